@@ -1,0 +1,3 @@
+from leadscrawl.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""Continuous queries: rules over arriving records, and the outbox that delivers findings."""

@@ -1,0 +1,1 @@
+"""Articles: title, date, author, body and comments, from a page or a learned site."""

@@ -1,0 +1,59 @@
+"""The `leadscrawl` command."""
+
+import os
+import pkgutil
+import sys
+from importlib import import_module
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from leadscrawl import __version__
+from leadscrawl.cli import commands
+from leadscrawl.cli.terminal import start_logging
+from leadscrawl.errors import InputError, LeadscrawlError
+from leadscrawl.text import printable
+
+# Plain help, because drawing it with rich would double the time to show it.
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"leadscrawl {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _start(
+    project: Annotated[
+        Path | None, typer.Option(help="The project file.  [default: ./leadscrawl.toml]")
+    ] = None,
+    verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Log each step.")] = False,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show it.")
+    ] = False,
+) -> None:
+    """Watch a brand and its prices on the web, with no selector written."""
+    start_logging(verbose)
+    if project:
+        if not project.is_file():
+            raise InputError(f"There is no project file {project}. 'leadscrawl init' writes one.")
+        os.environ["LEADSCRAWL_PROJECT"] = str(project.absolute())  # child processes need it too
+
+
+for _module in pkgutil.iter_modules(commands.__path__):
+    import_module(f"{commands.__name__}.{_module.name}").register(app)
+
+
+def main() -> None:
+    try:
+        app(prog_name="leadscrawl")
+    except LeadscrawlError as error:
+        sys.exit(f"leadscrawl: {printable(str(error))}")

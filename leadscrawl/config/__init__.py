@@ -1,0 +1,1 @@
+"""Settings and their defaults: one module for each table of the project file."""

@@ -1,0 +1,52 @@
+"""Everything that was learned about one site."""
+
+from functools import cached_property
+from typing import Any
+
+from pydantic import ValidationError
+
+from leadscrawl.articles.model import ArticleModel
+from leadscrawl.errors import InputError
+from leadscrawl.records.base import record_id
+from leadscrawl.records.learned import Learned
+from leadscrawl.shops.model import ShopModel
+from leadscrawl.sites.metadata import SiteMetadata
+from leadscrawl.sites.model import Profile
+from leadscrawl.wrappers.model import Template
+
+FORMAT_VERSION = 1
+
+
+class SiteModel(Learned):
+    format: int = FORMAT_VERSION
+    site: str
+    version: int = 0
+    profile: Profile = Profile()
+    metadata: SiteMetadata = SiteMetadata()
+    shop: ShopModel | None = None
+    articles: ArticleModel | None = None
+    templates: tuple[Template, ...] = ()
+
+    @cached_property
+    def digest(self) -> str:
+        return record_id(self.model_dump_json())
+
+    def as_json(self) -> dict[str, Any]:
+        return self.model_dump(mode="json")
+
+    @classmethod
+    def from_json(cls, data: object) -> "SiteModel":
+        stamped = data.get("format") if isinstance(data, dict) else None
+        if isinstance(stamped, int) and stamped > FORMAT_VERSION:
+            raise InputError(
+                f"The model has format {stamped}, and this leadscrawl reads up to "
+                f"{FORMAT_VERSION}. Upgrade leadscrawl."
+            )
+        try:
+            return cls.model_validate(data)
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise InputError(
+                f"The model is damaged at {'.'.join(map(str, first['loc']))}: {first['msg']}. "
+                "Run 'leadscrawl retrain --force SITE' to learn it again."
+            ) from error

@@ -1,0 +1,78 @@
+"""The pure function from a snapshot to its records: no clock, no network, no store."""
+
+import logging
+from collections.abc import Sequence
+
+from leadscrawl import __version__
+from leadscrawl.errors import LeadscrawlError, LimitError
+from leadscrawl.extraction.analysis import Analyser
+from leadscrawl.extraction.model import SiteModel
+from leadscrawl.extraction.pins import NO_PINS, Pins
+from leadscrawl.extraction.reading import Reading, read_page
+from leadscrawl.extraction.records import Derivation, bare_visit, derive
+from leadscrawl.html.document import Document
+from leadscrawl.records.base import record_id
+from leadscrawl.records.facts import Capture, Snapshot
+from leadscrawl.records.readings import PageKind
+from leadscrawl.wrappers.matching import match_template
+
+logger = logging.getLogger(__name__)
+
+_KIND_OF_STATUS: dict[int, PageKind] = {
+    **dict.fromkeys((401, 403, 429, 451), "blocked"),
+    **dict.fromkeys((404, 410), "gone"),
+}
+
+
+class Reader:
+    """`models` are the site's, newest first: a page from before a redesign needs an older one."""
+
+    def __init__(
+        self, models: Sequence[SiteModel], analyser: Analyser, pins: Pins = NO_PINS
+    ) -> None:
+        self.models, self.analyser, self.pins = models, analyser, pins
+        self.model = models[0] if models else None
+        digest = self.model and self.model.digest
+        self.stamp = record_id(__version__, digest, analyser.stamp, pins.selectors)
+
+    def read(self, document: Document) -> Reading:
+        reading = read_page(document, self.model, self.pins)
+        if reading.match is None and reading.kind not in ("blocked", "gone"):
+            for older in self.models[1:]:
+                if match_template(document, older.templates):
+                    return read_page(document, older, self.pins)
+        return reading
+
+    def derive(
+        self, snapshot: Snapshot, capture: Capture, document: Document | None = None
+    ) -> Derivation:
+        """A page that cannot be read gives a visit that names the problem, and nothing else."""
+        visit = bare_visit(snapshot, self.stamp)
+        if not has_page(capture):
+            visit.kind = _KIND_OF_STATUS.get(capture.status)
+            return Derivation(visit)
+        try:
+            reading = self.read(document or Document(capture))
+            if not 200 <= capture.status < 300 and reading.kind not in ("blocked", "gone"):
+                visit.kind = _KIND_OF_STATUS.get(capture.status)
+                return Derivation(visit)
+            return derive(snapshot, reading, self.analyser.page(reading), self.stamp)
+        except Exception as error:
+            visit.problem = describe_failure(capture.url, error)
+            return Derivation(visit)
+
+
+def has_page(capture: Capture) -> bool:
+    return bool(capture.body) and capture.is_html and not 300 <= capture.status < 400
+
+
+def describe_failure(url: str, error: Exception) -> str:
+    """Log why one page could not be read. An error of the user's set-up is raised instead."""
+    if isinstance(error, LimitError):
+        problem = f"not read: {error}"
+    elif isinstance(error, LeadscrawlError):
+        raise error
+    else:
+        problem = f"not read: {type(error).__name__}: {error}"
+    logger.warning("%s was %s", url, problem, exc_info=logger.isEnabledFor(logging.DEBUG))
+    return problem

@@ -1,0 +1,172 @@
+"""Shape a page's reading and analysis into records, with deterministic ids."""
+
+from dataclasses import asdict, dataclass, field
+from datetime import datetime
+from typing import Any
+
+from leadscrawl.clock import utc
+from leadscrawl.extraction.analysis import Analysis, Finding
+from leadscrawl.extraction.output import field_rows
+from leadscrawl.extraction.reading import Reading
+from leadscrawl.html.evidence import Evidence
+from leadscrawl.html.links import anchors
+from leadscrawl.records.base import columns, plain, record_id
+from leadscrawl.records.facts import Snapshot
+from leadscrawl.records.readings import Derived, Link, Mention, Offer, Page, Visit
+from leadscrawl.shops.product import Product
+from leadscrawl.urls import site_of, url_key
+
+MAX_LABELS = 100  # "label=value" keywords of a record; `fields` keeps all of them
+MAX_LABEL_LENGTH = 200
+MAX_TITLE_LENGTH = 1000
+
+
+@dataclass(slots=True)
+class Derivation:
+    """All that one snapshot yields."""
+
+    visit: Visit
+    page: Page | None = None
+    offer: Offer | None = None
+    mentions: list[Mention] = field(default_factory=list)
+    links: list[Link] = field(default_factory=list)
+
+
+def bare_visit(snapshot: Snapshot, stamp: str = "", problem: str | None = None) -> Visit:
+    return Visit(
+        id=snapshot.id,
+        snapshot=snapshot.id,
+        site=snapshot.site,
+        url=snapshot.url,
+        fetched_at=snapshot.fetched_at,
+        run=snapshot.run,
+        status=snapshot.status,
+        requested_url=snapshot.requested_url,
+        stamp=stamp,
+        problem=problem or snapshot.problem,
+    )
+
+
+def product_id(site: str, url: str, variant: str | None) -> str:
+    return record_id(site, url_key(url), variant)
+
+
+def derive(snapshot: Snapshot, reading: Reading, analysis: Analysis, stamp: str) -> Derivation:
+    visit = bare_visit(snapshot, stamp)
+    visit.kind, visit.language, visit.country = reading.kind, analysis.language, analysis.country
+    visit.template = reading.match.template.id if reading.match else None
+    if reading.model:
+        visit.model, visit.category = reading.model.version, reading.model.profile.category
+    if reading.kind in ("blocked", "gone"):
+        return Derivation(visit)
+    shared = {name: getattr(visit, name) for name in columns(Derived) if name != "id"}
+    page = _page(reading, analysis, stamp, shared)
+    visit.page = page.id
+    return Derivation(
+        visit,
+        page,
+        _offer(snapshot, reading.product, page, shared) if reading.product else None,
+        [_mention(finding, page, shared) for finding in analysis.findings],
+        [
+            Link(
+                id=record_id(snapshot.url, anchor.url),
+                target=anchor.url,
+                target_site=site_of(anchor.url),
+                anchor=anchor.text,
+                sentiment=analysis.link_sentiment.get(anchor.url),
+                nofollow=anchor.nofollow,
+                navigation=anchor.navigation,
+                **shared,
+            )
+            for anchor in anchors(reading.document)
+            if anchor.url != snapshot.url
+        ],
+    )
+
+
+def _page(reading: Reading, analysis: Analysis, stamp: str, shared: dict[str, Any]) -> Page:
+    page = Page(
+        id="",
+        stamp=stamp,
+        canonical=reading.document.canonical,
+        title=reading.document.title or None,
+        topic=analysis.topic,
+        sentiment=analysis.sentiment,
+        template=reading.match.template.id if reading.match else None,
+        fields=field_rows(reading),
+        labels=_labels(reading),
+        extras=analysis.extras,
+        **shared,
+    )
+    if article := reading.article:
+        page.title, page.text, page.author = article.title, article.body, article.author
+        page.published, page.updated = _moment(article.date), _moment(article.updated)
+        page.comments = [asdict(comment) for comment in article.comments]
+        page.fingerprint, page.evidence = article.fingerprint, _evidence(article.evidence)
+    elif product := reading.product:
+        page.title, page.text = product.name, product.description
+        page.comments = [asdict(review) for review in product.reviews]
+    page.title = page.title and page.title[:MAX_TITLE_LENGTH]
+    # Rotating teasers and "3 hours ago" are no new version.
+    remarks = [comment["text"] for comment in page.comments or []]
+    data_sheet = [] if reading.article else page.labels
+    page.id = record_id(page.url, page.kind, page.title, page.text, remarks, data_sheet)
+    return page
+
+
+def _offer(snapshot: Snapshot, product: Product, page: Page, shared: dict[str, Any]) -> Offer:
+    values = {name: value for name, value in asdict(product).items() if name in columns(Offer)}
+    values |= {
+        "name": page.title,
+        "other_prices": plain(values["other_prices"]) or None,
+        "variants": plain(values["variants"]) or None,
+        "evidence": _evidence(product.evidence),
+    }
+    return Offer(
+        id=snapshot.id,
+        run=snapshot.run,
+        product=product_id(snapshot.site, snapshot.url, product.variant),
+        page=page.id,
+        canonical=page.canonical,
+        requested_url=snapshot.requested_url,
+        labels=page.labels,
+        **values,
+        **shared,
+    )
+
+
+def _mention(finding: Finding, page: Page, shared: dict[str, Any]) -> Mention:
+    # A product or post at several URLs mentions the keyword once.
+    place = (url_key(page.canonical), page.title) if page.canonical else url_key(page.url)
+    if page.kind == "product" and not page.canonical:
+        place = (page.site, page.title)
+    return Mention(
+        id=record_id(place, finding.keyword, finding.part, finding.key),
+        time=min(_moment(finding.date) or page.fetched_at, page.fetched_at),
+        page=page.id,
+        title=page.title,
+        topic=page.topic,
+        **{name: value for name, value in asdict(finding).items() if name in columns(Mention)},
+        **shared,
+    )
+
+
+def _labels(reading: Reading) -> list[str]:
+    fields = reading.match.fields if reading.match else []
+    pairs = (f"{f.name or f.label}={f.value}" for f in fields if f.label and not f.in_list)
+    return list(dict.fromkeys(p for p in pairs if len(p) <= MAX_LABEL_LENGTH))[:MAX_LABELS]
+
+
+def _evidence(evidence: dict[str, Evidence]) -> dict[str, Any]:
+    """What was passed over is left out: `explain` reads it again from the snapshot."""
+    return {
+        name: {"method": e.method, "path": e.path, "confidence": round(e.confidence, 2)}
+        for name, e in evidence.items()
+    }
+
+
+def _moment(date: str | None) -> datetime | None:
+    try:
+        return utc(datetime.fromisoformat(date)) if date else None
+    except (ValueError, OverflowError):
+        return None

@@ -1,0 +1,1 @@
+"""A page, parsed once, and what every algorithm wants to know of it."""

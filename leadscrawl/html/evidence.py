@@ -1,0 +1,11 @@
+"""Where a value came from."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    method: str  # such as "wrapper", "json-ld", "page-rule" or "pin"
+    path: str | None = None  # an XPath to the element
+    confidence: float = 1.0
+    passed_over: tuple[str, ...] = ()  # the other candidates, each with the reason it lost

@@ -1,0 +1,1 @@
+"""Watched keywords: where they are mentioned, how relevantly, and with what sentiment."""

@@ -1,0 +1,1 @@
+"""Learn a site model from pages, and judge it on pages that it did not learn from."""

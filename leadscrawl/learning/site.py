@@ -1,0 +1,67 @@
+"""Learn one site: its templates, what it is, and where its values sit."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+
+from leadscrawl.articles.learning import learn_articles
+from leadscrawl.config.learning import LearningSettings
+from leadscrawl.errors import LimitError
+from leadscrawl.extraction.analysis import Analyser
+from leadscrawl.extraction.model import SiteModel
+from leadscrawl.extraction.reading import read_page
+from leadscrawl.html.document import Document
+from leadscrawl.records.facts import Capture
+from leadscrawl.shops.learning import learn_shop
+from leadscrawl.sites.kinds import obstacle, page_kind
+from leadscrawl.sites.profiling import learn_profile
+from leadscrawl.wrappers.induction import learn_templates
+from leadscrawl.wrappers.matching import match_template
+from leadscrawl.wrappers.model import Sample
+
+METADATA_PAGES = 30  # enough to settle a site's language, topic and markets
+
+
+def learn_site(
+    site: str,
+    documents: Sequence[Document],
+    settings: LearningSettings,
+    signals: frozenset[str] = frozenset(),
+) -> SiteModel | None:
+    """None if no more than `n` of the pages are real content: block pages teach nothing."""
+    usable = [d for d in documents if d.capture.status == 200 and obstacle(d) is None]
+    if len(usable) <= settings.n:
+        return None
+    templates = learn_templates(usable)
+    samples = [Sample(document, match_template(document, templates)) for document in usable]
+    profile = learn_profile(samples, settings, signals)
+    kinds = [(sample, page_kind(sample.document, profile, sample.match)) for sample in samples]
+    products = [sample for sample, kind in kinds if kind == "product"]
+    articles = [sample for sample, kind in kinds if kind == "article"]
+    others = [sample for sample, kind in kinds if kind != "article"]
+    return SiteModel(
+        site=site,
+        profile=profile,
+        templates=tuple(templates),
+        shop=learn_shop(products) if products else None,
+        articles=learn_articles(articles, others) if articles else None,
+    )
+
+
+def with_metadata(
+    model: SiteModel,
+    documents: Sequence[Document],
+    analyser: Analyser,
+    lookups: Mapping[str, str] | None = None,
+) -> SiteModel:
+    """The model with what the site-level plugins say of the site."""
+    readings = [read_page(d, model) for d in documents[:METADATA_PAGES] if obstacle(d) is None]
+    return model.model_copy(update={"metadata": analyser.site(model.site, readings, lookups)})
+
+
+def parse_all(captures: Iterable[Capture]) -> list[Document]:
+    """Pages past a limit are left out; reading them reports it."""
+    documents = []
+    for capture in captures:
+        with suppress(LimitError):
+            documents.append(Document(capture))
+    return documents

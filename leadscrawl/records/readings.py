@@ -1,0 +1,185 @@
+"""What was read from snapshots. Records are flat, because Kibana cannot join."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from decimal import Decimal
+from typing import Literal
+
+from leadscrawl.records.base import Json, Record, Text
+
+PageKind = Literal["product", "category", "article", "listing", "blocked", "gone", "other"]
+SiteCategory = Literal["shop", "news", "blog", "other"]
+Availability = Literal["InStock", "OutOfStock"]
+PartName = Literal["title", "body", "comment", "product_name", "description", "review"]
+Polarity = Literal["positive", "neutral", "negative"]
+
+
+@dataclass(slots=True, kw_only=True)
+class Derived(Record):
+    snapshot: str  # the evidence; for a versioned record, the first snapshot that showed it
+    site: str
+    url: str
+    fetched_at: datetime
+    kind: PageKind | None = None  # of the page
+    category: SiteCategory | None = None  # of the site
+    country: str | None = None
+    language: str | None = None
+
+
+@dataclass(slots=True, kw_only=True)
+class Visit(Derived):
+    """What one snapshot turned out to be. It has the snapshot's id.
+
+    `kind` is None for a failure, a redirect that was not followed, or a page not yet read.
+    """
+
+    table = "visits"
+    indexes = (("site", "stamp"), ("run", "kind"), ("url", "fetched_at"))
+
+    run: str
+    status: int
+    stamp: str = ""  # what produced it; a stale stamp queues the snapshot for replay
+    requested_url: str | None = None
+    page: str | None = None
+    model: int | None = None
+    template: str | None = None
+    problem: Text | None = None
+
+
+@dataclass(slots=True, kw_only=True)
+class Page(Derived):
+    """One version of a page's content. Fetching it again unchanged adds none."""
+
+    table = "pages"
+    indexes = (("site", "fetched_at"), ("url", "fetched_at"), ("snapshot",), ("story",))
+    searchable = ("title", "text")
+
+    stamp: str = ""
+    canonical: str | None = None
+    title: str | None = None  # an article's title, a product's name, or the page's <title>
+    text: Text | None = None  # an article's body or a product's description
+    author: str | None = None
+    published: datetime | None = None
+    updated: datetime | None = None
+    comments: Json = None  # text, author and date of each comment or review
+    fingerprint: str | None = None  # of an article's body, to find syndicated copies
+    story: str | None = None  # shared by syndicated copies
+    topic: str | None = None
+    sentiment: float | None = None
+    template: str | None = None
+    fields: Json = None  # the wrapper's output: id, label, name and value of each
+    labels: list[str] = field(default_factory=list)  # "label=value"
+    evidence: Json = None  # for an article: each field's method, element and confidence
+    extras: list[str] = field(default_factory=list)  # "field=value", from users' plugins
+
+
+@dataclass(slots=True, kw_only=True)
+class Offer(Derived):
+    """One observation of a product: at most one a run."""
+
+    table = "offers"
+    indexes = (("product", "fetched_at"), ("site", "fetched_at"), ("fetched_at",), ("run",))
+
+    run: str
+    product: str
+    page: str | None = None  # the version that holds its description, reviews and fields
+    canonical: str | None = None
+    requested_url: str | None = None
+    variant: str | None = None
+    name: str | None = None
+    price: Decimal | None = None  # what an ordinary shopper pays, with tax
+    regular_price: Decimal | None = None
+    price_min: Decimal | None = None  # over the variants
+    price_max: Decimal | None = None
+    currency: str | None = None
+    availability: Availability | None = None
+    sku: str | None = None
+    mpn: str | None = None
+    gtin: str | None = None
+    brand: str | None = None
+    condition: str | None = None
+    image: str | None = None
+    rating: float | None = None
+    review_count: int | None = None
+    breadcrumbs: list[str] = field(default_factory=list)
+    labels: list[str] = field(default_factory=list)  # "label=value"
+    other_prices: Json = None  # role: amount, for instalments, unit prices and the like
+    variants: Json = None
+    conflicts: list[str] = field(default_factory=list)  # where markup and the page disagree
+    evidence: Json = None  # each field's method, element and confidence
+
+
+@dataclass(slots=True, kw_only=True)
+class Mention(Derived):
+    """A watched keyword in one part of a page. Fetching the page again adds none."""
+
+    table = "mentions"
+    indexes = (("keyword", "time"), ("site", "time"), ("url",), ("snapshot",))
+
+    keyword: str
+    part: PartName
+    time: datetime  # when the part was published, or else first fetched
+    page: str | None = None
+    title: str | None = None
+    topic: str | None = None
+    count: int = 1
+    relevance: float = 0.0
+    sentiment: float | None = None  # toward the keyword, from -1 to 1
+    polarity: Polarity | None = None
+    descriptors: list[str] = field(default_factory=list)
+    snippet: Text = ""
+    extras: list[str] = field(default_factory=list)
+
+
+@dataclass(slots=True, kw_only=True)
+class Link(Derived):
+    """A link on the newest version of the page at `url`."""
+
+    table = "links"
+    indexes = (("url",), ("target",), ("site",))
+
+    target: str
+    target_site: str
+    anchor: str = ""
+    sentiment: float | None = None  # of the text around it
+    nofollow: bool = False
+    navigation: bool = False  # in a menu, header or footer
+
+
+@dataclass(slots=True, kw_only=True)
+class KnownUrl(Record):
+    """The newest state of an address, from which a crawl resumes and asks conditionally."""
+
+    table = "known_urls"
+    indexes = (("site", "kind"), ("redirects_to",))
+
+    site: str
+    url: str
+    snapshot: str
+    run: str
+    fetched_at: datetime
+    status: int
+    depth: int = 0
+    kind: PageKind | None = None  # a block or a failure leaves the kind that it had
+    was_product: bool = False  # so that a product that has gone is still asked for
+    redirects_to: str | None = None
+    content: str | None = None  # the newest snapshot that a 304 may confirm
+    etag: str | None = None
+    last_modified: str | None = None
+    links: str | None = None  # a digest of its links, to skip writing them again
+
+
+@dataclass(slots=True, kw_only=True)
+class Alias(Record):
+    """One way to recognise a product: an address, or what its page shows."""
+
+    table = "aliases"
+    indexes = (("site",), ("product",))
+
+    site: str
+    product: str
+    name: str | None = None
+    url: str | None = None  # set when the alias is an address
+
+
+TABLES = (Visit, Page, Offer, Mention, Link, KnownUrl, Alias)

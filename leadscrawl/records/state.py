@@ -1,0 +1,81 @@
+"""What is known and wanted about sites: models, watched keywords, tags and leases."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal
+
+from leadscrawl.records.base import Json, Record, Text
+from leadscrawl.records.readings import SiteCategory
+
+
+@dataclass(slots=True, kw_only=True)
+class Site(Record):
+    """Its id is the site's name."""
+
+    table = "sites"
+
+    start_url: str
+    category: SiteCategory | None = None
+    model: int | None = None  # the version in use
+    held: bool = False  # a user rolled the model back, so retraining leaves it alone
+    pins: Json = None  # field: a user's CSS or XPath selector
+    needs_browser: bool | None = None  # None until plain and rendered pages were compared
+    country: str | None = None
+    markets: list[str] = field(default_factory=list)
+    language: str | None = None
+    topic: str | None = None
+    lookups: Json = None  # what GeoIP and RDAP said, when they are switched on
+    extras: list[str] = field(default_factory=list)  # "field=value", from users' plugins
+
+
+@dataclass(slots=True, kw_only=True)
+class ModelVersion(Record):
+    """One learned model of a site. Never changed once it is written."""
+
+    table = "models"
+    indexes = (("site", "version"),)
+
+    site: str
+    version: int
+    learned_at: datetime
+    status: Literal["promoted", "rejected"]
+    reason: Text  # why it was learned, and how it did on the pages held aside
+    pages: int
+    score: float | None = None
+    model: Json = None
+
+
+@dataclass(slots=True, kw_only=True)
+class WatchedKeyword(Record):
+    """Its id is the keyword's name."""
+
+    table = "keywords"
+
+    definition: Json = None
+
+
+@dataclass(slots=True, kw_only=True)
+class Tag(Record):
+    """A user's word for a whole site, or for one URL of it."""
+
+    table = "tags"
+    indexes = (("tag",),)
+
+    tag: str
+    site: str
+    url: str | None = None
+
+
+@dataclass(slots=True, kw_only=True)
+class Lease(Record):
+    """Who works on a site, so that two processes never do. Its id is the site's name."""
+
+    table = "leases"
+
+    owner: str
+    host: str
+    process: int
+    expires_at: datetime
+
+
+TABLES = (Site, ModelVersion, WatchedKeyword, Tag, Lease)

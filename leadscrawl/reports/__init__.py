@@ -1,0 +1,1 @@
+"""Answers from stored records. A report is written once, for both stores."""

@@ -1,0 +1,51 @@
+"""What a product page offers."""
+
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+from leadscrawl.html.evidence import Evidence
+from leadscrawl.records.readings import Availability
+
+
+@dataclass(slots=True, kw_only=True)
+class Variant:
+    name: str | None = None
+    sku: str | None = None
+    gtin: str | None = None
+    price: Decimal | None = None
+    availability: Availability | None = None
+
+
+@dataclass(slots=True, kw_only=True)
+class Review:
+    text: str
+    author: str | None = None
+    date: str | None = None  # ISO 8601
+    rating: float | None = None
+
+
+@dataclass(slots=True, kw_only=True)
+class Product:
+    name: str | None = None
+    price: Decimal | None = None  # what an ordinary shopper pays, with tax
+    regular_price: Decimal | None = None
+    price_min: Decimal | None = None  # over the variants
+    price_max: Decimal | None = None
+    currency: str | None = None
+    availability: Availability | None = None
+    sku: str | None = None
+    mpn: str | None = None
+    gtin: str | None = None
+    brand: str | None = None
+    condition: str | None = None
+    image: str | None = None
+    description: str | None = None
+    rating: float | None = None
+    review_count: int | None = None
+    variant: str | None = None  # set when the URL selects one other than the default
+    breadcrumbs: list[str] = field(default_factory=list)
+    other_prices: dict[str, Decimal] = field(default_factory=dict)  # by role
+    variants: list[Variant] = field(default_factory=list)
+    reviews: list[Review] = field(default_factory=list)
+    conflicts: list[str] = field(default_factory=list)  # where markup and the page disagree
+    evidence: dict[str, Evidence] = field(default_factory=dict)  # by field

@@ -1,0 +1,79 @@
+"""The one interface behind which records are kept."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Self, TypeVar
+
+from leadscrawl.records.base import Record
+from leadscrawl.store.query import Group, Metric, Row, Where
+
+R = TypeVar("R", bound=Record)
+
+
+class Store(ABC):
+    """Safe to share between threads. A read sees every write that has returned."""
+
+    location: str  # for messages, without secrets
+
+    @abstractmethod
+    def put(self, records: Iterable[Record]) -> None:
+        """Write records of any tables, replacing those with the same ids.
+
+        After a crash, the batch is there whole or not at all.
+        """
+
+    @abstractmethod
+    def get(self, kind: type[R], id: str) -> R | None: ...
+
+    @abstractmethod
+    def create(self, record: Record) -> bool:
+        """Write the record unless its id is taken. True if it was written."""
+
+    @abstractmethod
+    def swap(self, old: R, new: R) -> bool:
+        """Write `new` only if the stored record still equals `old`. True if it was written."""
+
+    @abstractmethod
+    def scan(
+        self,
+        kind: type[R],
+        where: Where = (),
+        *,
+        order: Sequence[str] = (),
+        limit: int | None = None,
+        offset: int = 0,
+    ) -> Iterator[R]:
+        """Matching records, in bounded memory. The store may be written to meanwhile.
+
+        `order` names fields, with "-" for descending; missing values come last, and ids break
+        ties. Without `order`, any order.
+        """
+
+    @abstractmethod
+    def delete(self, kind: type[Record], where: Where) -> int:
+        """Returns how many were deleted."""
+
+    @abstractmethod
+    def aggregate(
+        self, kind: type[Record], where: Where, by: Sequence[Group], metrics: Mapping[str, Metric]
+    ) -> Iterator[Row]:
+        """A row for each group, in the order of its keys, missing values first.
+
+        Without `by`, exactly one row.
+        """
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    def first(self, kind: type[R], where: Where = (), *, order: Sequence[str] = ()) -> R | None:
+        return next(iter(list(self.scan(kind, where, order=order, limit=1))), None)
+
+    def count(self, kind: type[Record], where: Where = ()) -> int:
+        (row,) = self.aggregate(kind, where, (), {"count": Metric("count")})
+        return int(row["count"])
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

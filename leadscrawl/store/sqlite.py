@@ -1,0 +1,212 @@
+"""The store as one SQLite file."""
+
+import sqlite3
+import threading
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from leadscrawl.errors import StoreError
+from leadscrawl.records.base import Record, columns, per_table
+from leadscrawl.store import sqlite_schema as schema
+from leadscrawl.store.interface import R, Store
+from leadscrawl.store.query import Group, Is, Metric, Row, Where
+from leadscrawl.store.sqlite_query import Query
+from leadscrawl.store.sqlite_views import VIEWS
+from leadscrawl.store.terms import terms
+
+LOCK_WAIT_SECONDS = 60.0  # another crawl holds the file for one batch at a time
+_FETCH_ROWS = 200
+_MENDS = {
+    "SQLITE_FULL": "The disk is full. Free some space, then run the same command again.",
+    "SQLITE_IOERR": "The disk may be full or failing. Mend that, then run the same command again.",
+    "SQLITE_BUSY": "Another program keeps it locked. Close that, then run the same command again.",
+    "SQLITE_READONLY": "Make the file and its folder writable, or choose another with --store.",
+    "SQLITE_CANTOPEN": "Check that its folder exists and is writable, or choose another --store.",
+    "SQLITE_NOTADB": "It is no SQLite file, or a damaged one. Choose another with --store.",
+    "SQLITE_CORRUPT": "It is damaged. Restore a backup, or rescue it with sqlite3's .recover.",
+}
+
+
+class SqliteStore(Store):
+    """One connection writes; each read borrows its own, and so sees one moment of the file."""
+
+    def __init__(self, path: Path, *, create: bool = True) -> None:
+        self.location = str(path)
+        self.path = path.absolute()
+        if not create and not path.exists():
+            raise StoreError(
+                f"There is no store at {path}. Run 'leadscrawl crawl SITE' first, "
+                "or name the store with --store."
+            )
+        self._lock = threading.Lock()
+        self._idle: list[sqlite3.Connection] = []
+        with self._explained("opened"):
+            self._writer = self._connect()
+            try:
+                self._prepare()
+            except BaseException:
+                self._writer.close()
+                raise
+
+    def put(self, records: Iterable[Record]) -> None:
+        batches = [(kind, [_values(r) for r in rows]) for kind, rows in groupby(records, type)]
+        if batches:
+            with self._transaction() as writer:
+                for kind, rows in batches:
+                    writer.executemany(_upsert(kind), rows)
+
+    def get(self, kind: type[R], id: str) -> R | None:
+        return self.first(kind, [Is("id", id)])
+
+    def create(self, record: Record) -> bool:
+        with self._transaction() as writer:
+            statement = f"{_insert(type(record))} ON CONFLICT (id) DO NOTHING"
+            return writer.execute(statement, _values(record)).rowcount == 1
+
+    def swap(self, old: R, new: R) -> bool:
+        kind = type(old)
+        with self._transaction() as writer:
+            select = f"SELECT {schema.column_list(kind)} FROM {kind.table} WHERE id = ?"
+            stored = writer.execute(select, [old.id]).fetchone()
+            if stored is None or _record(kind, stored) != _record(kind, _values(old)):
+                return False
+            writer.execute(_upsert(kind), _values(new))
+            return True
+
+    def scan(
+        self,
+        kind: type[R],
+        where: Where = (),
+        *,
+        order: Sequence[str] = (),
+        limit: int | None = None,
+        offset: int = 0,
+    ) -> Iterator[R]:
+        query = Query(kind)
+        sql = (
+            f"SELECT {schema.column_list(kind)} FROM {kind.table}"
+            f"{query.where(where)}{query.order(order)} LIMIT ? OFFSET ?"
+        )
+        parameters = [*query.parameters, -1 if limit is None else limit, offset]
+        return (_record(kind, row) for row in self._rows(sql, parameters))
+
+    def delete(self, kind: type[Record], where: Where) -> int:
+        query = Query(kind)
+        sql = f"DELETE FROM {kind.table}{query.where(where)}"
+        with self._transaction() as writer:
+            return writer.execute(sql, query.parameters).rowcount
+
+    def aggregate(
+        self, kind: type[Record], where: Where, by: Sequence[Group], metrics: Mapping[str, Metric]
+    ) -> Iterator[Row]:
+        query = Query(kind)
+        sql, readers = query.aggregation(where, by, metrics)
+        return (_read(readers, row) for row in self._rows(sql, query.parameters))
+
+    def close(self) -> None:
+        with self._lock:
+            while self._idle:
+                self._idle.pop().close()
+            self._writer.close()
+
+    def _connect(self) -> sqlite3.Connection:
+        connection = sqlite3.connect(
+            self.path, timeout=LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False
+        )
+        connection.create_function("terms", -1, terms, deterministic=True)
+        return connection
+
+    def _prepare(self) -> None:
+        writer = self._writer
+        if self._is_empty():
+            writer.execute("PRAGMA journal_mode = WAL")
+            with self._transaction():
+                if self._is_empty():  # another process may have won the race
+                    for statement in schema.statements():
+                        writer.execute(statement)
+                    for name, select in VIEWS.items():
+                        writer.execute(f"CREATE VIEW {name} AS {select}")
+                    writer.execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")
+                    writer.execute(f"PRAGMA user_version = {schema.FORMAT_VERSION}")
+        if writer.execute("PRAGMA application_id").fetchone()[0] != schema.APPLICATION_ID:
+            raise StoreError(
+                f"{self.location} is another program's database. Choose another with --store."
+            )
+        version = writer.execute("PRAGMA user_version").fetchone()[0]
+        if version > schema.FORMAT_VERSION:
+            raise StoreError(
+                f"The store {self.location} has format {version}, and this leadscrawl reads up "
+                f"to {schema.FORMAT_VERSION}. Upgrade leadscrawl; the store was left untouched."
+            )
+        # In WAL mode this survives a killed process; a power cut can cost the last batches.
+        writer.execute("PRAGMA synchronous = NORMAL")
+        writer.execute("PRAGMA cache_size = -32000")
+
+    def _is_empty(self) -> bool:
+        return self._writer.execute("SELECT 1 FROM sqlite_master LIMIT 1").fetchone() is None
+
+    def _rows(self, sql: str, parameters: Sequence[Any]) -> Iterator[Sequence[Any]]:
+        with self._explained("read"):
+            try:
+                reader = self._idle.pop()
+            except IndexError:
+                reader = self._connect()
+            cursor = reader.cursor()
+            try:
+                cursor.execute(sql, parameters)
+                while rows := cursor.fetchmany(_FETCH_ROWS):
+                    yield from rows
+            finally:
+                cursor.close()
+                self._idle.append(reader)
+
+    @contextmanager
+    def _transaction(self) -> Iterator[sqlite3.Connection]:
+        with self._lock, self._explained("written"):
+            self._writer.execute("BEGIN IMMEDIATE")
+            with self._writer:
+                yield self._writer
+
+    @contextmanager
+    def _explained(self, action: str) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.DatabaseError as error:
+            code = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
+            if code not in _MENDS:
+                raise
+            raise StoreError(
+                f"The store {self.location} cannot be {action} ({error}). {_MENDS[code]}"
+            ) from error
+
+
+def _insert(kind: type[Record]) -> str:
+    slots = ", ".join("?" * len(columns(kind)))
+    return f"INSERT INTO {kind.table} ({schema.column_list(kind)}) VALUES ({slots})"
+
+
+@per_table
+def _upsert(kind: type[Record]) -> str:
+    updates = ", ".join(f'"{name}" = excluded."{name}"' for name in columns(kind) if name != "id")
+    return f"{_insert(kind)} ON CONFLICT (id) DO UPDATE SET {updates}"
+
+
+def _values(record: Record) -> list[Any]:
+    return [
+        value if (value := getattr(record, name)) is None or write is None else write(value)
+        for name, write in schema.writers(type(record))
+    ]
+
+
+def _read(readers: list[tuple[str, schema.Converter | None]], row: Sequence[Any]) -> Row:
+    return {
+        name: value if value is None or read is None else read(value)
+        for (name, read), value in zip(readers, row, strict=True)
+    }
+
+
+def _record(kind: type[R], row: Sequence[Any]) -> R:
+    return kind(**_read(schema.readers(kind), row))

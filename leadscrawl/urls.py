@@ -1,0 +1,90 @@
+"""What a URL names: its site, and its form without tracking and session parameters."""
+
+import re
+from functools import lru_cache
+from urllib.parse import urljoin, urlsplit, urlunsplit
+
+from w3lib.url import safe_url_string
+
+from leadscrawl.errors import InputError
+
+DEFAULT_PORTS = {"http": 80, "https": 443}
+MAX_URL_LENGTH = 2083  # the longest that every browser and Scrapy accept
+
+_NOISE_PARAMETER = re.compile(
+    r"(?:utm_\w+|pk_\w+|mtm_\w+|mc_[ce]id|_hs\w+|_ga|_gl|_pos|_sid|_ss|_psq|_fid|gad_source"
+    r"|gclid|gclsrc|gbraid|wbraid|dclid|fbclid|msclkid|yclid|ttclid|twclid|igshid|srsltid|awc"
+    r"|ref|ref_|pr_(?:prod_strat|rec_id|rec_pid|ref_pid|seq)|replytocom|___sid"
+    r"|sid|sessid|session|session_?id|phpsessid|jsessionid|aspsessionid\w*|oscsid|zenid"
+    r"|cfid|cftoken)(?:=|$)",
+    re.IGNORECASE,
+)
+_PATH_SESSION = re.compile(r";(?:jsessionid|phpsessid|sid)=[^/]*", re.IGNORECASE)
+_HOST = re.compile(r"[\w.-]+|[0-9a-f:.]+")
+
+
+@lru_cache(maxsize=16384)
+def site_of(url: str) -> str:
+    """The host, `www.` folded, with its port if not the default. Empty if there is none."""
+    try:
+        parts = urlsplit(url)
+        host, port = (parts.hostname or "").rstrip(".").removeprefix("www."), parts.port
+        if not host.isascii():
+            host = host.encode("idna").decode()
+    except ValueError:
+        return ""
+    if ":" in host:
+        host = f"[{host}]"
+    return f"{host}:{port}" if port and port != DEFAULT_PORTS.get(parts.scheme) else host
+
+
+@lru_cache(maxsize=16384)
+def clean_url(url: str) -> str:
+    """The address that records carry: no fragment, credentials, tracking or session parameters."""
+    try:
+        parts = urlsplit(safe_url_string(url))
+    except ValueError:
+        return url
+    if parts.scheme not in DEFAULT_PORTS:
+        return url
+    host = parts.netloc.rpartition("@")[2].lower().removesuffix(f":{DEFAULT_PORTS[parts.scheme]}")
+    query = "&".join(p for p in parts.query.split("&") if p and not _NOISE_PARAMETER.match(p))
+    return urlunsplit((parts.scheme, host, _PATH_SESSION.sub("", parts.path) or "/", query, ""))
+
+
+def url_key(url: str) -> str:
+    """Equal for the spellings of an address: scheme, `www.`, parameter order, a last slash."""
+    parts = urlsplit(clean_url(url))
+    path = re.sub(r"/(?:index\.(?:html?|php))?$", "", parts.path)
+    query = "&".join(sorted(parts.query.split("&")))
+    return f"{site_of(url)}{path}?{query}".removesuffix("?")
+
+
+def absolute(base: str, reference: str) -> str | None:
+    """The clean http(s) URL that a link leads to, or None if it leads to none."""
+    reference = reference.strip()
+    try:
+        url = (
+            reference if reference.startswith(("http://", "https://")) else urljoin(base, reference)
+        )
+    except ValueError:
+        return None
+    if len(url) > MAX_URL_LENGTH or not url[:8].lower().startswith(("http://", "https://")):
+        return None
+    return clean_url(url) if site_of(url) else None
+
+
+def start_url(site: str) -> str:
+    """The URL at which to start on a site that a user gave as a host or a URL."""
+    given = site.strip()
+    url = given if "://" in given else f"https://{given}"
+    if not site_of(url) or not _HOST.fullmatch(urlsplit(url).hostname or ""):
+        raise InputError(f"'{site}' is no site. Give a host, such as shop.example, or its URL.")
+    if urlsplit(url).scheme not in DEFAULT_PORTS:
+        raise InputError(f"'{site}' cannot be crawled. Give an http or https URL.")
+    return clean_url(url)
+
+
+def site_name(site: str) -> str:
+    """The name under which records keep a site that a user gave as a host or a URL."""
+    return site_of(start_url(site))

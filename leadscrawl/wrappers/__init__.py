@@ -1,0 +1,1 @@
+"""RoadRunner: wrappers learned from pages of one template, and labels for their fields."""
