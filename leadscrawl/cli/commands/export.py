@@ -1,0 +1,28 @@
+"""`export`: stored records, for other programs."""
+
+from typing import Annotated, Literal
+
+import typer
+
+from leadscrawl.cli.options import opened
+from leadscrawl.cli.results import Asked, show, with_shared_options
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(export)
+
+
+@with_shared_options
+def export(
+    asked: Asked,
+    what: Annotated[
+        Literal["pages", "offers", "mentions", "changes", "links", "products"], typer.Argument()
+    ],
+) -> None:
+    """Write stored records with all their fields, by default as JSON lines."""
+    from leadscrawl.reports import exports
+    from leadscrawl.reports.scope import Scope
+
+    asked, filters = asked.settled("jsonl"), asked.filters()
+    with opened(asked.store) as (store, config):
+        show(exports.export(Scope(store, filters, config), what, asked.limit, asked.offset), asked)

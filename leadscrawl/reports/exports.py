@@ -1,0 +1,45 @@
+"""Stored records with all their fields, streamed in an order that is the same on any store."""
+
+from collections.abc import Iterable, Iterator
+
+from leadscrawl.records.answers import Change, Listed
+from leadscrawl.records.base import Record, as_row, columns
+from leadscrawl.records.readings import Link, Mention, Offer, Page
+from leadscrawl.reports.filters import choice
+from leadscrawl.reports.result import Result, Streamed, batches
+from leadscrawl.reports.scope import Scope
+from leadscrawl.store.interface import Store
+from leadscrawl.store.query import In, Row
+
+# Each order follows an index, so that the first row comes at once.
+EXPORTS: dict[str, tuple[type[Record], tuple[str, ...]]] = {
+    "pages": (Page, ("site", "fetched_at")),
+    "offers": (Offer, ("fetched_at",)),
+    "mentions": (Mention, ("keyword", "time")),
+    "changes": (Change, ("time",)),
+    "links": (Link, ("url", "target")),
+    "products": (Listed, ("url",)),
+}
+
+
+def export(scope: Scope, what: str, limit: int | None = None, offset: int = 0) -> Result:
+    kind, order = EXPORTS[choice(what, "export named", EXPORTS)]
+    where = scope.where(kind)
+
+    def rows() -> Iterator[Row]:
+        found = map(as_row, scope.store.scan(kind, where, order=order, limit=limit, offset=offset))
+        return _with_fields(scope.store, found) if kind is Offer else found
+
+    described = dict(columns(kind))
+    if kind is Offer:
+        described["fields"] = "json"
+    return Result(described, Streamed(rows), unit=what)
+
+
+def _with_fields(store: Store, offers: Iterable[Row]) -> Iterator[Row]:
+    """The wrapper's fields are kept once, with the page's version, and not with each offer."""
+    for batch in batches(offers):
+        versions = {offer["page"] for offer in batch if offer["page"]}
+        fields = {page.id: page.fields for page in store.scan(Page, [In("id", versions)])}
+        for offer in batch:
+            yield offer | {"fields": fields.get(offer["page"]) or []}

@@ -1,0 +1,84 @@
+"""How a report is grouped, sorted and paged."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, TypeVar, get_args
+
+from leadscrawl.errors import InputError
+from leadscrawl.reports.filters import choice
+from leadscrawl.reports.result import Columns, Result
+from leadscrawl.store.query import Group, Period, Row
+
+T = TypeVar("T")
+PeriodName = Literal["hour", "day", "week", "month", "all"]
+
+MAX_DEPTH = 6  # links; farther back, nearly every page of a site is a source
+MAX_COUNT = 10**12  # for a limit or an offset: more than any store holds
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """None asks for the report's default. A report ignores the options that it has no use for."""
+
+    by: str | None = None
+    period: PeriodName | None = None
+    sort: str | None = None  # a column, with "-" before it for descending
+    limit: int | None = None
+    offset: int = 0
+    currency: str | None = None  # compare: what prices are converted to
+    target: str | None = None  # paths: a URL or a keyword; search: the words
+    depth: int = 2  # paths: how many links to walk back
+    navigation: bool = False  # paths: also follow links in menus, headers and footers
+
+    def __post_init__(self) -> None:
+        if self.period:
+            choice(self.period, "period", get_args(PeriodName))
+        if not (0 <= self.offset <= MAX_COUNT and 0 <= (self.limit or 0) <= MAX_COUNT):
+            raise InputError(f"Give a limit and an offset from 0 to {MAX_COUNT:,}.")
+        if not 1 <= self.depth <= MAX_DEPTH:
+            raise InputError(f"Give a depth from 1 to {MAX_DEPTH}, not {self.depth}.")
+
+    def periods(self, field: str) -> list[Group]:
+        """The group that gives rows their "period", if they have one."""
+        return [] if self.period is None or self.period == "all" else [Period(field, self.period)]
+
+    def period_column(self) -> Columns:
+        return {"period": "time"} if self.periods("") else {}
+
+    def order(self, sortable: Sequence[str], *default: str) -> list[str]:
+        if not self.sort:
+            return list(default)
+        name = choice(self.sort.removeprefix("-"), "column to sort by named", sortable)
+        return [self.sort, *(other for other in default if other.removeprefix("-") != name)]
+
+    def page(self, values: list[T]) -> list[T]:
+        return values[self.offset :][: self.limit]
+
+
+def sorted_rows(rows: list[Row], order: Sequence[str]) -> list[Row]:
+    """As a store sorts: missing values come last in either direction."""
+    for key in reversed(order):
+        name = key.removeprefix("-")
+        known = [row for row in rows if row[name] is not None]
+        known.sort(key=lambda row: row[name], reverse=key != name)
+        rows = known + [row for row in rows if row[name] is None]
+    return rows
+
+
+def paged(
+    columns: Columns,
+    rows: list[Row],
+    options: Options,
+    *order: str,
+    notes: Sequence[str] = (),
+) -> Result:
+    """The result of a report whose groups are few enough to be sorted in memory."""
+    default = [key for key in order if key.removeprefix("-") in columns]
+    shown = options.page(sorted_rows(rows, options.order(list(columns), *default)))
+    return Result(
+        columns,
+        [{name: row[name] for name in columns} for row in shown],
+        total=len(rows),
+        notes=notes,
+        sortable=list(columns),
+    )

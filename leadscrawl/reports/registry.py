@@ -1,0 +1,40 @@
+"""Every report by its name, and the one way to run them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from leadscrawl.config.project import Config
+from leadscrawl.reports import listing, prices
+from leadscrawl.reports.filters import Filters, choice
+from leadscrawl.reports.options import Options, PeriodName
+from leadscrawl.reports.result import Result
+from leadscrawl.reports.scope import Scope
+from leadscrawl.store.interface import Store
+
+
+@dataclass(frozen=True)
+class Report:
+    compute: Callable[[Scope, Options], Result]
+    by: tuple[str, ...] = ()  # what its rows can stand for; the first is the default
+    period: PeriodName | None = None  # the default, if it has periods
+
+
+REPORTS = {
+    "prices": Report(prices.prices, ("product", "site", "country", "keyword"), "day"),
+    "changes": Report(listing.changes),
+}
+
+
+def run_report(
+    name: str,
+    store: Store,
+    filters: Filters | None = None,
+    options: Options | None = None,
+    config: Config | None = None,
+) -> Result:
+    """The rows may be read lazily: use them, or call `loaded()`, while the store is open."""
+    report = REPORTS[choice(name, "report named", REPORTS)]
+    options = options or Options()
+    by = choice(options.by or report.by[0], "grouping by", report.by) if report.by else None
+    options = replace(options, by=by, period=options.period or report.period)
+    return report.compute(Scope(store, filters or Filters(), config or Config()), options)

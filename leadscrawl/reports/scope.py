@@ -1,0 +1,143 @@
+"""Turns filters into a store's conditions, for each kind of record."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from leadscrawl.config.analysis import Keyword
+from leadscrawl.config.project import Config
+from leadscrawl.records.answers import Change, Listed
+from leadscrawl.records.base import Record, columns
+from leadscrawl.records.readings import Alias, Mention, Offer, Page
+from leadscrawl.records.state import Tag, WatchedKeyword
+from leadscrawl.reports.filters import Filters
+from leadscrawl.store.interface import Store
+from leadscrawl.store.query import AnyOf, Between, Condition, In, Metric, Not, Where, Words
+from leadscrawl.text import fold
+
+
+@dataclass(frozen=True)
+class Scope:
+    """The part of a store that the filters let through."""
+
+    store: Store
+    filters: Filters
+    config: Config
+
+    def changed(self, **filters: Any) -> "Scope":
+        return Scope(self.store, replace(self.filters, **filters), self.config)
+
+    def each_keyword(self) -> Iterator[tuple[str | None, "Scope"]]:
+        """A scope for each keyword, so that brands can be compared. Without any, this one."""
+        for keyword in self.keywords:
+            yield keyword.name, self.changed(keywords=(keyword.name,))
+        if not self.keywords:
+            yield None, self
+
+    def where(self, kind: type[Record]) -> list[Condition]:
+        if kind is Listed:
+            return [*self._places(kind), *self._seen(), *self._naming_products()]
+        where = [*self._places(kind), *self.during(_time_field(kind))]
+        if kind in (Offer, Change):
+            # A product's name is searched once, in `Listed`, and not in each observation.
+            if naming := self._naming_products():
+                where.append(In("product", self.values(Listed, "id", naming)))
+            return where + (_among(change=self.filters.changes) if kind is Change else [])
+        if self.filters.products:
+            where.append(In("url", self.addresses(self.filters.products)))
+        if kind is Mention:
+            return where + self._of_mentions()
+        if not self.keywords:
+            return where
+        if kind is Page:
+            return where + self._words()
+        return [*where, In("url", self.values(Page, "url", self._words()))]
+
+    def during(self, field: str) -> list[Condition]:
+        since, until = self.filters.since, self.filters.until
+        return [Between(field, since, until)] if since or until else []
+
+    def values(self, kind: type[Record], field: str, where: Where) -> list[Any]:
+        """The field's distinct values, in order."""
+        rows = self.store.aggregate(kind, where, [field], {"count": Metric("count")})
+        return [row[field] for row in rows if row[field] is not None]
+
+    def addresses(self, products: tuple[str, ...] | list[str]) -> list[str]:
+        """Every URL at which one of the products was found."""
+        newest = self.values(Listed, "url", [In("id", products)])
+        return sorted({*newest, *self.values(Alias, "url", [In("product", products)])})
+
+    @cached_property
+    def watched(self) -> dict[str, Keyword]:
+        """By name. The project file's definition goes before the stored one."""
+        stored = [
+            Keyword.model_validate({"name": keyword.id, **(keyword.definition or {})})
+            for keyword in self.store.scan(WatchedKeyword, order=["id"])
+        ]
+        return {keyword.name: keyword for keyword in (*stored, *self.config.keywords)}
+
+    @cached_property
+    def keywords(self) -> list[Keyword]:
+        """The filter's keywords, with aliases and exclusions where they are watched."""
+        if not self.filters.keywords:
+            return []
+        spelt = {fold(alias): k for k in self.watched.values() for alias in k.aliases}
+        spelt |= {fold(name): keyword for name, keyword in self.watched.items()}
+        found = (
+            self.watched.get(name) or spelt.get(fold(name)) or Keyword(name=name)
+            for name in self.filters.keywords
+        )
+        return list({keyword.name: keyword for keyword in found}.values())
+
+    def _words(self) -> list[Condition]:
+        return [AnyOf([_named_by(keyword) for keyword in self.keywords])] if self.keywords else []
+
+    def _naming_products(self) -> list[Condition]:
+        return [*self._words(), *_among(id=self.filters.products)]
+
+    def _of_mentions(self) -> list[Condition]:
+        filters = self.filters
+        names = tuple(keyword.name for keyword in self.keywords)
+        where = _among(keyword=names, part=filters.parts, polarity=filters.polarities)
+        if filters.min_relevance is not None:
+            where.append(Between("relevance", filters.min_relevance))
+        return where
+
+    def _seen(self) -> list[Condition]:
+        since, until = self.filters.since, self.filters.until
+        after: list[Condition] = [Between("last_seen", since)] if since else []
+        return [*after, Between("first_seen", None, until)] if until else after
+
+    def _places(self, kind: type[Record]) -> list[Condition]:
+        filters = self.filters
+        where = _among(site=filters.sites, country=filters.countries, language=filters.languages)
+        return [*where, self._tagged(kind)] if filters.tags else where
+
+    def _tagged(self, kind: type[Record]) -> Condition:
+        wanted = {fold(tag) for tag in self.filters.tags}
+        spellings = [tag for tag in self.values(Tag, "tag", []) if fold(tag) in wanted]
+        tags = list(self.store.scan(Tag, [In("tag", spellings)]))
+        urls = [tag.url for tag in tags if tag.url]
+        tagged = [In("site", [tag.site for tag in tags if not tag.url]), In("url", urls)]
+        if urls and kind in (Listed, Offer, Change):  # the tag follows a product that moves
+            products = self.values(Alias, "product", [In("url", urls)])
+            products += self.values(Listed, "id", [In("url", urls)])
+            tagged.append(In("id" if kind is Listed else "product", products))
+        return AnyOf(tagged)
+
+
+def _time_field(kind: type[Record]) -> str:
+    return "time" if "time" in columns(kind) else "fetched_at"
+
+
+def _among(**wanted: tuple[str, ...]) -> list[Condition]:
+    return [In(field, values) for field, values in wanted.items() if values]
+
+
+def _named_by(keyword: Keyword) -> Condition:
+    named = AnyOf([Words(spelling) for spelling in (keyword.name, *keyword.aliases)])
+    if not keyword.exclude:
+        return named
+    # Named and not excluded, said without an "all of".
+    return Not(AnyOf([Not(named), *map(Words, keyword.exclude)]))
