@@ -5,12 +5,13 @@ from datetime import datetime
 from decimal import Decimal
 from typing import Literal
 
-from leadscrawl.records.base import Record, Text
+from leadscrawl.records.base import Json, Record, Text
 from leadscrawl.records.readings import Availability
 
 ChangeKind = Literal[
     "appeared", "disappeared", "reappeared", "price_changed", "sold_out", "restocked"
 ]
+HoldCause = Literal["vanished", "currency", "flood"]
 
 
 @dataclass(slots=True, kw_only=True)
@@ -39,7 +40,14 @@ class Listed(Record):
     availability: Availability | None = None
     gone: bool = False
     offer: str | None = None  # the newest
-    match: str | None = None  # shared by the same product in other shops
+    # Shared by the same product in other shops. A product without a match has one to itself.
+    match: str | None = None
+    addresses: list[str] = field(default_factory=list)  # as `url_key`s, the newest last
+    misses: int = 0  # runs that found it gone since it was last seen
+    # What the next offer is compared with. A page that lacks a value leaves it as it was.
+    known_price: Decimal | None = None
+    known_currency: str | None = None
+    known_availability: Availability | None = None
 
 
 @dataclass(slots=True, kw_only=True)
@@ -66,11 +74,97 @@ class Change(Record):
 
 
 @dataclass(slots=True, kw_only=True)
+class Hold(Record):
+    """Events that are kept back, because too much changed at once to be believed."""
+
+    table = "holds"
+    indexes = (("site",),)
+
+    site: str
+    cause: HoldCause
+    run: str  # the one that opened it
+    time: datetime
+    products: int
+    state: Literal["open", "cleared", "released"] = "open"
+
+
+@dataclass(slots=True, kw_only=True)
+class Ledger(Record):
+    """How far a site's history has been turned into changes. Its id is the site's name."""
+
+    table = "ledgers"
+
+    runs: Json = None  # id: a stamp of the run as it was digested
+    covered: bool = False  # a crawl has reached the whole site, but for the blind spots
+    blind_spots: Json = None  # addresses that have failed ever since, as `url_key`s
+    stale: bool = False  # a rebuild was begun, and must be finished
+    releasing: bool = False  # the events that this rebuild adds are news
+
+
+@dataclass(slots=True, kw_only=True)
+class News(Record):
+    """A crawl, or a release of held events, that the rules have yet to see."""
+
+    table = "news"
+
+    site: str
+    start: datetime
+    end: datetime
+    run: str | None = None  # None for a release
+    baseline: bool = False  # what it found may have been there long before
+    changes: Json = None  # ids
+
+
+@dataclass(slots=True, kw_only=True)
+class MatchEntry(Record):
+    """A listed product in the index that matching searches. It has the product's id."""
+
+    table = "match_entries"
+    indexes = (("site",), ("match",))
+
+    site: str
+    match: str
+    stamp: str  # of the fields that were compared; another stamp matches it again
+    name: str | None = None
+    brand: str | None = None
+    sku: str | None = None
+    mpn: str | None = None
+    gtin: str | None = None
+    condition: str | None = None
+
+
+@dataclass(slots=True, kw_only=True)
+class MatchKey(Record):
+    """One key under which a product is found: its GTIN, a part number or words of its name."""
+
+    table = "match_keys"
+    indexes = (("key",), ("product",))
+
+    key: str
+    product: str
+    site: str
+
+
+@dataclass(slots=True, kw_only=True)
+class Pair(Record):
+    """Two shops' products that are, may be, or are not the same."""
+
+    table = "pairs"
+    indexes = (("one",), ("other",), ("state",))
+
+    one: str
+    other: str
+    state: Literal["automatic", "suggested", "confirmed", "rejected"]
+    method: Literal["gtin", "part_number", "name", "user"]
+    score: float = 1.0
+
+
+@dataclass(slots=True, kw_only=True)
 class Alert(Record):
     """A rule's finding, and its place in the outbox."""
 
     table = "alerts"
-    indexes = (("time",),)
+    indexes = (("time",), ("subject", "time"))
 
     rule: str
     time: datetime
@@ -80,7 +174,31 @@ class Alert(Record):
     url: str | None = None
     product: str | None = None
     keyword: str | None = None
+    subject: str = ""  # what it is about, so that a lasting state is announced once
+    details: Json = None  # the figures behind the message
     waiting_for: list[str] = field(default_factory=list)  # receivers that do not have it yet
 
 
-TABLES = (Listed, Change, Alert)
+@dataclass(slots=True, kw_only=True)
+class Channel(Record):
+    """How a receiver has been doing. Its id is the receiver's name."""
+
+    table = "channels"
+
+    sent_at: datetime | None = None
+    failures: int = 0  # in a row
+    retry_at: datetime | None = None
+    problem: Text | None = None
+
+
+@dataclass(slots=True, kw_only=True)
+class Turn(Record):
+    """Which process does a job that all sites share. Its id is the job's name."""
+
+    table = "turns"
+
+    owner: str
+    expires_at: datetime
+
+
+TABLES = (Listed, Change, Hold, Ledger, News, MatchEntry, MatchKey, Pair, Alert, Channel, Turn)
