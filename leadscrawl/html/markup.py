@@ -1,35 +1,177 @@
-"""A page's structured data: JSON-LD and microdata, in one shape."""
+"""A page's structured data: JSON-LD, microdata and RDFa, in one shape."""
 
-import json
+import html
+import re
+from collections.abc import Iterator
 from typing import Any
 
-from leadscrawl.html.document import Document, per_document
+from lxml import etree
+
+from leadscrawl.html.document import Document, Element, per_document
+from leadscrawl.html.scripts import json_values
 
 Item = dict[str, Any]
+
+# Keys that this module adds to an item.
+SYNTAX = "@syntax"  # "json-ld", "microdata" or "rdfa"
+ELEMENT = "@element"  # the item's scope, or its script
+HELD_BY = "@held-by"  # the property of another item that holds it; "" at the top
+SOURCES = "@sources"  # microdata and RDFa: the first element of each property
+
+MAX_VALUE_TEXTS = 400  # text nodes in one value, so that nested properties cost linear time
+
+_URL_ATTRIBUTES = {"a": "href", "link": "href", "area": "href", "img": "src", "source": "src"}
+_LINK_PROPERTIES = frozenset(
+    {"url", "image", "logo", "item", "availability", "itemCondition", "sameAs", "contentUrl"}
+)
+_VOCABULARY = re.compile(r".*[/#:]")
+_TAG = re.compile(r"</?[a-zA-Z][^<>]{0,500}>")
+_MICRODATA = etree.XPath("//@itemprop | //@itemscope")
+_RDFA = etree.XPath("//@typeof | //body//@property")
 
 
 @per_document
 def items(document: Document) -> list[Item]:
-    """Every typed item, nested ones too, in page order. They are shaped like JSON-LD."""
-    found: list[Item] = []
-    for script in document.root.iter("script"):
-        if "ld+json" in script.get("type", ""):
-            try:
-                pending = [json.loads(script.text or "", strict=False)]
-            except ValueError:
-                continue
-            while pending:
-                node = pending.pop()
-                if isinstance(node, dict):
-                    found += [node] if "@type" in node else []
-                    pending += reversed(node.values())
-                elif isinstance(node, list):
-                    pending += reversed(node)
+    """Every typed item, nested ones too, shaped like JSON-LD. JSON-LD comes first."""
+    found = list(_json_ld(document))
+    if "itemscope" in document.source or "itemScope" in document.source:
+        found += _annotated(document, _MICRODATA, "microdata", "itemscope", "itemtype", "itemprop")
+    if 'typeof="' in document.source:
+        found += _annotated(document, _RDFA, "rdfa", "typeof", "typeof", "property")
     return found
 
 
 def types_of(item: Item) -> set[str]:
     """Its types in lower case, without a vocabulary: {"product"}."""
-    declared = item.get("@type", [])
-    names = declared if isinstance(declared, list) else [declared]
-    return {str(name).rpartition("/")[2].lower() for name in names}
+    return {_local(name).lower() for name in _listed(item.get("@type")) if isinstance(name, str)}
+
+
+def items_of_type(document: Document, *types: str) -> list[Item]:
+    """The items that have any of the lower-case types."""
+    return [item for item in items(document) if not types_of(item).isdisjoint(types)]
+
+
+def values(item: Item, key: str) -> list[Any]:
+    """A property's values, always as a list. Publishers get the key's letter case wrong."""
+    if key not in item:
+        key = next((name for name in item if name.lower() == key.lower()), key)
+    return _listed(item.get(key))
+
+
+def children(document: Document, item: Item, key: str) -> list[Item]:
+    """The items that a property holds, or refers to by `@id`."""
+    resolved = (resolve(document, value) for value in values(item, key))
+    return [value for value in resolved if isinstance(value, dict)]
+
+
+def resolve(document: Document, value: Any) -> Any:
+    """The item that an `@id` reference stands for. Any other value is returned as it is."""
+    is_reference = isinstance(value, dict) and all(key.startswith("@") for key in value)
+    name = value.get("@id") if is_reference else value
+    return _by_id(document).get(name, value) if isinstance(name, str) else value
+
+
+def text(item: Item, *keys: str) -> str | None:
+    """The first value of the properties as plain text. A nested item gives its name."""
+    for key in keys:
+        for value in values(item, key):
+            if isinstance(value, dict):
+                inner = (values(value, name) for name in ("@value", "name", "url", "@id"))
+                value = next((found[0] for found in inner if found), None)
+            is_scalar = isinstance(value, str | int | float) and not isinstance(value, bool)
+            if is_scalar and (plain := plain_text(str(value))):
+                return plain
+    return None
+
+
+def plain_text(value: str) -> str:
+    """Without tags and entities, which many publishers escape twice."""
+    if "&" in value:
+        value = html.unescape(html.unescape(value))
+    return " ".join(_TAG.sub(" ", value).split())
+
+
+@per_document
+def _by_id(document: Document) -> dict[str, Item]:
+    named = [item for item in items(document) if isinstance(item.get("@id"), str)]
+    return {item["@id"]: item for item in sorted(named, key=len)}  # the fullest one wins
+
+
+def _listed(value: Any) -> list[Any]:
+    members = value if isinstance(value, list) else [value]
+    flat = (inner for m in members for inner in (m if isinstance(m, list) else [m]))
+    return [member for member in flat if member is not None]
+
+
+def _local(name: str) -> str:
+    return name[found.end() :] if (found := _VOCABULARY.match(name.rstrip("/"))) else name
+
+
+def _json_ld(document: Document) -> Iterator[Item]:
+    for script in document.root.iter("script"):
+        if "ld+json" not in script.get("type", "").lower():
+            continue
+        pending: list[tuple[str, Any]] = [("", json_values(script.text or ""))]
+        while pending:
+            held_by, node = pending.pop()
+            if isinstance(node, list):
+                pending += [(held_by, member) for member in reversed(node)]
+            elif isinstance(node, dict):
+                for key in [key for key in node if ":" in key]:
+                    node.setdefault(_local(key), node[key])
+                nested = [(k, v) for k, v in node.items() if isinstance(v, dict | list)]
+                pending += [("" if k == "@graph" else k, v) for k, v in reversed(nested)]
+                if "@type" in node:
+                    node.update({SYNTAX: "json-ld", ELEMENT: script, HELD_BY: held_by})
+                    yield node
+
+
+def _annotated(
+    document: Document, finder: etree.XPath, syntax: str, scope: str, kind: str, names: str
+) -> list[Item]:
+    """Microdata and RDFa Lite differ only in the names of their attributes."""
+    scopes: dict[Element, Item] = {}
+    for element in dict.fromkeys(attribute.getparent() for attribute in finder(document.root)):
+        properties = [_local(name) for name in element.get(names, "").split()]
+        value: Any
+        if element.get(scope) is not None:
+            value = scopes[element] = {
+                "@type": element.get(kind, "").split(),
+                SYNTAX: syntax,
+                ELEMENT: element,
+                HELD_BY: properties[0] if properties else "",
+                SOURCES: {},
+            }
+            if identifier := element.get("itemid") or element.get("resource"):
+                value["@id"] = identifier
+        else:
+            value = _property_value(document, element, properties)
+        owner = next((scopes[a] for a in element.iterancestors() if a in scopes), None)
+        if owner is not None and value:
+            _add(owner, properties, value, element)
+    return [item for item in scopes.values() if item["@type"]]
+
+
+def _add(owner: Item, properties: list[str], value: Any, element: Element) -> None:
+    for name in properties:
+        if name.startswith("@"):
+            continue
+        owner[SOURCES].setdefault(name, element)
+        if name not in owner:
+            owner[name] = value
+        elif isinstance(owner[name], list):
+            owner[name].append(value)
+        else:
+            owner[name] = [owner[name], value]
+
+
+def _property_value(document: Document, element: Element, properties: list[str]) -> str:
+    stated = element.get("content") or element.get("datetime") or element.get("value")
+    start, end = document.span(element)
+    # The standard reads a link's address, but a link marked as a name or brand means its text.
+    if not stated and (start == end or not _LINK_PROPERTIES.isdisjoint(properties)):
+        stated = element.get(_URL_ATTRIBUTES.get(str(element.tag), "href"))
+    if stated:
+        return stated.strip()
+    shown = document.texts[start : min(end, start + MAX_VALUE_TEXTS)]
+    return " ".join("".join(t.gap + t.value for t in shown).split())

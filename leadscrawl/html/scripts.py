@@ -1,0 +1,85 @@
+"""JSON as pages really publish it: escaped, commented, repeated or slightly broken."""
+
+import html
+import json
+import re
+from typing import Any
+
+MAX_VALUES = 200  # in one script
+
+_DECODER = json.JSONDecoder(strict=False)
+_OPENING = re.compile(r"[{\[]")
+_WRAPPING = re.compile(r"<!\[CDATA\[|\]\]>|<!--|-->")
+# A double quote ends a string only before punctuation: inch marks are often left unescaped.
+_TOKEN = re.compile(
+    r"""(?P<double>"(?:[^"\\]++|\\.|"(?!\s*+(?:[:}\]]|,\s*+(?:["'{}\[\]/\d]|[\w$]++\s*+:)|//|/\*|$)"""
+    r"""|[ \t\r]*+\n\s*+"))*+"?)"""
+    r"""|(?P<single>'(?:[^'\\]++|\\.)*+'?)"""
+    r"|(?P<comment>//[^\n]*+|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?)"
+    r"""|(?P<mark>[{}\[\]:,])|(?P<word>[^\s"'{}\[\]:,]++)""",
+    re.DOTALL,
+)
+_ESCAPE = re.compile(r'\\(u[0-9a-fA-F]{4}|["\\/bfnrt])|\\x([0-9a-fA-F]{2})|\\(.?)|"', re.DOTALL)
+_LITERAL = re.compile(r"-?(?:0|[1-9]\d{0,30})(?:\.\d+)?|true|false|null")
+_CLOSING = {"{": "}", "[": "]"}
+
+
+def json_values(source: str) -> list[Any]:
+    """The objects and arrays that stand one after another in a script."""
+    source = _WRAPPING.sub("", source)
+    if "&quot;" in source and '":' not in source:
+        source = html.unescape(source)
+    found: list[Any] = []
+    position = 0
+    while len(found) < MAX_VALUES and (opening := _OPENING.search(source, position)):
+        value, position = json_at(source, opening.start())
+        found.append(value)
+    return [value for value in found if value is not None]
+
+
+def json_at(source: str, start: int) -> tuple[Any, int]:
+    """The JSON or JavaScript literal that opens at `start` (None if past mending), and its end."""
+    try:
+        return _DECODER.raw_decode(source, start)
+    except (ValueError, RecursionError):
+        mended, end = _mend(source, start)
+    try:
+        return _DECODER.decode(mended), end
+    except (ValueError, RecursionError):
+        return None, end
+
+
+def _mend(source: str, start: int) -> tuple[str, int]:
+    """Write the tokens out again, with the commas, quotes and closing brackets that JSON wants."""
+    out: list[str] = []
+    unclosed: list[str] = []
+    for token in _TOKEN.finditer(source, start):
+        raw, last = token[0], out[-1] if out else "["
+        if token.lastgroup == "comment":
+            continue
+        if raw in ",}]":
+            out += ["null"] if last == ":" else []
+            out += [unclosed.pop()] if raw != "," and unclosed else []
+            if not unclosed:
+                return "".join(out), token.end()
+        elif raw == ":":
+            out.append(raw)
+        else:
+            out += [] if last in ("{", "[", ":") else [","]
+            unclosed += [_CLOSING[raw]] if raw in _CLOSING else []
+            out.append(raw if raw in _CLOSING else _scalar(raw, token.lastgroup))
+    return "".join(out + unclosed[::-1]), len(source)
+
+
+def _scalar(raw: str, kind: str | None) -> str:
+    if kind == "word":
+        return raw if _LITERAL.fullmatch(raw) else json.dumps(raw)
+    return '"' + _ESCAPE.sub(_json_escape, raw[1:].removesuffix(raw[0])) + '"'
+
+
+def _json_escape(found: re.Match[str]) -> str:
+    if found[1]:
+        return found[0]
+    if found[2]:
+        return f"\\u00{found[2]}"
+    return '\\"' if found[3] is None else found[3]

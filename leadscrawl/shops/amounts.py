@@ -1,0 +1,273 @@
+"""The amounts of money that a page shows, however its tags cut them up."""
+
+import re
+from bisect import bisect_right
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cache
+from itertools import accumulate, pairwise
+
+from leadscrawl.html.document import Document, Element, Text, per_document
+from leadscrawl.shops.marks import marks
+from leadscrawl.shops.numbers import NUMBER, RAISED, as_price, normal, value_of
+
+MAX_AMOUNTS = 5000  # of one page; a price list with more is no product page
+MAX_WORDS_AROUND = 80  # characters of an amount's own text nodes that may label it
+
+# What stands between two text nodes in the joined text, and how loosely each binds a mark.
+_JOINTS = {"": "\x01", " ": "\x02", "\n": "\n"}
+_LOOSENESS = {" ": 1, "\x01": 2, "\x02": 3, "\n": 5}
+_GAP = r"[ \x01\x02\n]{0,3}"
+_LETTER = r"[^\W\d_\u0e00-\u0eff\u3040-\u9fff\uac00-\ud7af]"
+_LONGEST_PREFIX = 12
+_ENDS_WHOLE = re.compile(r"(?:^|[^\d.,])\d{1,3}(?:[., ']?\d{3}){0,3}$")
+_LEADING_SEPARATOR = re.compile(r"[.,](?:$|\d{1,3}(?!\d)|[-–—])")
+_LEADING_CENTS = re.compile(r"\d\d(?:$| ?[^\d\s.,%]{1,4}\.?\*?$)")
+_LEADING_GROUP = re.compile(r"\d{2,3}(?!\d)")
+_CENTS_AFTER_MARK = re.compile(
+    r"\x01?(\d\d)(?![\d%]|[.,]\d| ?[€%])|[\x02\n](\d\d)(?:[\x01\x02\n]|$)"
+)
+_RAISED_CLASS = re.compile(r"cent(?!er|re)|decim|frac|penn|pence|sup|minor|small", re.IGNORECASE)
+_PRICE_CLASS = re.compile(r"pri[cjsx]|prei[sz]|pre[cz]|cena|fiyat|amount|cost", re.IGNORECASE)
+_RANGE_DASH = re.compile(rf"{_GAP}[-–—~〜～]{_GAP}")
+_UNIT = re.compile(rf" ?(?:%|(?:[kmc]?[gml]|oz|lbs?|x|in|gb)(?!{_LETTER}))", re.IGNORECASE)
+_DOTTED_DOLLARS = re.compile(r"\$ ?\d+\.(\d{2,3})(?!\d)")
+
+
+@dataclass(slots=True, eq=False)
+class Amount:
+    value: Decimal
+    mark: str | None  # as the page has it, such as "kr"; None for a bare number set as a price
+    texts: list[Text]  # the nodes that it was read from, with its mark
+    element: Element  # the parent of its first digit
+    before: str  # the rest of its first text node, back to an earlier amount
+    after: str  # the rest of its last text node, up to a later amount
+
+    def __str__(self) -> str:
+        return f"{self.value} {self.mark or ''}".rstrip()
+
+
+@dataclass(slots=True)
+class _Hit:
+    number: re.Match[str]
+    start: int
+    end: int
+    mark: str | None = None
+    cents: str | None = None
+
+
+@per_document
+def amounts(document: Document) -> list[Amount]:
+    """Every amount above zero, hidden ones too, in page order."""
+    return amounts_in(document, document.texts)
+
+
+def amounts_in(document: Document, texts: list[Text]) -> list[Amount]:
+    """The amounts in a run of the page's text nodes."""
+    if not texts:
+        return []
+    joints = [_joint(left, right) for left, right in pairwise(texts)]
+    pieces = [normal(text.value) + joint for text, joint in zip(texts, [*joints, ""], strict=True)]
+    joined = "".join(pieces)
+    starts = [0, *accumulate(map(len, pieces))]
+    hits = _hits(joined, texts, starts)
+    found = []
+    for place, hit in enumerate(hits):
+        if (value := _value(document, hit)) is None:
+            continue
+        first, last = bisect_right(starts, hit.start) - 1, bisect_right(starts, hit.end - 1)
+        low = max(starts[first], hits[place - 1].end if place else 0, hit.start - MAX_WORDS_AROUND)
+        following = hits[place + 1].start if place + 1 < len(hits) else len(joined)
+        high = min(starts[last], following, hit.end + MAX_WORDS_AROUND)
+        before, after = joined[low : hit.start], joined[hit.end : high].rstrip("\x01\x02\n")
+        element = texts[bisect_right(starts, hit.number.start()) - 1].parent
+        mark = marks().hundredths.get(hit.mark or "", hit.mark)
+        found.append(Amount(value, mark, texts[first:last], element, before.strip(), after.strip()))
+    return found
+
+
+def _joint(left: Text, right: Text) -> str:
+    """Nothing where two nodes hold parts of one number; otherwise a sign of how far apart they are."""
+    last, first = left.value[-1], right.value[0]
+    if left.hidden != right.hidden:
+        return "\n"
+    if last.isdigit() and first in ".,":
+        if _LEADING_SEPARATOR.match(right.value):
+            return ""
+    elif last in ".," and first.isdigit():
+        is_separator = len(left.value) == 1 or left.value[-2].isdigit()
+        leading = _LEADING_CENTS if right.gap else _LEADING_GROUP
+        if is_separator and leading.match(right.value):
+            return ""
+    elif last.isdigit() and first.isdigit() and _ENDS_WHOLE.search(left.value[-20:]):
+        if _LEADING_CENTS.match(right.value) and _is_raised(left, right):
+            return RAISED
+        if len(right.value) == 3 and left.value.isdigit() and _are_twins(left.parent, right.parent):
+            return " "
+    return _JOINTS[right.gap]
+
+
+def _is_raised(left: Text, right: Text) -> bool:
+    cents = right.parent
+    return (
+        cents.tag in ("sup", "small")
+        or _RAISED_CLASS.search(cents.get("class", "")) is not None
+        or (not right.gap and left.parent is not cents)
+    )
+
+
+def _are_twins(left: Element, right: Element) -> bool:
+    """Some frameworks set each group of digits in a span of its own."""
+    return left.tag == "span" and left.get("class", "") == right.get("class") and left is not right
+
+
+@cache
+def _mark_patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
+    def either(spellings: list[str]) -> str:
+        return "|".join(map(re.escape, sorted(spellings, key=len, reverse=True)))
+
+    known = [*marks().meanings]
+    edge = rf"(?:(?<!{_LETTER})|(?!{_LETTER}))"
+    # A prefix is matched on reversed text, so that it is tried at one place only.
+    prefix = rf"({_GAP})({either([mark[::-1] for mark in known if mark != ':-'])}){edge}"
+    suffix = rf"({_GAP})({either([*known, *marks().hundredths])}){edge}"
+    return re.compile(prefix), re.compile(suffix)
+
+
+def _hits(joined: str, texts: list[Text], starts: list[int]) -> list[_Hit]:
+    hits: list[_Hit] = []
+    unmarked: re.Match[str] | None = None
+    for number in NUMBER.finditer(joined):
+        taken = hits[-1].end if hits else 0
+        if number.start() < taken:
+            continue
+        hit = _marked(joined, number, taken)
+        if hit and unmarked and _RANGE_DASH.fullmatch(joined, unmarked.end(), hit.start):
+            if hit.start == number.start() and value_of(unmarked) < value_of(number):
+                hits.append(_Hit(unmarked, *unmarked.span(), hit.mark))
+        hit = hit or _bare(joined, number, texts, starts)
+        unmarked = None if hit else number
+        hits += [hit] if hit else []
+        if len(hits) >= MAX_AMOUNTS:
+            break
+    return hits
+
+
+def _marked(joined: str, number: re.Match[str], taken: int) -> _Hit | None:
+    prefixes, suffixes = _mark_patterns()
+    start, end = number.span()
+    prefix = prefixes.match(joined[max(taken, start - _LONGEST_PREFIX) : start][::-1])
+    suffix = suffixes.match(joined, end)
+    if suffix and (cents := _cents_after(joined, number, suffix)) and not prefix:
+        return _Hit(number, start, cents.end(), suffix[2], cents[1] or cents[2])
+    if suffix and _belongs_to_next(joined, number, suffix, prefix is not None):
+        suffix = None
+    if prefix and suffix and not _agree(prefix[2][::-1], suffix[2]):
+        tighter = _looseness(prefix[1]) <= _looseness(suffix[1])
+        prefix, suffix = (prefix, None) if tighter else (None, suffix)
+    written = [*([prefix[2][::-1]] if prefix else []), *([suffix[2]] if suffix else [])]
+    if not written:
+        return None
+    mark = min(written, key=lambda m: len(marks().meanings.get(m, ())))
+    hit = _Hit(
+        number, start - (prefix.end() if prefix else 0), suffix.end() if suffix else end, mark
+    )
+    return hit if _is_credible(joined, hit, mark) else None
+
+
+def _agree(prefix: str, suffix: str) -> bool:
+    """As in "$20 CAD"."""
+    return prefix != suffix and suffix in marks().meanings[prefix]
+
+
+def _cents_after(joined: str, number: re.Match[str], suffix: re.Match[str]) -> re.Match[str] | None:
+    """French shops put the sign where the comma would be: 74€95."""
+    if suffix[2] != "€" or number["fraction"] or number["dash"]:
+        return None
+    cents = _CENTS_AFTER_MARK.match(joined, suffix.end())
+    return (
+        cents
+        if cents and not _mark_patterns()[1].match(joined, cents.end(cents.lastindex or 0))
+        else None
+    )
+
+
+def _belongs_to_next(
+    joined: str, number: re.Match[str], suffix: re.Match[str], has_prefix: bool
+) -> bool:
+    """Whether a mark between two numbers is the second one's, as in "Size 42 $97"."""
+    end = suffix.end()
+    gap = joined[end : end + 3]
+    gap = gap[: len(gap) - len(gap.lstrip(" \x01\x02\n"))]
+    following = NUMBER.match(joined, end + len(gap))
+    if following is None or _UNIT.match(joined, following.end()):
+        return False
+    left, right = _looseness(suffix[1]), _looseness(gap)
+    if left != right:
+        return right < left
+    if has_prefix or _mark_patterns()[1].match(joined, following.end()):
+        return has_prefix
+    return not number["fraction"] and bool(following["fraction"] or suffix[2] in "$£¥₹")
+
+
+def _looseness(gap: str) -> int:
+    return sum(_LOOSENESS[character] for character in gap)
+
+
+def _is_credible(joined: str, hit: _Hit, mark: str) -> bool:
+    """A short word is a mark only where nothing suggests a model number or a sentence."""
+    if not mark[0].isalpha() or not mark.isascii() or "$" in mark:
+        return joined[hit.end : hit.end + 1] != "%"
+    around = joined[max(hit.start - 1, 0) : hit.start] + joined[hit.end : hit.end + 1]
+    if mark == "p":
+        return (
+            len(hit.number[0]) <= 2 and hit.end - hit.start <= 3 and not around.strip("\x01\x02\n")
+        )
+    if len(mark) == 1:
+        is_long = len(hit.number[0]) > 2
+        return is_long and (hit.number["fraction"] is not None or not around.strip("\x01\x02\n"))
+    return (
+        not any(c.isascii() and c.isalnum() for c in around)
+        and "\n" not in joined[hit.start : hit.end]
+        or hit.number["fraction"] is not None
+    )
+
+
+def _bare(joined: str, number: re.Match[str], texts: list[Text], starts: list[int]) -> _Hit | None:
+    """A number without a mark counts if it ends in a dash, or stands alone in a price's element."""
+    start, end = number.span()
+    if number["dash"] and not joined[end : end + 1].isalnum():
+        return _Hit(number, start, end)
+    if joined[end : end + 1] not in "\x01\x02\n*":
+        return None
+    place = bisect_right(starts, start) - 1
+    before = joined[max(starts[place], start - 2) : start]
+    has_cents = len(number["fraction"] or "") == 2
+    if before and not (has_cents and before == ": "):
+        return None
+    element = texts[place].parent
+    holders = [element, *([element.getparent()] if has_cents or number["group"] else [])]
+    names = " ".join(
+        h.get(a, "") for h in holders if h is not None for a in ("class", "id", "itemprop")
+    )
+    label = texts[place].value if before else texts[max(place - 1, 0)].value
+    is_price = _PRICE_CLASS.search(names) or (has_cents and _PRICE_CLASS.search(label[-20:]))
+    return _Hit(number, start, end) if is_price else None
+
+
+def _value(document: Document, hit: _Hit) -> Decimal | None:
+    is_dotted = hit.number["group"] == "." and hit.mark in ("$", "£")
+    thousandths = hit.mark in marks().thousandths or (
+        is_dotted and (hit.mark == "£" or _dots_are_decimal(document))
+    )
+    value = value_of(hit.number, thousandths) + Decimal(hit.cents or 0) / 100
+    return as_price(value / 100 if hit.mark in marks().hundredths else value)
+
+
+@per_document
+def _dots_are_decimal(document: Document) -> bool:
+    """$1.299 is a part's price in Texas, and a thousand times that in Chile."""
+    places = [
+        len(d) for t in document.texts if "$" in t.value for d in _DOTTED_DOLLARS.findall(t.value)
+    ]
+    return places.count(2) > places.count(3)

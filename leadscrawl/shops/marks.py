@@ -1,0 +1,28 @@
+"""Currency marks, such as "€", "kr" or "USD", and the currencies that each may stand for."""
+
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+
+@dataclass(frozen=True, slots=True)
+class Marks:
+    meanings: dict[str, tuple[str, ...]]  # mark or code: the codes that it may stand for
+    by_country: dict[str, str]
+    usual: dict[str, str]
+    hundredths: dict[str, str]  # "p": "£"
+    thousandths: frozenset[str]  # the marks and codes of currencies with three decimals
+
+
+@cache
+def marks() -> Marks:
+    data = tomllib.loads(Path(__file__).with_name("currencies.toml").read_text(encoding="utf-8"))
+    meanings: dict[str, tuple[str, ...]] = {}
+    by_country: dict[str, str] = {}
+    for code, currency in data["currencies"].items():
+        for mark in (code, *currency["marks"]):
+            meanings[mark] = (*meanings.get(mark, ()), code)
+        by_country |= dict.fromkeys(currency["countries"], code)
+    thousandths = frozenset(m for m, codes in meanings.items() if codes[0] in data["thousandths"])
+    return Marks(meanings, by_country, data["usual"], data["hundredths"], thousandths)
