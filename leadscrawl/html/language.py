@@ -1,9 +1,120 @@
 """The language of a page's own content."""
 
-from leadscrawl.html.document import Document, per_document
+from functools import cache
+from types import SimpleNamespace
+
+from leadscrawl.html.document import Document, Text, per_document
+from leadscrawl.html.ngrams import languages, ngrams
+
+SAMPLE_LENGTH = 500  # characters; more costs time and rarely changes the answer
+TEXT_LENGTH = 160  # of one text, so that a cookie notice or a quotation cannot fill the sample
+LEAST_LENGTH = 20  # below it, detection is a guess
+SURE_LENGTH = 120  # below it, the declared language wins if the detector finds it possible
+TRIALS = 3  # langdetect's random walks over the n-grams
+# Where themes put long text that is not the page's own.
+_ASIDE_NAMES = ("cookie", "consent", "gdpr", "footer", "newsletter")
+_ASIDE_DEPTH = 6
+# Declared languages that langdetect has no table for, and what it takes them for.
+_MISTAKEN_FOR = {
+    "nb": {"no", "da"},
+    "nn": {"no", "da"},
+    "sr": {"hr", "mk", "sl"},
+    "bs": {"hr", "sl"},
+    "ms": {"id"},
+    "gl": {"pt", "es"},
+    "be": {"ru", "uk"},
+    "kk": {"ru", "uk"},
+    "az": {"tr"},
+    "is": {"no", "sv", "hu", "da"},
+}
 
 
 @per_document
 def language_of(document: Document) -> str | None:
-    """An ISO 639-1 code."""
-    return (document.locale or "")[:2] or None
+    """An ISO 639-1 code. Themes declare their own language, so the text outranks the tag."""
+    declared = _declared(document)
+    sample = _sample(document)
+    found = detect(sample) if len(sample) >= LEAST_LENGTH else []
+    if not found:
+        return declared
+    if declared in found and len(sample) < SURE_LENGTH:
+        return declared
+    if declared and found[0] in _MISTAKEN_FOR.get(declared, ()):
+        return "no" if declared in ("nb", "nn") else declared
+    return found[0]
+
+
+def detect(text: str) -> list[str]:
+    """The languages that a text may be in, the likeliest first."""
+    from langdetect.detector import Detector
+    from langdetect.lang_detect_exception import LangDetectException
+
+    detector = Detector(_factory())
+    detector.n_trial = TRIALS
+    # langdetect skips words in capitals, and takes what is left of them for German.
+    detector.append(" ".join(word.lower() if word.isupper() else word for word in text.split()))
+    try:
+        found = [guess.lang[:2] for guess in detector.get_probabilities()]
+    except LangDetectException:
+        return []
+    if "ko" in found and not any("\uac00" <= character <= "\ud7af" for character in text):
+        found = ["zh" if code == "ko" else code for code in found]  # its Korean table has Han too
+    return list(dict.fromkeys(found))
+
+
+class _Shares(dict[str, list[float]]):
+    """Each n-gram's share in every language, filled on demand.
+
+    langdetect builds all 88,000 rows at its start, which takes most of a second.
+    """
+
+    def __init__(self) -> None:
+        self.tables = [ngrams(language) for language in languages()]
+        self.known: set[str] = set().union(*(table.counts for table in self.tables))
+
+    def __contains__(self, gram: object) -> bool:
+        return gram in self.known
+
+    def __missing__(self, gram: str) -> list[float]:
+        self[gram] = [table.share(gram) for table in self.tables]
+        return self[gram]
+
+
+@cache
+def _factory() -> SimpleNamespace:
+    return SimpleNamespace(word_lang_prob_map=_Shares(), langlist=languages(), seed=0)
+
+
+def _declared(document: Document) -> str | None:
+    code = (document.locale or "").partition("-")[0]
+    return code if len(code) == 2 and code.isascii() and code.isalpha() else None
+
+
+def _sample(document: Document) -> str:
+    """The longest texts outside navigation, topped up with the title and then the rest."""
+    own = [t for t in document.texts if not (t.navigation or t.hidden or t.link is not None)]
+    parts: dict[str, None] = {}
+    length = 0
+    for text in sorted(own, key=lambda text: -min(len(text.value), TEXT_LENGTH)):
+        if length >= SAMPLE_LENGTH:
+            break
+        if text.value[:TEXT_LENGTH] not in parts and not _is_aside(text):
+            parts[text.value[:TEXT_LENGTH]] = None
+            length += min(len(text.value), TEXT_LENGTH)
+    if length < SURE_LENGTH:
+        rest = sorted(document.texts, key=lambda text: text.navigation)[:SAMPLE_LENGTH]
+        parts.update(dict.fromkeys([document.title, *(text.value for text in rest)]))
+    return " ".join(parts)[:SAMPLE_LENGTH].strip()
+
+
+def _is_aside(text: Text) -> bool:
+    element = text.parent
+    for _ in range(_ASIDE_DEPTH):
+        parent = element.getparent()
+        if parent is None or element.tag == "body":
+            break
+        names = f"{element.get('class')} {element.get('id')}".lower()
+        if element.tag in ("pre", "code") or any(name in names for name in _ASIDE_NAMES):
+            return True
+        element = parent
+    return False
