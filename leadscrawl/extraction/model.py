@@ -1,13 +1,11 @@
 """Everything that was learned about one site."""
 
-from functools import cached_property
 from typing import Any
 
 from pydantic import ValidationError
 
 from leadscrawl.articles.model import ArticleModel
 from leadscrawl.errors import InputError
-from leadscrawl.records.base import record_id
 from leadscrawl.records.learned import Learned
 from leadscrawl.shops.model import ShopModel
 from leadscrawl.sites.metadata import SiteMetadata
@@ -26,10 +24,6 @@ class SiteModel(Learned):
     shop: ShopModel | None = None
     articles: ArticleModel | None = None
     templates: tuple[Template, ...] = ()
-
-    @cached_property
-    def digest(self) -> str:
-        return record_id(self.model_dump_json())
 
     def as_json(self) -> dict[str, Any]:
         return self.model_dump(mode="json")

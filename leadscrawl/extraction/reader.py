@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from leadscrawl import __version__
 from leadscrawl.errors import LeadscrawlError, LimitError
-from leadscrawl.extraction.analysis import Analyser
+from leadscrawl.extraction.analysis import Analyser, Analysis
 from leadscrawl.extraction.model import SiteModel
 from leadscrawl.extraction.pins import NO_PINS, Pins
 from leadscrawl.extraction.reading import Reading, read_page
@@ -14,6 +14,8 @@ from leadscrawl.html.document import Document
 from leadscrawl.records.base import record_id
 from leadscrawl.records.facts import Capture, Snapshot
 from leadscrawl.records.readings import PageKind
+from leadscrawl.shops.reading import read_product
+from leadscrawl.sites.kinds import page_kind
 from leadscrawl.wrappers.matching import match_template
 
 logger = logging.getLogger(__name__)
@@ -32,8 +34,8 @@ class Reader:
     ) -> None:
         self.models, self.analyser, self.pins = models, analyser, pins
         self.model = models[0] if models else None
-        digest = self.model and self.model.digest
-        self.stamp = record_id(__version__, digest, analyser.stamp, pins.selectors)
+        version = self.model and self.model.version
+        self.stamp = record_id(__version__, version, analyser.stamp, pins.selectors)
 
     def read(self, document: Document) -> Reading:
         reading = read_page(document, self.model, self.pins)
@@ -43,6 +45,10 @@ class Reader:
                     return read_page(document, older, self.pins)
         return reading
 
+    def examine(self, document: Document) -> tuple[Reading, Analysis]:
+        reading = self.read(document)
+        return reading, self.analyser.page(reading)
+
     def derive(
         self, snapshot: Snapshot, capture: Capture, document: Document | None = None
     ) -> Derivation:
@@ -50,16 +56,29 @@ class Reader:
         visit = bare_visit(snapshot, self.stamp)
         if not has_page(capture):
             visit.kind = _KIND_OF_STATUS.get(capture.status)
-            return Derivation(visit)
+            return Derivation(snapshot, visit)
         try:
-            reading = self.read(document or Document(capture))
+            reading, analysis = self.examine(document or Document(capture))
             if not 200 <= capture.status < 300 and reading.kind not in ("blocked", "gone"):
                 visit.kind = _KIND_OF_STATUS.get(capture.status)
-                return Derivation(visit)
-            return derive(snapshot, reading, self.analyser.page(reading), self.stamp)
+                return Derivation(snapshot, visit)
+            return derive(snapshot, reading, analysis, self.stamp)
         except Exception as error:
             visit.problem = describe_failure(capture.url, error)
-            return Derivation(visit)
+            return Derivation(snapshot, visit)
+
+
+class Surveyor(Reader):
+    """Before a site has a model: reads only what steers the crawl, and leaves the stamp stale."""
+
+    def __init__(self, analyser: Analyser) -> None:
+        super().__init__((), analyser)
+        self.stamp = ""
+
+    def examine(self, document: Document) -> tuple[Reading, Analysis]:
+        kind = page_kind(document)
+        product = read_product(document) if kind == "product" else None
+        return Reading(document, None, None, kind, product), Analysis()
 
 
 def has_page(capture: Capture) -> bool:

@@ -25,6 +25,7 @@ MAX_TITLE_LENGTH = 1000
 class Derivation:
     """All that one snapshot yields."""
 
+    snapshot: Snapshot
     visit: Visit
     page: Page | None = None
     offer: Offer | None = None
@@ -58,30 +59,35 @@ def derive(snapshot: Snapshot, reading: Reading, analysis: Analysis, stamp: str)
     if reading.model:
         visit.model, visit.category = reading.model.version, reading.model.profile.category
     if reading.kind in ("blocked", "gone"):
-        return Derivation(visit)
+        return Derivation(snapshot, visit)
     shared = {name: getattr(visit, name) for name in columns(Derived) if name != "id"}
     page = _page(reading, analysis, stamp, shared)
     visit.page = page.id
     return Derivation(
+        snapshot,
         visit,
         page,
         _offer(snapshot, reading.product, page, shared) if reading.product else None,
         [_mention(finding, page, shared) for finding in analysis.findings],
-        [
-            Link(
-                id=record_id(snapshot.url, anchor.url),
-                target=anchor.url,
-                target_site=site_of(anchor.url),
-                anchor=anchor.text,
-                sentiment=analysis.link_sentiment.get(anchor.url),
-                nofollow=anchor.nofollow,
-                navigation=anchor.navigation,
-                **shared,
-            )
-            for anchor in anchors(reading.document)
-            if anchor.url != snapshot.url
-        ],
+        _links(reading, analysis, shared),
     )
+
+
+def _links(reading: Reading, analysis: Analysis, shared: dict[str, Any]) -> list[Link]:
+    return [
+        Link(
+            id=record_id(shared["url"], anchor.url),
+            target=anchor.url,
+            target_site=site_of(anchor.url),
+            anchor=anchor.text,
+            sentiment=analysis.link_sentiment.get(anchor.url),
+            nofollow=anchor.nofollow,
+            navigation=anchor.navigation,
+            **shared,
+        )
+        for anchor in anchors(reading.document)
+        if anchor.url != shared["url"]
+    ]
 
 
 def _page(reading: Reading, analysis: Analysis, stamp: str, shared: dict[str, Any]) -> Page:

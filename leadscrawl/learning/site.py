@@ -18,6 +18,8 @@ from leadscrawl.wrappers.induction import learn_templates
 from leadscrawl.wrappers.matching import match_template
 from leadscrawl.wrappers.model import Sample
 
+SAMPLE_BYTES = 24 * 2**20  # of HTML; its trees take about eight times as much
+MIN_SAMPLE_PAGES = 30  # however heavy they are
 METADATA_PAGES = 30  # enough to settle a site's language, topic and markets
 
 
@@ -59,9 +61,13 @@ def with_metadata(
 
 
 def parse_all(captures: Iterable[Capture]) -> list[Document]:
-    """Pages past a limit are left out; reading them reports it."""
-    documents = []
+    """As many as fit in memory. Pages past a limit are left out; reading them reports it."""
+    documents: list[Document] = []
+    size = 0
     for capture in captures:
+        if size > SAMPLE_BYTES and len(documents) >= MIN_SAMPLE_PAGES:
+            break
         with suppress(LimitError):
             documents.append(Document(capture))
+            size += len(capture.body)
     return documents

@@ -1,6 +1,7 @@
 """Judge a model on pages that it did not learn from."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from statistics import fmean
 
 from leadscrawl.extraction.model import SiteModel
@@ -8,6 +9,32 @@ from leadscrawl.extraction.reading import Reading, read_page
 from leadscrawl.html.document import Document
 
 _WANTED = {"product": ("name", "price"), "article": ("title", "body", "date")}
+
+
+# The model in use may have learned from the pages held aside, which flatters it a little.
+TOLERANCE = 0.01
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    promote: bool
+    score: float | None
+    why: str
+
+
+def judge(new: SiteModel, current: SiteModel, aside: Sequence[Document]) -> Verdict:
+    new_score, current_score = score(new, aside), score(current, aside)
+    # A wall that was not recognised as one has a template too, and a new model would fit it.
+    if current.profile.category == "shop" and current.shop and not new.shop:
+        return Verdict(False, new_score, "it found no products")
+    if current.articles and not (new.articles or new.shop):
+        return Verdict(False, new_score, "it found no articles")
+    return Verdict(
+        new_score >= current_score - TOLERANCE,
+        new_score,
+        f"{new_score:.2f} against model {current.version}'s {current_score:.2f} "
+        f"on {len(aside)} pages held aside",
+    )
 
 
 def score(model: SiteModel, documents: Sequence[Document]) -> float:

@@ -14,6 +14,7 @@ from typing import (
     Literal,
     TypeVar,
     Union,
+    cast,
     get_args,
     get_origin,
     get_type_hints,
@@ -67,7 +68,7 @@ def money(amount: Decimal) -> Decimal:
 
 def per_table(compute: Callable[[type[Record]], T]) -> Callable[[type[Record]], T]:
     """`functools.cache`, whose own type refuses the classes of unhashable records."""
-    return cache(compute)
+    return cast(Callable[[type[Record]], T], cache(compute))
 
 
 @per_table

@@ -18,6 +18,8 @@ class Site(Record):
     category: SiteCategory | None = None
     model: int | None = None  # the version in use
     held: bool = False  # a user rolled the model back, so retraining leaves it alone
+    unsettled: bool = False  # history was read again, and what follows from it is still to do
+    signals: list[str] = field(default_factory=list)  # found beside pages, such as "feed"
     pins: Json = None  # field: a user's CSS or XPath selector
     needs_browser: bool | None = None  # None until plain and rendered pages were compared
     country: str | None = None

@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from leadscrawl.cli.terminal import print_json
+from leadscrawl.cli.options import StoreOption, opened
+from leadscrawl.cli.terminal import print_json, print_table
 
 Files = Annotated[
     list[Path], typer.Argument(help="WARC files (plain, gzip or xz) or saved HTML pages.")
@@ -14,6 +15,7 @@ Files = Annotated[
 
 def register(app: typer.Typer) -> None:
     app.command()(extract)
+    app.command("import")(import_)
 
 
 def extract(files: Files) -> None:
@@ -23,3 +25,15 @@ def extract(files: Files) -> None:
 
     for line in extract_files(files, load_config()):
         print_json(line)
+
+
+def import_(files: Files, store: StoreOption = None) -> None:
+    """Take the files' pages into the store, as if they had been crawled."""
+    from leadscrawl.jobs.importing import import_files
+
+    with opened(store, create=True) as (records, config):
+        runs = import_files(records, config, files)
+    print_table(
+        ["site", "archived", "pages", "products", "articles", "errors"],
+        [(r.site, r.started_at, r.pages, r.products, r.articles, r.errors) for r in runs],
+    )

@@ -1,0 +1,82 @@
+"""Read stored snapshots again, and bring everything that follows from them up to date."""
+
+import logging
+from collections.abc import Iterator
+from dataclasses import replace
+
+from leadscrawl.batches import batched
+from leadscrawl.config.project import Config
+from leadscrawl.errors import BusyError
+from leadscrawl.extraction.reader import Reader
+from leadscrawl.extraction.records import Derivation
+from leadscrawl.jobs.identity import fold_products
+from leadscrawl.jobs.indexing import index
+from leadscrawl.jobs.leases import SiteLease
+from leadscrawl.jobs.models import find_site, site_reader, update_site
+from leadscrawl.jobs.runs import summarise
+from leadscrawl.jobs.snapshots import load_capture
+from leadscrawl.records.facts import Run, Snapshot
+from leadscrawl.records.readings import Alias, Visit
+from leadscrawl.records.state import Site
+from leadscrawl.store.interface import Store
+from leadscrawl.store.query import Condition, In, Is, Not
+
+logger = logging.getLogger(__name__)
+
+_BATCH = 50  # snapshots for each write; their links make a batch about 10,000 records
+
+
+def replay_all(store: Store, config: Config) -> int:
+    """Bring every site up to date. Returns how many snapshots were read again."""
+    replayed = 0
+    for site in [site.id for site in store.scan(Site, order=["id"])]:
+        try:
+            with SiteLease(store, site):
+                replayed += replay_site(store, config, site)
+        except BusyError:
+            logger.warning("%s is being crawled, and is brought up to date when that ends.", site)
+    return replayed
+
+
+def replay_site(store: Store, config: Config, site: str) -> int:
+    """The caller holds the site's lease."""
+    replayed = reread(store, site_reader(store, config, site), site)
+    settle(store, site)
+    return replayed
+
+
+def reread(store: Store, reader: Reader, site: str, open_run: str | None = None) -> int:
+    """Read each snapshot whose stamp is not the reader's. Safe to cut off and start again."""
+    stale: list[Condition] = [Is("site", site), Not(Is("stamp", reader.stamp))]
+    if store.first(Visit, [*stale, Not(Is("run", open_run or ""))]):
+        update_site(store, site, unsettled=True)
+    replayed = 0
+    # In time order for each address, so that a version is credited to its first snapshot.
+    for visits in batched(store.scan(Visit, stale, order=["url", "fetched_at"]), _BATCH):
+        derivations = list(_derive(store, reader, visits))
+        index(store, derivations, again=True)
+        read = {derivation.snapshot.id for derivation in derivations}
+        # Without its body a snapshot keeps its old records, and leaves the queue.
+        store.put([replace(v, stamp=reader.stamp) for v in visits if v.id not in read])
+        replayed += len(derivations)
+    return replayed
+
+
+def settle(store: Store, site: str, run: Run | None = None) -> None:
+    """Derive what follows from a site's offers and articles, and store `run` as it ended."""
+    rebuild = find_site(store, site).unsettled
+    runs = {run.id: run} if run else {}
+    if rebuild:
+        runs = {stored.id: stored for stored in store.scan(Run, [Is("site", site)])} | runs
+        store.delete(Alias, [Is("site", site)])
+    for each in sorted(runs.values(), key=lambda each: (each.started_at, each.id)):
+        fold_products(store, site, each.id)
+        store.put([summarise(store, each)])
+    update_site(store, site, unsettled=False)
+
+
+def _derive(store: Store, reader: Reader, visits: list[Visit]) -> Iterator[Derivation]:
+    snapshots = {s.id: s for s in store.scan(Snapshot, [In("id", [visit.id for visit in visits])])}
+    for visit in visits:
+        if capture := load_capture(store, snapshots[visit.id]):
+            yield reader.derive(snapshots[visit.id], capture)

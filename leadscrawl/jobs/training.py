@@ -1,0 +1,81 @@
+"""Learn a site from its stored pages, and promote the model if it is no worse."""
+
+from leadscrawl import clock
+from leadscrawl.config.learning import LearningSettings
+from leadscrawl.config.project import Config
+from leadscrawl.extraction.analysis import Analyser
+from leadscrawl.html.document import Document
+from leadscrawl.jobs.models import current_model, find_site, use_model
+from leadscrawl.jobs.snapshots import load_capture
+from leadscrawl.learning.sampling import draw
+from leadscrawl.learning.site import learn_site, parse_all, with_metadata
+from leadscrawl.learning.validation import Verdict, judge
+from leadscrawl.records.base import record_id
+from leadscrawl.records.facts import Snapshot
+from leadscrawl.records.readings import KnownUrl
+from leadscrawl.records.state import ModelVersion
+from leadscrawl.store.interface import Store
+from leadscrawl.store.query import Condition, In, Is, Metric, Not
+
+HOLD_ASIDE_EVERY = 5
+RECENT_URLS = 20_000  # the newest addresses, from which the sample is drawn
+
+
+def train(store: Store, config: Config, name: str, reason: str) -> ModelVersion | None:
+    """None if the site has too few real pages. The caller holds its lease, and replays it."""
+    site, current = find_site(store, name), current_model(store, name)
+    documents = _sample(store, name, config.learning)
+    aside = _hold_aside(documents, config.learning) if current else []
+    taught = [document for document in documents if document not in aside]
+    model = learn_site(name, taught, config.learning, frozenset(site.signals))
+    if model is None:
+        return None
+    verdict = judge(model, current, aside or taught) if current else Verdict(True, None, "")
+    (newest,) = store.aggregate(
+        ModelVersion, [Is("site", name)], (), {"v": Metric("max", "version")}
+    )
+    model = with_metadata(model, taught, Analyser(config), site.lookups)
+    model = model.model_copy(update={"version": (newest["v"] or 0) + 1})
+    record = ModelVersion(
+        id=record_id(name, model.version),
+        site=name,
+        version=model.version,
+        learned_at=clock.now(),
+        status="promoted" if verdict.promote else "rejected",
+        reason="; ".join(filter(None, (reason, verdict.why))),
+        pages=len(taught),
+        score=verdict.score,
+        model=model.as_json(),
+    )
+    store.put([record])
+    if verdict.promote:
+        use_model(store, model)
+    return record
+
+
+def readable(site: str) -> list[Condition]:
+    """Addresses for which real content is stored."""
+    return [Is("site", site), Not(Is("content", None))]
+
+
+def _sample(store: Store, site: str, settings: LearningSettings) -> list[Document]:
+    recent = store.scan(KnownUrl, readable(site), order=["-fetched_at"], limit=RECENT_URLS)
+    known = [(k.url, k.content, k.run) for k in recent]
+    # After a redesign only the newest run shows what the site looks like.
+    newest = [entry for entry in known if entry[2] == known[0][2]]
+    pool = newest if len(newest) >= min(settings.k, len(known) / 2) else known
+    drawn = [content for _, content, _ in draw(pool, settings.k, lambda entry: entry[0])]
+    contents = {content for _, content, _ in pool}
+    boxed = [Is("site", site), Not(Is("layout", None))]
+    measured = store.scan(Snapshot, boxed, order=["-fetched_at"], limit=settings.k)
+    # Pages with boxes come first, so that no limit on the sample can cut them off.
+    snapshots = sorted((s for s in measured if s.id in contents), key=lambda s: s.url)
+    by_id = {s.id: s for s in store.scan(Snapshot, [In("id", drawn)])}
+    snapshots += [by_id[id] for id in drawn if id and by_id[id] not in snapshots]
+    return parse_all(filter(None, (load_capture(store, s) for s in snapshots[: settings.k])))
+
+
+def _hold_aside(documents: list[Document], settings: LearningSettings) -> list[Document]:
+    spare = max(len(documents) - settings.n - 1, 0)
+    unboxed = [document for document in documents if document.capture.layout is None]
+    return unboxed[::HOLD_ASIDE_EVERY][:spare]
