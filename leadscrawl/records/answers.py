@@ -11,6 +11,7 @@ from leadscrawl.records.readings import Availability
 ChangeKind = Literal[
     "appeared", "disappeared", "reappeared", "price_changed", "sold_out", "restocked"
 ]
+PairState = Literal["automatic", "suggested", "confirmed", "rejected"]
 HoldCause = Literal["vanished", "currency", "flood"]
 
 
@@ -124,7 +125,8 @@ class MatchEntry(Record):
 
     site: str
     match: str
-    stamp: str  # of the fields that were compared; another stamp matches it again
+    version: int  # of the method
+    gone: bool = False
     name: str | None = None
     brand: str | None = None
     sku: str | None = None
@@ -154,7 +156,7 @@ class Pair(Record):
 
     one: str
     other: str
-    state: Literal["automatic", "suggested", "confirmed", "rejected"]
+    state: PairState
     method: Literal["gtin", "part_number", "name", "user"]
     score: float = 1.0
 
@@ -191,14 +193,4 @@ class Channel(Record):
     problem: Text | None = None
 
 
-@dataclass(slots=True, kw_only=True)
-class Turn(Record):
-    """Which process does a job that all sites share. Its id is the job's name."""
-
-    table = "turns"
-
-    owner: str
-    expires_at: datetime
-
-
-TABLES = (Listed, Change, Hold, Ledger, News, MatchEntry, MatchKey, Pair, Alert, Channel, Turn)
+TABLES = (Listed, Change, Hold, Ledger, News, MatchEntry, MatchKey, Pair, Alert, Channel)
