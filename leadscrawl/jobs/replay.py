@@ -9,6 +9,7 @@ from leadscrawl.config.project import Config
 from leadscrawl.errors import BusyError
 from leadscrawl.extraction.reader import Reader
 from leadscrawl.extraction.records import Derivation
+from leadscrawl.jobs.changes import update_changes
 from leadscrawl.jobs.identity import fold_products
 from leadscrawl.jobs.indexing import index
 from leadscrawl.jobs.leases import SiteLease
@@ -72,6 +73,7 @@ def settle(store: Store, site: str, run: Run | None = None) -> None:
     for each in sorted(runs.values(), key=lambda each: (each.started_at, each.id)):
         fold_products(store, site, each.id)
         store.put([summarise(store, each)])
+    update_changes(store, site, rebuild=rebuild)
     update_site(store, site, unsettled=False)
 
 

@@ -78,7 +78,12 @@ class Offer(Derived):
     """One observation of a product: at most one a run."""
 
     table = "offers"
-    indexes = (("product", "fetched_at"), ("site", "fetched_at"), ("fetched_at",), ("run",))
+    indexes = (
+        ("product", "fetched_at", "currency", "price"),
+        ("site", "fetched_at"),
+        ("fetched_at",),
+        ("run",),
+    )
 
     run: str
     product: str
@@ -136,7 +141,7 @@ class Link(Derived):
     """A link on the newest version of the page at `url`."""
 
     table = "links"
-    indexes = (("url",), ("target",), ("site",))
+    indexes = (("url",), ("target",), ("target_site",))
 
     target: str
     target_site: str
@@ -174,7 +179,7 @@ class Alias(Record):
     """One way to recognise a product: an address, or what its page shows."""
 
     table = "aliases"
-    indexes = (("site",), ("product",))
+    indexes = (("site",), ("product",), ("url",))
 
     site: str
     product: str

@@ -7,8 +7,12 @@ from typing import Any, Literal
 from leadscrawl.records.base import ColumnType, Record, columns
 
 
+class Condition:
+    __slots__ = ()
+
+
 @dataclass(frozen=True, slots=True)
-class Is:
+class Is(Condition):
     """Equal to the value. None asks for a missing value; a list field need only contain it."""
 
     field: str
@@ -16,13 +20,13 @@ class Is:
 
 
 @dataclass(frozen=True, slots=True)
-class In:
+class In(Condition):
     field: str
     values: Collection[object]
 
 
 @dataclass(frozen=True, slots=True)
-class Between:
+class Between(Condition):
     """From `start` up to, but without, `end`. Either may be open."""
 
     field: str
@@ -31,25 +35,24 @@ class Between:
 
 
 @dataclass(frozen=True, slots=True)
-class Words:
+class Words(Condition):
     """Each of the words occurs in the record's searchable fields, whatever its case or accents."""
 
     text: str
 
 
 @dataclass(frozen=True, slots=True)
-class Not:
+class Not(Condition):
     """Also holds for a record that lacks the field."""
 
-    condition: "Condition"
+    condition: Condition
 
 
 @dataclass(frozen=True, slots=True)
-class AnyOf:
-    conditions: Sequence["Condition"]
+class AnyOf(Condition):
+    conditions: Sequence[Condition]
 
 
-Condition = Is | In | Between | Words | Not | AnyOf
 Where = Sequence[Condition]  # all must hold
 Unit = Literal["hour", "day", "week", "month"]
 

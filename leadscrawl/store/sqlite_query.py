@@ -98,6 +98,7 @@ class Query:
                 return f"({self._condition(inner)}) IS NOT TRUE"
             case AnyOf(conditions):
                 return f"({' OR '.join(map(self._condition, conditions)) or 'FALSE'})"
+        raise TypeError(f"{condition!r} is no condition")
 
     def _words(self, text: str) -> str:
         if not (phrases := sought(text)):
