@@ -1,0 +1,1 @@
+"""A small invented web on loopback, which changes from day to day by a script."""
