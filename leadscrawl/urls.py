@@ -2,7 +2,7 @@
 
 import re
 from functools import lru_cache
-from urllib.parse import urljoin, urlsplit, urlunsplit
+from urllib.parse import parse_qsl, unquote, urljoin, urlsplit, urlunsplit
 
 from w3lib.url import safe_url_string
 
@@ -10,6 +10,7 @@ from leadscrawl.errors import InputError
 
 DEFAULT_PORTS = {"http": 80, "https": 443}
 MAX_URL_LENGTH = 2083  # the longest that every browser and Scrapy accept
+MAX_WRAPPERS = 3  # a newsletter's counter around an affiliate's around the shop's own
 
 _NOISE_PARAMETER = re.compile(
     r"(?:utm_\w+|pk_\w+|mtm_\w+|mc_[ce]id|_hs\w+|_ga|_gl|_pos|_sid|_ss|_psq|_fid|gad_source"
@@ -20,6 +21,7 @@ _NOISE_PARAMETER = re.compile(
     re.IGNORECASE,
 )
 _PATH_SESSION = re.compile(r";(?:jsessionid|phpsessid|sid)=[^/]*", re.IGNORECASE)
+_INNER_URL = re.compile(r"https?(?::|%3A)", re.IGNORECASE)
 _HOST = re.compile(r"[\w.-]+|[0-9a-f:.]+")
 
 
@@ -72,6 +74,18 @@ def absolute(base: str, reference: str) -> str | None:
     if len(url) > MAX_URL_LENGTH or not url[:8].lower().startswith(("http://", "https://")):
         return None
     return clean_url(url) if site_of(url) else None
+
+
+@lru_cache(maxsize=16384)
+def destination(url: str) -> str:
+    """The `url_key` of where a link leads, seen through URLs that carry another in a parameter."""
+    for _ in range(MAX_WRAPPERS):
+        values = (value for _, value in parse_qsl(url.partition("?")[2]))
+        inner = next(filter(_INNER_URL.match, values), None)
+        if not inner or not (found := absolute(url, inner if "://" in inner else unquote(inner))):
+            break
+        url = found
+    return url_key(url)
 
 
 def start_url(site: str) -> str:

@@ -34,9 +34,9 @@ def note(text: str) -> None:
     print(printable(text), file=sys.stderr)
 
 
-def print_json(value: object) -> None:
-    """One line in ASCII, which is safe in any terminal and any locale."""
-    print(json.dumps(value))
+def print_json(value: object, indent: int | None = None) -> None:
+    """In ASCII, which is safe in any terminal and any locale."""
+    print(json.dumps(value, indent=indent))
 
 
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -60,6 +60,8 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
 def _cell(value: object) -> str:
     if value is None:
         return ""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
     if isinstance(value, datetime):
         return f"{value:%Y-%m-%d %H:%M}".removesuffix(" 00:00")
     if isinstance(value, float):

@@ -14,7 +14,7 @@ from leadscrawl.records.base import columns, plain, record_id
 from leadscrawl.records.facts import Snapshot
 from leadscrawl.records.readings import Derived, Link, Mention, Offer, Page, Visit
 from leadscrawl.shops.product import Product
-from leadscrawl.urls import site_of, url_key
+from leadscrawl.urls import destination, site_of, url_key
 
 MAX_LABELS = 100  # "label=value" keywords of a record; `fields` keeps all of them
 MAX_LABEL_LENGTH = 200
@@ -79,6 +79,7 @@ def _links(reading: Reading, analysis: Analysis, shared: dict[str, Any]) -> list
             id=record_id(shared["url"], anchor.url),
             target=anchor.url,
             target_site=site_of(anchor.url),
+            leads_to=destination(anchor.url),
             anchor=anchor.text,
             sentiment=analysis.link_sentiment.get(anchor.url),
             nofollow=anchor.nofollow,

@@ -9,6 +9,7 @@ from leadscrawl.batches import batched
 from leadscrawl.extraction.records import product_id
 from leadscrawl.records.base import record_id
 from leadscrawl.records.readings import Alias, Offer
+from leadscrawl.store.batches import delete_among
 from leadscrawl.store.interface import Store
 from leadscrawl.store.query import In, Is
 from leadscrawl.text import squash
@@ -70,8 +71,7 @@ def fold_products(store: Store, site: str, run: str) -> None:
     for ids in batched(renamed, _BATCH):
         store.put([replace(o, product=renamed[o.id]) for o in store.scan(Offer, [In("id", ids)])])
     doubles = {s.offer for s in sightings} - {s.offer for s in kept.values()}
-    for ids in batched(doubles, _BATCH):
-        store.delete(Offer, [In("id", ids)])
+    delete_among(store, Offer, "id", doubles)
 
 
 def _sighting(offer: Offer) -> _Sighting:

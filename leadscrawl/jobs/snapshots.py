@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import replace
+from datetime import datetime
 
 import zstandard
 
@@ -26,8 +27,8 @@ def keep(store: Store, capture: Capture, site: str, run: str) -> tuple[Snapshot,
     url = clean_url(capture.url)
     requested = capture.requested_url and clean_url(capture.requested_url)
     fetched_at = clock.utc(capture.fetched_at or clock.now())
-    bodies = {"body": capture.body, "layout": (capture.layout or "").encode()}
-    packed = {name: _pack(data) for name, data in bodies.items() if data}
+    body = _pack(capture.body, fetched_at) if capture.body else None
+    layout = _pack(capture.layout.encode()) if capture.layout else None
     snapshot = Snapshot(
         id=record_id(url, requested, fetched_at),
         site=site,
@@ -36,8 +37,8 @@ def keep(store: Store, capture: Capture, site: str, run: str) -> tuple[Snapshot,
         fetched_at=fetched_at,
         status=capture.status,
         headers={name: value for name, value in capture.headers.items() if name in KEPT_HEADERS},
-        body=packed["body"].id if "body" in packed else None,
-        layout=packed["layout"].id if "layout" in packed else None,
+        body=body.id if body else None,
+        layout=layout.id if layout else None,
         requested_url=None if requested == url else requested,
         depth=capture.depth,
         rendered=capture.rendered,
@@ -45,7 +46,7 @@ def keep(store: Store, capture: Capture, site: str, run: str) -> tuple[Snapshot,
     )
     if capture.status == 304:
         snapshot = _confirming(store, snapshot)
-    records: list[Record] = [*packed.values(), snapshot, bare_visit(snapshot)]
+    records: list[Record] = [*filter(None, (body, layout)), snapshot, bare_visit(snapshot)]
     store.put(records)
     loaded = load_capture(store, snapshot) if capture.status == 304 else None
     return snapshot, loaded or _capture(snapshot, capture.body, capture.layout)
@@ -97,8 +98,9 @@ def _capture(snapshot: Snapshot, body: bytes, layout: str | None) -> Capture:
     )
 
 
-def _pack(data: bytes) -> Body:
-    return Body(id=hashlib.sha256(data).hexdigest(), data=zstandard.compress(data), size=len(data))
+def _pack(data: bytes, fetched_at: datetime | None = None) -> Body:
+    digest = hashlib.sha256(data).hexdigest()
+    return Body(id=digest, fetched_at=fetched_at, data=zstandard.compress(data), size=len(data))
 
 
 def _unpack(store: Store, id: str) -> bytes | None:

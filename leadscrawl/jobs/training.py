@@ -24,7 +24,7 @@ RECENT_URLS = 20_000  # the newest addresses, from which the sample is drawn
 def train(store: Store, config: Config, name: str, reason: str) -> ModelVersion | None:
     """None if the site has too few real pages. The caller holds its lease, and replays it."""
     site, current = find_site(store, name), current_model(store, name)
-    documents = _sample(store, name, config.learning)
+    documents = stored_sample(store, name, config.learning)
     aside = _hold_aside(documents, config.learning) if current else []
     taught = [document for document in documents if document not in aside]
     model = learn_site(name, taught, config.learning, frozenset(site.signals))
@@ -58,7 +58,8 @@ def readable(site: str) -> list[Condition]:
     return [Is("site", site), Not(Is("content", None))]
 
 
-def _sample(store: Store, site: str, settings: LearningSettings) -> list[Document]:
+def stored_sample(store: Store, site: str, settings: LearningSettings) -> list[Document]:
+    """Up to `k` of the site's newest real pages."""
     recent = store.scan(KnownUrl, readable(site), order=["-fetched_at"], limit=RECENT_URLS)
     known = [(k.url, k.content, k.run) for k in recent]
     # After a redesign only the newest run shows what the site looks like.

@@ -9,12 +9,11 @@ import tomllib
 from functools import cache
 from pathlib import Path
 
-from leadscrawl.text import UNSPACED, fold
+from leadscrawl.text import fold
 
-_UNSPACED = re.compile(f"[{UNSPACED}\uac00-\ud7af]")  # Korean glues particles to its words
-_LETTER = rf"[^\W\d_{UNSPACED}]"
-_Trie = dict[str, "_Trie"]
-_END, _OPEN_END = "\0", "\1"
+# Folded letters of the scripts that part their words: Latin, Greek, Cyrillic, Hebrew and Arabic.
+_LETTER = "[a-z\u00df-\u00f6\u00f8-\u02af\u0370-\u052f\u05d0-\u05ea\u0620-\u064a]"
+_Trie = dict[str, "_Trie"]  # "" marks the end of a phrase
 
 
 @cache
@@ -51,16 +50,18 @@ def phrases(key: str, language: str | None = None) -> tuple[str, ...]:
 @cache
 def pattern(key: str, language: str | None = None) -> re.Pattern[str]:
     """Finds the list's phrases as whole words in text that went through `fold`."""
-    spaced: _Trie = {}
-    unspaced: _Trie = {}
+    tries: dict[tuple[bool, bool], _Trie] = {}  # by whether a word must start and end there
     for phrase in phrases(key, language):
         folded = fold(phrase.rstrip("*"))
-        node = spaced if _is_letter(folded[0]) else unspaced
+        ends = bool(re.match(_LETTER, folded[-1])) and not phrase.endswith("*")
+        node = tries.setdefault((bool(re.match(_LETTER, folded)), ends), {})
         for character in folded:
             node = node.setdefault(character, {})
-        node[_END if _is_letter(phrase[-1]) else _OPEN_END] = {}
-    choices = [f"(?<!{_LETTER}){_expression(spaced)}"] if spaced else []
-    choices += [_expression(unspaced)] if unspaced else []
+        node[""] = {}
+    choices = [
+        f"{f'(?<!{_LETTER})' * starts}{_expression(trie)}{f'(?!{_LETTER})' * ends}"
+        for (starts, ends), trie in sorted(tries.items(), reverse=True)
+    ]
     return re.compile("|".join(choices) or "(?!)")
 
 
@@ -68,15 +69,8 @@ def mentions(key: str, text: str, language: str | None = None) -> bool:
     return pattern(key, language).search(fold(text)) is not None
 
 
-def _is_letter(character: str) -> bool:
-    return character.isalpha() and not _UNSPACED.match(character)
-
-
 def _expression(node: _Trie) -> str:
     """Sharing prefixes makes a list of hundreds of phrases about as quick as one of ten."""
-    choices = [re.escape(c) + _expression(rest) for c, rest in node.items() if rest]
-    if _OPEN_END in node:
-        choices.append("")
-    elif _END in node:
-        choices.append(f"(?!{_LETTER})")
+    choices = [re.escape(c) + _expression(rest) for c, rest in node.items() if c]
+    choices += [""] * ("" in node)
     return choices[0] if len(choices) == 1 else f"(?:{'|'.join(choices)})"

@@ -38,7 +38,9 @@ class Body(Record):
     """Stored once per content hash, which is its id."""
 
     table = "bodies"
+    indexes = (("fetched_at", "id"),)
 
+    fetched_at: datetime | None = None  # when it was last stored; None for boxes, which stay
     data: bytes  # compressed with zstd
     size: int  # before compression
 

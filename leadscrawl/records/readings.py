@@ -51,7 +51,7 @@ class Page(Derived):
     """One version of a page's content. Fetching it again unchanged adds none."""
 
     table = "pages"
-    indexes = (("site", "fetched_at"), ("url", "fetched_at"), ("snapshot",), ("story",))
+    indexes = (("site", "fetched_at"), ("url", "fetched_at"), ("snapshot",), ("site", "story"))
     searchable = ("title", "text")
 
     stamp: str = ""
@@ -141,10 +141,11 @@ class Link(Derived):
     """A link on the newest version of the page at `url`."""
 
     table = "links"
-    indexes = (("url",), ("target",), ("target_site",))
+    indexes = (("url", "leads_to", "nofollow"), ("leads_to",), ("site",))
 
     target: str
     target_site: str
+    leads_to: str = ""  # `urls.destination(target)`, by which the graph is walked
     anchor: str = ""
     sentiment: float | None = None  # of the text around it
     nofollow: bool = False
@@ -156,7 +157,7 @@ class KnownUrl(Record):
     """The newest state of an address, from which a crawl resumes and asks conditionally."""
 
     table = "known_urls"
-    indexes = (("site", "kind"), ("redirects_to",))
+    indexes = (("site", "kind"), ("redirects_to",), ("content",))
 
     site: str
     url: str
@@ -187,4 +188,15 @@ class Alias(Record):
     url: str | None = None  # set when the alias is an address
 
 
-TABLES = (Visit, Page, Offer, Mention, Link, KnownUrl, Alias)
+@dataclass(slots=True, kw_only=True)
+class StoryKey(Record):
+    """One hash of an article's body, which is its id, and the first page that had it."""
+
+    table = "story_keys"
+    indexes = (("site",),)
+
+    site: str
+    page: str
+
+
+TABLES = (Visit, Page, Offer, Mention, Link, KnownUrl, Alias, StoryKey)

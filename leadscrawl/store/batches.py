@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from leadscrawl.batches import batched
 from leadscrawl.records.base import Record
 from leadscrawl.store.interface import R, Store
 from leadscrawl.store.query import In, Where
@@ -22,6 +23,4 @@ def delete_among(store: Store, kind: type[Record], field: str, values: Iterable[
 
 
 def among(field: str, values: Iterable[str]) -> Iterator[In]:
-    listed = sorted(set(values))
-    for start in range(0, len(listed), BATCH_VALUES):
-        yield In(field, listed[start : start + BATCH_VALUES])
+    return (In(field, batch) for batch in batched(sorted(set(values)), BATCH_VALUES))
