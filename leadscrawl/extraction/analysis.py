@@ -1,13 +1,41 @@
 """Run the plugins and look for the watched keywords in a page that was read."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
 
-from leadscrawl.config.analysis import Keyword
+from leadscrawl.config.analysis import MAX_KEYWORDS, Keyword
 from leadscrawl.config.project import Config
+from leadscrawl.errors import InputError, LimitError
+from leadscrawl.extraction.builtin_plugins import builtin_plugins
+from leadscrawl.extraction.parts import parts_of
+from leadscrawl.extraction.plugins import (
+    Level,
+    MentionView,
+    PageView,
+    Plugin,
+    SiteView,
+    load_plugin,
+)
 from leadscrawl.extraction.reading import Reading
+from leadscrawl.keywords.matching import Matcher
+from leadscrawl.keywords.mentions import Place, find_places
+from leadscrawl.keywords.sentiment.loading import LazyJudge
+from leadscrawl.records.base import record_id
 from leadscrawl.records.readings import PartName, Polarity
 from leadscrawl.sites.metadata import SiteMetadata
+from leadscrawl.sites.topics import load_topics
+
+logger = logging.getLogger(__name__)
+
+MAX_FINDINGS = 2000  # of one page
+MAX_EXTRAS = 100  # of one plugin for one record
+MAX_EXTRA_LENGTH = 200
+_NOT_FOR_SITES = ("sentiment", "links")  # learning a site must not wait for a neural model
+
+_View = PageView | MentionView | SiteView
 
 
 @dataclass(slots=True, kw_only=True)
@@ -39,14 +67,106 @@ class Analysis:
 
 
 class Analyser:
+    """Cheap to build: models and word lists are read when a page first needs them."""
+
     def __init__(self, config: Config, keywords: Sequence[Keyword] = ()) -> None:
+        if len(keywords) > MAX_KEYWORDS:
+            raise LimitError(f"More than {MAX_KEYWORDS:,} keywords are watched. Remove some.")
+        self._keywords = sorted(keywords, key=lambda keyword: keyword.name)
+        judge = LazyJudge(config.analysis.sentiment)
+        self._builtin = builtin_plugins(load_topics(config.metadata.topics), judge, judge.version)
+        self._added = [load_plugin(address) for address in config.analysis.plugins]
+        _refuse_shared_fields([*self._builtin, *self._added])
         # Changes whenever the same page could be analysed differently.
-        self.stamp = repr(sorted(keyword.name for keyword in keywords))
+        self.stamp = record_id(
+            *(keyword.model_dump_json() for keyword in self._keywords),
+            *((p.level, p.name, p.version, list(p.fields)) for p in self._builtin + self._added),
+        )
+
+    @cached_property
+    def _matcher(self) -> Matcher:
+        return Matcher(self._keywords)
 
     def page(self, reading: Reading) -> Analysis:
-        return Analysis(language=reading.language)
+        if reading.kind in ("blocked", "gone"):
+            return Analysis(language=reading.language)
+        page = PageView(reading, parts_of(reading))
+        analysis = Analysis(**self._run("page", page, page.url))
+        if self._keywords:
+            places = find_places(page.parts, self._matcher, analysis.language)
+            analysis.findings = [self._finding(page, place) for place in places[:MAX_FINDINGS]]
+        return analysis
 
     def site(
         self, site: str, readings: Sequence[Reading], lookups: Mapping[str, str] | None = None
     ) -> SiteMetadata:
-        return SiteMetadata()
+        pages = [PageView(reading, parts_of(reading)) for reading in readings]
+        for page in pages:
+            self._run("page", page, page.url, skip=_NOT_FOR_SITES)
+        return SiteMetadata(**self._run("site", SiteView(site, pages, lookups or {}), site))
+
+    def _finding(self, page: PageView, place: Place) -> Finding:
+        return Finding(
+            keyword=place.keyword,
+            part=place.part.name,
+            key=place.part.key,
+            date=place.part.date,
+            count=len(place.occurrences),
+            **self._run("mention", MentionView(page, place), page.url),
+        )
+
+    def _run(
+        self, level: Level, view: _View, where: str, skip: Sequence[str] = ()
+    ) -> dict[str, Any]:
+        """The built-in plugins' fields, and the users' as `extras`."""
+        for plugin in self._builtin:
+            if plugin.level == level and plugin.name not in skip:
+                view.fields.update(plugin.function(view) or {})
+        result = {**view.fields, "extras": []}
+        for plugin in self._added:
+            if plugin.level == level:
+                result["extras"] += _run_added(plugin, view, where)
+        return result
+
+
+def _run_added(plugin: Plugin, view: _View, where: str) -> list[str]:
+    """A user's plugin that fails loses its own fields, and nothing else."""
+    try:
+        given = dict(plugin.function(view) or {})
+        if undeclared := [name for name in given if name not in plugin.fields]:
+            raise ValueError(f"it gave {undeclared[0]!r}, which is not among its fields")
+        extras = [f"{name}={text}" for name, value in given.items() for text in _texts(value)]
+    except Exception as error:
+        logger.warning(
+            "The plugin %s failed on %s: %s: %s",
+            plugin.name,
+            where,
+            type(error).__name__,
+            error,
+            exc_info=logger.isEnabledFor(logging.DEBUG),
+        )
+        return []
+    view.fields.update(given)
+    return [extra[:MAX_EXTRA_LENGTH] for extra in dict.fromkeys(extras)][:MAX_EXTRAS]
+
+
+def _texts(value: object) -> list[str]:
+    if isinstance(value, list | tuple):
+        return [text for member in value for text in _texts(member)]
+    if isinstance(value, set | frozenset):
+        return sorted(_texts(list(value)))
+    if isinstance(value, bool):
+        return [str(value).lower()]
+    return [] if value is None else [str(value)]
+
+
+def _refuse_shared_fields(plugins: Sequence[Plugin]) -> None:
+    owners: dict[tuple[Level, str], Plugin] = {}
+    for plugin in plugins:
+        for name in plugin.fields:
+            if owner := owners.get((plugin.level, name)):
+                raise InputError(
+                    f"The plugins {owner.name} and {plugin.name} both give the {plugin.level} "
+                    f"field '{name}'. Rename the field of {plugin.name}."
+                )
+            owners[plugin.level, name] = plugin

@@ -1,0 +1,47 @@
+"""The parts of a page in which keywords are sought."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from leadscrawl.articles.article import Comment
+from leadscrawl.extraction.reading import Reading
+from leadscrawl.html.document import Document, Text, join
+from leadscrawl.keywords.mentions import Part
+from leadscrawl.records.base import record_id
+from leadscrawl.records.readings import PartName
+from leadscrawl.shops.product import Review
+
+MAX_PART_LENGTH = 500_000  # characters; a long novel's worth
+MIN_PARAGRAPH_LENGTH = 20  # characters outside links; shorter blocks are labels and menus
+
+
+def parts_of(reading: Reading) -> list[Part]:
+    """Listings have none: their teasers would count the pages that they list a second time."""
+    own: dict[PartName, str | None] = {}
+    remarks: list[Part] = []
+    date = None
+    if article := reading.article:
+        own, date = {"title": article.title, "body": article.body}, article.date
+        remarks = _remarks("comment", article.comments, date)
+    elif product := reading.product:
+        own = {"product_name": product.name, "description": product.description}
+        remarks = _remarks("review", product.reviews, None)
+    elif reading.kind == "other":
+        body = "\n".join(map(join, paragraphs(reading.document)))
+        own = {"title": reading.document.title, "body": body}
+    return [Part(n, text[:MAX_PART_LENGTH], date=date) for n, text in own.items() if text] + remarks
+
+
+def paragraphs(document: Document) -> Iterator[list[Text]]:
+    """The blocks of running text outside navigation."""
+    shown = (text for text in document.texts if not (text.navigation or text.hidden))
+    for _, grouped in groupby(shown, key=lambda text: text.block):
+        texts = list(grouped)
+        if sum(len(text.value) for text in texts if text.link is None) >= MIN_PARAGRAPH_LENGTH:
+            yield texts
+
+
+def _remarks(name: PartName, remarks: Sequence[Comment | Review], date: str | None) -> list[Part]:
+    # Neither its place in the list nor its date ("3 days ago") stays the same between crawls.
+    keyed = {record_id(remark.author, remark.text): remark for remark in remarks}
+    return [Part(name, r.text[:MAX_PART_LENGTH], key, r.date or date) for key, r in keyed.items()]

@@ -1,0 +1,1 @@
+"""Sentiment toward a target in a sentence."""

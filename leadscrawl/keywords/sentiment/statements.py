@@ -1,0 +1,99 @@
+"""What a sentiment model is asked, and what it answers."""
+
+import re
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean
+from typing import Protocol
+
+from leadscrawl.keywords.tokens import Span
+from leadscrawl.records.readings import Polarity
+
+POLARITIES: tuple[Polarity, ...] = ("negative", "neutral", "positive")
+REACH = 400  # characters either side of a target; what is further off is not about it
+LEANING = 0.2  # the mean score from which occurrences with unlike labels are not neutral
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    text: str
+    target: Span | None = None  # None asks about the whole text
+    language: str | None = None
+
+    @classmethod
+    def about(cls, text: str, target: str | None, language: str | None = None) -> "Statement":
+        """About the target's first occurrence, or about the whole text if it has none."""
+        if target := (target or "").strip():
+            literal = re.escape(target)
+            whole = rf"(?<!\w){literal}(?!\w)"
+            for expression in (whole, f"(?i){whole}", f"(?i){literal}"):
+                if found := re.search(expression, text):
+                    return cls(text, found.span(), language)
+        return cls(text, None, language)
+
+    def trimmed(self) -> "Statement":
+        """Without what is out of the target's reach."""
+        if self.target is None:
+            return self
+        start, end = self.target
+        cut = max(0, start - REACH)
+        return Statement(self.text[cut : end + REACH], (start - cut, end - cut), self.language)
+
+
+@dataclass(frozen=True, slots=True)
+class Judgement:
+    label: Polarity
+    score: float  # from -1 to 1: how likely it is positive, less how likely it is negative
+
+    @classmethod
+    def of(cls, probabilities: Sequence[float]) -> "Judgement":
+        """From probabilities in the order of `POLARITIES`."""
+        best = max(range(len(POLARITIES)), key=probabilities.__getitem__)
+        return cls(POLARITIES[best], round(float(probabilities[2] - probabilities[0]), 3) + 0.0)
+
+
+def merged(judgements: Sequence[Judgement | None]) -> Judgement | None:
+    """One judgement for several occurrences of a target."""
+    given = [judgement for judgement in judgements if judgement]
+    if not given:
+        return None
+    score = round(fmean(judgement.score for judgement in given), 3)
+    labels = {judgement.label for judgement in given}
+    leaning: Polarity = "positive" if score > 0 else "negative"
+    if len(labels) == 1:
+        return Judgement(given[0].label, score)
+    return Judgement(leaning if leaning in labels and abs(score) >= LEANING else "neutral", score)
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    statement: Statement
+    label: Polarity
+
+    @property
+    def held_out(self) -> bool:
+        """One text in eight, the same on every run, with all of its targets."""
+        return zlib.crc32(self.statement.text.encode(errors="replace")) % 8 == 0
+
+
+class Judge(Protocol):
+    def judge(self, statements: Sequence[Statement]) -> list[Judgement | None]:
+        """None for a statement in a language that the model cannot judge."""
+
+
+def f1_by_label(
+    examples: Sequence[Example], judgements: Sequence[Judgement | None]
+) -> dict[Polarity, float]:
+    """Of each label that is given or answered. No answer counts as a miss."""
+    pairs = [(e.label, j and j.label) for e, j in zip(examples, judgements, strict=True)]
+    scores = {}
+    for label in POLARITIES:
+        if occurrences := sum(pair.count(label) for pair in pairs):
+            scores[label] = 2 * pairs.count((label, label)) / occurrences
+    return scores
+
+
+def macro_f1(examples: Sequence[Example], judgements: Sequence[Judgement | None]) -> float:
+    scores = f1_by_label(examples, judgements)
+    return sum(scores.values()) / len(scores)

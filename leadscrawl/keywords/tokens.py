@@ -1,0 +1,90 @@
+"""Words and sentences with their places in the text, which `leadscrawl.text` does not keep."""
+
+import re
+from bisect import bisect_left, bisect_right
+from functools import cache, cached_property, lru_cache
+
+from leadscrawl import lexicons
+from leadscrawl.text import UNSPACED, fold
+
+Span = tuple[int, int]
+
+_HANGUL = "\uac00-\ud7af"
+_HALF_WIDTH = "\uff66-\uff9f"
+# What Python's \w leaves out of words: accents, and the vowels of Hebrew, Arabic and Indic scripts.
+_MARKS = "\u0300-\u036f\u05b0-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff\u00ad\u200c\u200d"
+_SILENT = re.compile("[\u05b0-\u05bd\u0640\u064b-\u065f\u00ad\u200c\u200d]")
+_TOKEN = re.compile(
+    rf"(?:[^\W_ªº²³¹{UNSPACED}{_HANGUL}{_HALF_WIDTH}]+|[{_MARKS}]+)++"
+    rf"|[{_HANGUL}]+"
+    rf"|(?!・)[{UNSPACED}{_HALF_WIDTH}][\u3099\u309a\uff9e\uff9f]?"
+    r"|[&+]|#(?<=\w#)"  # these belong to names: H&M, Disney+, C#
+    "|[\u2600-\u27bf\U0001f300-\U0001faff]"  # emoji
+)
+_SENTENCE_END = re.compile(r"(?<![.!?…])[.!?…]++[\"'”’»)]*+\s|[。！？؟।\n]")
+_LAST_WORD = re.compile(r"\w*\Z")
+_LONGEST_ABBREVIATION = 6
+
+
+@lru_cache(maxsize=65536)
+def normal(word: str) -> str:
+    return fold(_SILENT.sub("", word))
+
+
+class Tokens:
+    """In a script without spaces, each character is a word."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.words = [normal(word) for word in _TOKEN.findall(text)]
+
+    @cached_property
+    def spans(self) -> list[Span]:
+        return [found.span() for found in _TOKEN.finditer(self.text)]
+
+    def written(self, first: int, end: int) -> str:
+        """The text from one word up to, but without, another."""
+        return self.text[self.spans[first][0] : self.spans[end - 1][1]]
+
+    def gap(self, index: int) -> str:
+        """What stands between a word and the one before."""
+        return self.text[self.spans[index - 1][1] if index else 0 : self.spans[index][0]]
+
+    def within(self, span: Span) -> tuple[int, int]:
+        """The first word that touches the span, and the one after the last."""
+        first = bisect_right(self.spans, span[0], key=lambda word: word[1])
+        return first, max(first, bisect_left(self.spans, span[1], key=lambda word: word[0]))
+
+
+def words_of(text: str) -> list[str]:
+    return Tokens(text).words
+
+
+def sentence_spans(text: str) -> list[Span]:
+    """They cover the text without a gap."""
+    ends = [
+        found.end()
+        for found in _SENTENCE_END.finditer(text)
+        if not (found.group() == ". " and _is_abbreviated(text, found.start()))
+    ]
+    if not ends or ends[-1] < len(text):
+        ends.append(len(text))
+    return list(zip([0, *ends], ends, strict=False))
+
+
+def enclosing(spans: list[Span], inner: Span) -> Span:
+    """The run of adjoining spans that holds the inner one."""
+    first = bisect_right(spans, inner[0], key=lambda span: span[0]) - 1
+    last = bisect_left(spans, inner[1], key=lambda span: span[0]) - 1
+    return spans[first][0], spans[max(first, last)][1]
+
+
+def _is_abbreviated(text: str, stop: int) -> bool:
+    (word, *_) = _LAST_WORD.findall(text[max(0, stop - _LONGEST_ABBREVIATION - 1) : stop])
+    is_initial = len(word) == 1 and word.isupper() and text[stop - 2 : stop - 1] != "&"
+    return is_initial or word in _abbreviations()
+
+
+@cache
+def _abbreviations() -> frozenset[str]:
+    return frozenset(lexicons.phrases("grammar.abbreviations"))

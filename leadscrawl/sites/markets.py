@@ -1,0 +1,183 @@
+"""The countries that a site addresses, with the evidence for each (D5.4, 3.3.4)."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+from leadscrawl.html.document import Document, per_document
+from leadscrawl.sites import countries
+from leadscrawl.sites.metadata import SiteMetadata
+from leadscrawl.urls import absolute, site_of, url_key
+
+# What a site states on purpose outranks what it merely shows. Servers stand anywhere.
+PATH_WEIGHT, HREFLANG_WEIGHT, DOMAIN_WEIGHT = 8.0, 6.0, 5.0
+CURRENCY_WEIGHT, LOCALE_WEIGHT, LANGUAGE_WEIGHT = 2.5, 2.0, 1.5
+LOOKUP_WEIGHTS = {"rdap": 1.5, "geoip": 0.75}
+DOLLAR_WEIGHT = 1.5  # shops everywhere price in dollars
+THEME_LOCALE_WEIGHT = 0.5  # en-US is what a theme declares when nobody has set it
+MIN_WEIGHT = 1.5  # to name a market at all
+MIN_SHARE = 0.25  # of a section's pages, that must show a signal
+MAX_ALTERNATES = 500
+
+_LOOKUP_WORDS = {"rdap": "the domain's holder (RDAP)", "geoip": "the server's place (GeoIP)"}
+# Country codes that sites mostly use as words: /tv/, /ai/, my.shop.example.
+_NO_COUNTRY = frozenset({"ad", "ai", "am", "fm", "im", "io", "me", "my", "pr", "to", "tv", "va"})
+_SECTION = re.compile(r"/([a-z]{2})(?:[-_/]([a-z]{2}))?(?=/|$)", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class MarketPage:
+    document: Document
+    language: str | None
+    currency: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class _Signal:
+    country: str | None
+    weight: float
+    reason: str
+
+
+def page_market(page: MarketPage, sections: Mapping[str, str]) -> str | None:
+    """What the page states itself, else the market learned for its section of the site."""
+    signals = list(_signals(page))
+    stated = any(signal.country and signal.weight > DOMAIN_WEIGHT for signal in signals)
+    learned = None if stated else sections.get(_section(page.document.url))
+    return learned or _strongest(signals)
+
+
+def site_markets(pages: Sequence[MarketPage], lookups: Mapping[str, str]) -> SiteMetadata:
+    by_section: dict[str, list[MarketPage]] = {}
+    for page in pages:
+        by_section.setdefault(_section(page.document.url), []).append(page)
+    looked_up = [
+        _Signal(countries.country(lookups.get(name, "")), weight, _LOOKUP_WORDS[name])
+        for name, weight in LOOKUP_WEIGHTS.items()
+    ]
+    sections: dict[str, str] = {}
+    sizes: Counter[str] = Counter()
+    evidence = []
+    for section, members in sorted(by_section.items()):
+        signals = _section_signals(members) + looked_up
+        if market := _strongest(signals):
+            sections[section] = market
+            sizes[market] += len(members)
+        place = f" under {section}" if section != "/" else ""
+        evidence += [f"{s.country}{place}: {s.reason}" for s in signals if s.country]
+    offered = {
+        region
+        for page in pages
+        for region, url in _alternates(page.document)
+        if site_of(url) == page.document.site
+    }
+    others = sorted(offered - set(sizes))
+    evidence += [f"{region}: hreflang names a version for it" for region in others]
+    ranked = [market for market, _ in sizes.most_common()]
+    return SiteMetadata(
+        country=sections.get("/") or next(iter(ranked), None),
+        markets=(*ranked, *others),
+        sections=sections,
+        evidence=tuple(evidence),
+    )
+
+
+def _section_signals(pages: Sequence[MarketPage]) -> list[_Signal]:
+    """Each signal, weighed by its share of the pages that could show it."""
+    counts = Counter(signal for page in pages for signal in _signals(page))
+    priced = sum(page.currency is not None for page in pages)
+    signals = []
+    for signal, count in counts.items():
+        of_currency = signal.reason.startswith("prices")
+        share = count / (priced if of_currency else len(pages))
+        # A page or two in another language neither make a market nor weaken the main one.
+        if share > MIN_SHARE:
+            signals.append(
+                _Signal(signal.country, signal.weight * min(1, 2 * share), signal.reason)
+            )
+    return sorted(signals, key=lambda signal: (-signal.weight, signal.reason))
+
+
+def _strongest(signals: Sequence[_Signal]) -> str | None:
+    totals: dict[str, float] = {}
+    for signal in signals:
+        if signal.country:
+            totals[signal.country] = totals.get(signal.country, 0) + signal.weight
+    best = max(sorted(totals), key=totals.__getitem__, default=None)
+    return best if best and totals[best] >= MIN_WEIGHT else None
+
+
+def _signals(page: MarketPage) -> Iterator[_Signal]:
+    document, language = page.document, page.language
+    host = urlsplit(document.url).hostname or ""
+    domain = countries.domain_country(host)
+    section = _section(document.url)
+    # Under a country's domain, a lone /ca/ or /sp/ is a region or a department.
+    if not domain or len(section) > len("/ca"):
+        yield _Signal(_coded_country(section[1:], language), PATH_WEIGHT, f"the path {section}")
+    yield _Signal(domain, DOMAIN_WEIGHT, f"the domain .{host.rpartition('.')[2]}")
+    if not domain and host.count(".") > 1:
+        label = host.partition(".")[0]
+        yield _Signal(_coded_country(label, language), DOMAIN_WEIGHT, f"the subdomain {label}")
+    own = url_key(document.canonical or document.url)
+    regions = sorted({region for region, url in _alternates(document) if url_key(url) == own})
+    for region in regions:  # a page for many countries says little about each
+        yield _Signal(region, HREFLANG_WEIGHT / len(regions), "hreflang names these pages for it")
+    if page.currency:
+        weight = DOLLAR_WEIGHT if page.currency == "USD" else CURRENCY_WEIGHT
+        issuer = countries.currency_country(page.currency)
+        yield _Signal(issuer, weight, f"prices in {page.currency}")
+    locale = document.locale or ""
+    if language and locale.startswith(f"{language}-"):
+        weight = THEME_LOCALE_WEIGHT if locale == "en-us" else LOCALE_WEIGHT
+        yield _Signal(_region(locale), weight, f"the declared locale {locale}")
+    if language:
+        speakers = countries.language_country(language)
+        yield _Signal(speakers, LANGUAGE_WEIGHT, f"the language {language}")
+
+
+def _section(url: str) -> str:
+    found = _SECTION.match(urlsplit(url).path.lower())
+    if found and found[2] and _pair_country(found[1], found[2], None):
+        return found[0]
+    if found and (countries.is_language(found[1]) or _coded_country(found[1], "en")):
+        return f"/{found[1]}"
+    return "/"
+
+
+def _coded_country(code: str, language: str | None) -> str | None:
+    """Of "de-ch", "ch/de" or "us". A lone "de" may be just the language."""
+    first, *rest = re.split("[-_/]", code)
+    if len(rest) == 1:
+        return _pair_country(first, rest[0], language)
+    if rest or first == language or (countries.is_language(first) and language is None):
+        return None
+    # /de/ in English is a page not yet translated; /uk/ in English is no Ukrainian.
+    if countries.language_country(first) == first.upper():
+        return None
+    return countries.country(first) if first not in _NO_COUNTRY else None
+
+
+def _pair_country(first: str, second: str, language: str | None) -> str | None:
+    orders = [(first, second), (second, first)]
+    fitting = [(spoken, place) for spoken, place in orders if spoken == language] or orders
+    found = (countries.country(place) for spoken, place in fitting if countries.is_language(spoken))
+    return next(filter(None, found), None)
+
+
+def _region(locale: str) -> str | None:
+    _, _, rest = locale.replace("_", "-").partition("-")
+    return countries.country(rest.rpartition("-")[2])
+
+
+@per_document
+def _alternates(document: Document) -> list[tuple[str, str]]:
+    """The country and address of each version that `hreflang` names."""
+    found = []
+    for link in document.root.iter("link"):
+        region = _region(link.get("hreflang", "").strip())
+        if region and (url := absolute(document.base_url, link.get("href", ""))):
+            found.append((region, url))
+    return found[:MAX_ALTERNATES]
