@@ -1,0 +1,155 @@
+"""What the tags and class names around a text say that it is."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
+
+from leadscrawl import lexicons
+from leadscrawl.articles.lines import HEADINGS, MOSTLY, Line
+from leadscrawl.html.document import Document, Element, Text, per_document
+
+# "comments" and "related" hold other people's titles, dates and names.
+FOREIGN = frozenset({"comments", "related"})
+_ROLE_OF_TAG = {
+    **dict.fromkeys(("nav", "aside", "menu"), "related"),
+    **dict.fromkeys(("form", "button", "select", "label", "dialog", "video", "audio"), "prompt"),
+    "figcaption": "caption",
+    "footer": "details",
+    "rt": "hidden",
+    "rp": "hidden",
+}
+# Class names that tell of a state, a taxonomy or a page builder's box, and not of the content.
+_SILENT = re.compile(
+    r"(?:tag|category|has|no|not|with|is|format|elementor|et_pb|siteorigin|so)[-_]|.*[:\[]"
+)
+_CLASS_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_MAX_NAMES = 600  # characters of class names worth reading
+_HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
+
+Mark = tuple[str, Element]  # a role, and the element that has it
+
+
+def names_of(element: Element) -> str:
+    """The words of its class names, id and like attributes, with "/" between the names."""
+    get = element.get
+    return _words(f"{get('class', '')} {get('id', '')} {get('itemprop', '')} {get('data-testid', '')}")
+
+
+def is_named(element: Element, meaning: str) -> bool:
+    """Whether its names have a word from one of the `article_classes` lists."""
+    return _means(names_of(element), meaning)
+
+
+def enclosing(element: Element, levels: int) -> list[Element]:
+    """The element and its nearest ancestors."""
+    found = [element]
+    while len(found) <= levels and (parent := found[-1].getparent()) is not None:
+        found.append(parent)
+    return found
+
+
+class Roles:
+    """The roles of a page's parts, given some lines that are taken to be the article.
+
+    Wrappers have names like "content-sidebar" or "share-enabled", so a name that covers most
+    of the article marks nothing.
+    """
+
+    def __init__(self, document: Document, article: Iterable[Line]) -> None:
+        self._marks = _marks_of(document)
+        covered: Counter[tuple[str, str]] = Counter()
+        total = 0
+        for line in article:
+            total += line.size
+            for look in {_look(element) for _, element in self.marks(line.block)}:
+                covered[look] += line.size
+        self._wrappers = {look for look, size in covered.items() if 2 * size > total}
+        self._roles: dict[Element, frozenset[str]] = {}
+
+    def marks(self, element: Element) -> tuple[Mark, ...]:
+        pending = []
+        outer: Element | None = element
+        while outer is not None and outer not in self._marks:
+            pending.append(outer)
+            outer = outer.getparent()
+        marks = () if outer is None else self._marks[outer]
+        for inner in reversed(pending):
+            if role := _role(inner):
+                marks = (*marks, (role, inner))
+            self._marks[inner] = marks
+        return marks
+
+    def trust(self, element: Element) -> None:
+        """Take the element to be part of the article, whatever is around it."""
+        self._wrappers |= {_look(outer) for _, outer in self.marks(element)}
+        self._roles.clear()
+
+    def of(self, element: Element) -> frozenset[str]:
+        if (roles := self._roles.get(element)) is None:
+            marks = self.marks(element)
+            roles = frozenset(role for role, e in marks if _look(e) not in self._wrappers)
+            self._roles[element] = roles
+        return roles
+
+    def of_line(self, line: Line) -> frozenset[str]:
+        """A marked link inside a sentence leaves the sentence unmarked."""
+        roles = self.of(line.block)
+        if roles or line.block.tag == "pre":  # highlighted code has "comment" and "meta" spans
+            return roles
+        marked = [t for t in line.texts if t.parent is not t.block and self._is_marked(t)]
+        if marked and sum(len(t.value) + 1 for t in marked) >= MOSTLY * len(line.text):
+            return self.of(marked[0].parent)
+        return roles
+
+    def _is_marked(self, text: Text) -> bool:
+        return bool(self.of(text.parent)) and not any(
+            e.tag == "code" for e in enclosing(text.parent, 3)
+        )
+
+
+@per_document
+def _marks_of(_: Document) -> dict[Element, tuple[Mark, ...]]:
+    return {}
+
+
+def _look(element: Element) -> tuple[str, str]:
+    return str(element.tag), element.get("class") or element.get("id") or element.get("style", "")
+
+
+def _role(element: Element) -> str | None:
+    tag = element.tag
+    if tag in ("html", "body", "main"):
+        return None
+    if tag == "figure" and element.find(".//img") is not None and element.find(".//table") is None:
+        return "caption"
+    if not element.attrib:
+        return _ROLE_OF_TAG.get(str(tag))
+    if element.get("hidden") is not None or _HIDDEN.search(element.get("style", "")):
+        return "hidden"
+    # A heading's id is its own text, such as "related-work".
+    names = _words(element.get("class", "")) if tag in HEADINGS else names_of(element)
+    return _role_of_names(names) or _ROLE_OF_TAG.get(str(tag))
+
+
+@lru_cache(maxsize=8192)
+def _role_of_names(names: str) -> str | None:
+    roles = (r for r in lexicons.table("article_roles") if _finds(f"article_roles.{r}", names))
+    role = next(roles, None)
+    # An embedded post is quoted by the article, though its box is called "social".
+    return None if role == "prompt" and "embed" in names and "social" in names else role
+
+
+@lru_cache(maxsize=16384)
+def _means(names: str, meaning: str) -> bool:
+    return _finds(f"article_classes.{meaning}", names)
+
+
+def _finds(key: str, names: str) -> bool:
+    return lexicons.pattern(key).search(names) is not None
+
+
+@lru_cache(maxsize=8192)
+def _words(names: str) -> str:
+    telling = (name for name in names[:_MAX_NAMES].split() if not _SILENT.match(name))
+    return "/".join(" ".join(_CLASS_WORD.findall(name)).lower() for name in telling)
