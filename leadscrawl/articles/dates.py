@@ -31,7 +31,10 @@ _FORMS = tuple(
         rf"{_START}(?P<month>\d\d?) ?月 ?{_DAY}[ ,]{{1,3}}{_YEAR}",
     )
 )
-_YEARLESS = (re.compile(rf"{_START}{_DAY}[ .]{{0,2}}(?:de )?{_NAME}"), re.compile(rf"{_NAME}[ .]{{0,2}}{_DAY}"))
+_YEARLESS = (
+    re.compile(rf"{_START}{_DAY}[ .]{{0,2}}(?:de )?{_NAME}"),
+    re.compile(rf"{_NAME}[ .]{{0,2}}{_DAY}"),
+)
 _TWO_NUMBERS = re.compile(r"\d\D{0,20}\d\d")
 _TIME = re.compile(r"[^\d]{0,9}?(\d\d?)[:h](\d\d)(?::\d\d)?(?!\d)(?: ?([ap])\.?m\b)?")
 _ISO = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d)?(?:[.,]\d+)? ?(?:Z|[+-]\d\d(?::?\d\d)?)?")
@@ -93,7 +96,7 @@ def date_in_url(path: str) -> str | None:
 
 
 def completed_by_url(text: str, path: str, notation: Notation) -> str | None:
-    """"12 March" on a page under /2025/03/."""
+    """ "12 March" on a page under /2025/03/."""
     if period := _MONTH_IN_URL.search(path):
         year, month = int(period[1]), int(period[2])
         for form in _YEARLESS:

@@ -33,7 +33,9 @@ Mark = tuple[str, Element]  # a role, and the element that has it
 def names_of(element: Element) -> str:
     """The words of its class names, id and like attributes, with "/" between the names."""
     get = element.get
-    return _words(f"{get('class', '')} {get('id', '')} {get('itemprop', '')} {get('data-testid', '')}")
+    return _words(
+        f"{get('class', '')} {get('id', '')} {get('itemprop', '')} {get('data-testid', '')}"
+    )
 
 
 def is_named(element: Element, meaning: str) -> bool:

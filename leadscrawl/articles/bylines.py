@@ -1,0 +1,130 @@
+"""Names in a byline, such as "Posted on 4 May by Ann Lee and Bo Ek in News"."""
+
+import re
+from functools import cache
+
+from leadscrawl import lexicons
+from leadscrawl.articles.dates import is_month
+from leadscrawl.articles.wording import is_only, says
+from leadscrawl.html.document import Text
+from leadscrawl.text import UNSPACED
+
+MAX_NAME_WORDS = 6
+MAX_NAME_LENGTH = 60
+MAX_NAMES = 8
+_MAX_TEXTS = 40
+_EDGE = "\x1f"  # stands where a text node ends
+_MARKS = " \x1f:：,;|/／·•–—-=＝~"
+_BREAK = re.compile(
+    r"[|·•–—»«›(（\[【@©/]|\s-+\s|\s\d|\d{4}[-/.年]|[:：]|(?<=[^\W\d_]{3})\.(?:\s|\x1f|$)"
+)
+_NOT_NAME = re.compile(r"https?:|www\.|^[\W\d]*$|^@|[{}<>]|\S@\S|^\d+ \w|\d{1,2}[:/]\d\d")
+_UNSPACED_NAMES = re.compile(f"[{UNSPACED}]")
+
+
+def names_after_by(texts: list[Text]) -> str | None:
+    """The names that follow a word such as "by"."""
+    line = _joined(texts)
+    for match in _marker().finditer(line):
+        before = line[: match.start()].rstrip(" ")
+        if _credits_author(before, match, line[match.end() :]):
+            rest = line[match.end() :].lstrip(_MARKS)
+            is_own_node = _EDGE in line[match.end() : len(line) - len(rest)]
+            opens = not before.strip(_MARKS) and not match["weak"]
+            if names := _names(rest, any_case=is_own_node, one_word=opens or not match["weak"]):
+                return names
+    return None
+
+
+def names_in(texts: list[Text]) -> str | None:
+    """The names in an element that is known to hold the author."""
+    return names_after_by(texts) or _names(
+        _joined(texts).lstrip(_MARKS), any_case=True, one_word=True
+    )
+
+
+def clean_name(name: str) -> str | None:
+    """A name from markup, without its "By"; None for an address or a placeholder."""
+    name = " ".join(name.split())
+    match = _marker().match(name)
+    if match and not match["weak"] and name[match.end() : match.end() + 1] in _MARKS:
+        name = name[match.end() :]
+    name = name.strip(_MARKS)
+    is_name = name and len(name) <= MAX_NAMES * MAX_NAME_LENGTH and not _NOT_NAME.search(name)
+    return name if is_name and not is_only(name, "no_name") else None
+
+
+def _joined(texts: list[Text]) -> str:
+    return "".join(f"{_EDGE}{' ' if t.gap else ''}{t.value[:300]}" for t in texts[:_MAX_TEXTS])
+
+
+def _credits_author(before: str, marker: re.Match[str], after: str) -> bool:
+    """ "By" opens the line or follows a date or "posted"; in "a photo by" it does not."""
+    last_words = " ".join(before.replace(_EDGE, " ").split()[-2:])
+    if says(last_words, "credit") or says(last_words, "updated"):
+        return False
+    if _UNSPACED_NAMES.match(marker[0]) and after[:1] not in _MARKS:
+        return False
+    if not before.strip(_MARKS) or before.rstrip(_EDGE + " ")[-1] in "|·•–—-(（【":
+        return True
+    if marker["weak"]:
+        return before[-1] == _EDGE or before[-1].isdigit() or says(last_words, "published")
+    follows_date = any(map(str.isdigit, last_words))
+    return before[-1] in _MARKS or follows_date or " " in marker[0] or says(before, "published")
+
+
+def _names(text: str, *, any_case: bool, one_word: bool) -> str | None:
+    """Names up to the first thing that is none. In running text they must have capitals."""
+    names: list[str] = []
+    for piece in _separator().split(text, MAX_NAMES)[:MAX_NAMES]:
+        piece = piece.strip(" " + _EDGE)
+        if not piece:
+            continue
+        name = _leading_name(piece)
+        count = len(name.split())
+        has_capital = not name[:1].islower() and not name.rpartition(" ")[2][:1].islower()
+        is_plausible = has_capital or (not names and (any_case or (one_word and count == 1)))
+        if not is_plausible or count > MAX_NAME_WORDS or len(name) > MAX_NAME_LENGTH:
+            break
+        if not clean_name(name) or (names and is_month(name)):
+            break
+        names.append(name)
+        if name != piece:
+            break
+    return ", ".join(dict.fromkeys(names)) or None
+
+
+def _leading_name(piece: str) -> str:
+    node = piece.partition(_EDGE)[0]
+    cut = _BREAK.search(node)
+    found = (node[: cut.start()] if cut else node).split()
+    if cut and cut[0][-1].isdigit() and found and is_month(found[-1].rstrip(".")):
+        found.pop()
+    for place, word in enumerate(found):
+        is_label = word.lower() in _stops() and (word.islower() or len(word) > 4)
+        if is_label and (place or len(found) == 1 or not word.islower() or len(word) <= 3):
+            return " ".join(found[:place])
+    return " ".join(found).strip(_MARKS)
+
+
+@cache
+def _stops() -> frozenset[str]:
+    keys = ("after_name", "published", "updated")
+    return frozenset(phrase for key in keys for phrase in lexicons.phrases(f"article.{key}"))
+
+
+def _choices(key: str) -> str:
+    listed = sorted(lexicons.phrases(f"article.{key}"), key=lambda phrase: -len(phrase))
+    return "|".join(map(re.escape, listed))
+
+
+@cache
+def _marker() -> re.Pattern[str]:
+    """Matches the text as it is written, since the names are cut out of it."""
+    either = f"(?:{_choices('by')})|(?P<weak>{_choices('by_weak')})"
+    return re.compile(rf"(?<![^\W_{UNSPACED}])(?:{either})(?![^\W{UNSPACED}]|['’-])", re.IGNORECASE)
+
+
+@cache
+def _separator() -> re.Pattern[str]:
+    return re.compile(rf"[,;、，]|(?<=[ {_EDGE}])(?:{_choices('and')})(?=[ {_EDGE}])")

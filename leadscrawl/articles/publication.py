@@ -1,0 +1,231 @@
+"""When an article was published, and when it was updated."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from urllib.parse import urlsplit
+
+from leadscrawl import lexicons
+from leadscrawl.articles import dates
+from leadscrawl.articles.candidates import Candidate
+from leadscrawl.articles.dates import Notation
+from leadscrawl.articles.declared import meta_tag, own_items, source_of
+from leadscrawl.articles.lines import DETAILS_SIZE, Line, line_at, lines_of
+from leadscrawl.articles.outline import Outline
+from leadscrawl.articles.roles import FOREIGN, enclosing, is_named, names_of
+from leadscrawl.articles.wording import says
+from leadscrawl.html import markup
+from leadscrawl.html.document import Document, Element, Text
+from leadscrawl.html.language import language_of
+from leadscrawl.text import fold
+
+MARKUP_SCORE = 0.96
+URL_SCORE = 0.55
+FAR_SCORE = 0.35  # too low for one page; a site can show that the place holds its dates
+MAX_FAR_LINES = 400
+_MAX_DATE_TEXTS = 12  # a calendar leaf has a text each for weekday, day, month and year
+_LABEL_REACH = 40  # characters before a date in which "updated" refers to it
+
+# fmt: off
+_META_PUBLISHED = (
+    "article:published_time", "og:article:published_time", "og:published_time", "article:published",
+    "article.published", "parsely-pub-date", "sailthru.date", "pubdate", "publishdate",
+    "publish-date", "publish_date", "published_time", "publication_date", "citation_date",
+    "citation_publication_date", "dc.date.issued", "dcterms.issued", "dcterms.created",
+    "dc.date.created", "cxenseparse:recs:publishtime", "originalpublicationdate",
+)
+_META_VAGUE = ("datepublished", "dc.date", "dcterms.date", "date")
+_META_UPDATED = ("article:modified_time", "og:updated_time", "dcterms.modified", "datemodified")
+# fmt: on
+_DATE_ATTRIBUTES = ("datetime", "content", "title", "data-datetime", "data-date", "data-timestamp")
+_LETTERS = re.compile(r"[^\W\d_]+")
+_GENERIC_DOMAINS = ("us", "io", "co", "me", "tv", "ai", "fm")
+
+
+@dataclass(slots=True)
+class Dates:
+    published: list[Candidate] = field(default_factory=list)
+    updated: list[Candidate] = field(default_factory=list)
+
+
+def notation_of(document: Document, month_first: bool | None = None) -> Notation:
+    """Unless the site has shown otherwise, only American English puts the month first."""
+    language = language_of(document)
+    if month_first is None:
+        ending = document.site.partition(":")[0].rpartition(".")[2]
+        is_abroad = len(ending) == 2 and ending.isalpha() and ending not in _GENERIC_DOMAINS
+        is_american = (document.locale or "en") in ("en", "en-us") and not is_abroad
+        month_first = language in ("en", None) and is_american
+    return Notation(language, month_first)
+
+
+def declared_dates(document: Document, notation: Notation) -> Dates:
+    found = Dates()
+
+    def add(
+        into: list[Candidate], text: str | None, method: str, score: float, at: Element | None
+    ) -> None:
+        if text and (value := dates.parse_date(text, notation)):
+            into.append(Candidate(value, method, score, at))
+
+    for item in own_items(document):
+        for into, key, score in (
+            (found.published, "datePublished", MARKUP_SCORE),
+            (found.published, "dateCreated", MARKUP_SCORE - 0.2),
+            (found.updated, "dateModified", MARKUP_SCORE),
+        ):
+            add(into, markup.text(item, key), item[markup.SYNTAX], score, source_of(item, key))
+    for into, names, score in (
+        (found.published, _META_PUBLISHED, MARKUP_SCORE - 0.01),
+        (found.published, _META_VAGUE, 0.7),
+        (found.updated, _META_UPDATED, MARKUP_SCORE - 0.01),
+    ):
+        for name in filter(document.meta.__contains__, names):
+            add(into, document.meta[name], "meta", score, meta_tag(document, name))
+    if day := dates.date_in_url(urlsplit(document.url).path):
+        found.published.append(Candidate(day, "url", URL_SCORE))
+    return found
+
+
+def shown_dates(outline: Outline, notation: Notation) -> Dates:
+    """Those beside the title or the body, and with a low score those further off."""
+    found = Dates()
+    body = set(outline.lines)
+    seen: set[Element] = set()
+    for line, nearness in [*outline.details, *_far_lines(outline)]:
+        for element, is_marked in _holders(outline.document, line):
+            if element in seen:
+                continue
+            seen.add(element)
+            if not is_marked and not _is_dateline(line, line in body):
+                continue
+            if FOREIGN.isdisjoint(outline.roles.of(element)):
+                weight = nearness * (0.9 if is_marked else 0.8) - 0.3 * (
+                    "caption" in outline.roles.of(element)
+                )
+                read = read_dates(outline.document, element, notation, "page-rule", weight)
+                found.published += read.published
+                found.updated += read.updated
+    return found
+
+
+def read_dates(
+    document: Document, element: Element, notation: Notation, method: str, score: float
+) -> Dates:
+    """The dates in an element, parted by the labels and class names around them."""
+    start, end = document.span(element)
+    texts = document.texts[start : min(end, start + 4 * _MAX_DATE_TEXTS)]
+    shown = " ".join(text.value for text in texts)
+    lead_in = _lead_in(document, start)
+    written = dates.find_dates(shown, notation)
+    stated = (element.get(name) for name in _DATE_ATTRIBUTES)
+    exact = next(filter(None, (dates.parse_date(s, notation) for s in stated if s)), None)
+    if exact and len(written) <= 1:
+        written = [
+            replace(written[0], value=exact) if written else dates.Written(exact, fold(shown))
+        ]
+    elif not written and (
+        day := dates.completed_by_url(shown, urlsplit(document.url).path, notation)
+    ):
+        written = [dates.Written(day, "")]
+    found = Dates()
+    for place, one in enumerate(written):
+        label = f"{lead_in} {one.before}" if place == 0 else one.before
+        is_update = _is_update(label[-_LABEL_REACH:], _owner(element, texts, written, notation))
+        into = found.updated if is_update else found.published
+        into.append(Candidate(one.value, method, score - 0.01 * place, element))
+    return found
+
+
+def _owner(
+    element: Element, texts: list[Text], written: list[dates.Written], notation: Notation
+) -> Element:
+    """The element whose class names speak of the date, if the element holds only one."""
+    if len(written) == 1 and len(texts) > 1:
+        return next((t.parent for t in texts if dates.find_dates(t.value, notation)), element)
+    return element
+
+
+def _is_update(label: str, element: Element) -> bool:
+    ends = {
+        key: max((m.end() for m in lexicons.pattern(f"article.{key}").finditer(label)), default=0)
+        for key in ("published", "updated")
+    }
+    if ends["updated"] or ends["published"]:
+        # "Updated date" and "date modified" both mean an update.
+        return bool(ends["updated"]) and ends["published"] <= ends["updated"] + len(" date")
+    for outer in enclosing(element, 1):
+        names = names_of(outer)
+        if "publish" in names or "entry date" in names:
+            return False
+        # hAtom demands the class "updated", so themes put it on the only date that they show.
+        if is_named(outer, "updated") and ("updated" not in names.split("/") or _has_twin(outer)):
+            return True
+    return False
+
+
+def _has_twin(element: Element) -> bool:
+    siblings = (
+        *islice(element.itersiblings(), 3),
+        *islice(element.itersiblings(preceding=True), 3),
+    )
+    return any("publish" in names_of(e) or "entry date" in names_of(e) for e in siblings)
+
+
+def _lead_in(document: Document, start: int) -> str:
+    """The label that stands before the element, if it has no date of its own."""
+    before = document.texts[start - 1].value if start else ""
+    is_label = len(before) <= _LABEL_REACH and not any(map(str.isdigit, before))
+    if start < len(document.texts) and document.texts[start].gap == "\n":
+        is_label = is_label and len(before.split()) <= 3
+    return fold(before) if is_label else ""
+
+
+def _holders(document: Document, line: Line) -> Iterator[tuple[Element, bool]]:
+    """The elements of a line that may hold a date, and whether each is marked as one."""
+    for text in line.texts[: _MAX_DATE_TEXTS * 2]:
+        for element in enclosing(text.parent, 2):
+            start, end = document.span(element)
+            if end - start > _MAX_DATE_TEXTS:
+                break
+            if element.tag in ("time", "relative-time") or is_named(element, "date"):
+                yield element, True
+    start, end = document.span(line.block)
+    if (
+        end - start <= len(line.texts) + _MAX_DATE_TEXTS
+        and sum(len(t.value) for t in document.texts[start:end]) <= 2 * DETAILS_SIZE
+    ):
+        yield line.block, False
+    else:
+        yield from ((t.parent, False) for t in line.texts if t.parent is not line.block)
+
+
+def _is_dateline(line: Line, in_body: bool) -> bool:
+    """A sentence or a headline that mentions a day does not date the article."""
+    count = len(_LETTERS.findall(line.text))
+    if (
+        count <= 3
+        or says(line.text[:_LABEL_REACH], "published")
+        or says(line.text[:_LABEL_REACH], "updated")
+    ):
+        return not (in_body and count > 8)
+    return not in_body and (not line.ends_sentence or says(line.text, "by"))
+
+
+def _far_lines(outline: Outline) -> Iterator[tuple[Line, float]]:
+    document = outline.document
+    lines = lines_of(document)
+    first = max(line_at(document, outline.container) - MAX_FAR_LINES // 2, 0)
+    body = set(outline.lines)
+    for line in (
+        lines[first : outline.start] + lines[outline.start :][: len(body) + MAX_FAR_LINES // 2]
+    ):
+        is_dated = line.size <= DETAILS_SIZE and any(map(str.isdigit, line.text))
+        if (
+            is_dated
+            and line not in body
+            and line is not outline.title
+            and not outline.is_foreign(line)
+        ):
+            yield line, FAR_SCORE
