@@ -1,9 +1,11 @@
 """The filters and output options that every report and export takes, and printing a result."""
 
 import inspect
+import shutil
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
@@ -19,7 +21,8 @@ if TYPE_CHECKING:
     from leadscrawl.reports.result import Result
 
 TABLE_LIMIT = 200  # more is not read on a screen
-_IDS = ("product", "snapshot")  # for programs: left out of a table
+_ROOM_FOR_URLS = 160  # columns; on a narrower screen they would squeeze the names
+_SHARES = ("share", "over_lowest", "over_reference")
 
 FormatOption = Annotated[
     Literal["table", "jsonl", "json", "csv", "xlsx", "parquet"] | None,
@@ -92,35 +95,45 @@ def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
     return run
 
 
-def show_report(name: str, asked: Asked, filters: "Filters | None" = None, **options: Any) -> None:
+def show_report(
+    name: str,
+    asked: Asked,
+    filters: "Filters | None" = None,
+    compare: dict[str, str] | None = None,
+    **options: Any,
+) -> bool:
+    """False if nothing matches. `compare` is laid over the project file's table of that name."""
     from leadscrawl.reports.options import Options
     from leadscrawl.reports.registry import run_report
 
     asked, filters = asked.settled("table"), filters or asked.filters()
     chosen = Options(limit=asked.limit, offset=asked.offset, **options)
     with opened(asked.store) as (store, config):
-        show(run_report(name, store, filters, chosen, config), asked)
+        config = config.model_copy(update={"compare": config.compare.model_copy(update=compare)})
+        result = run_report(name, store, filters, chosen, config)
+        show(result, asked)
+    if asked.limit is not None and (result.total or 0) > (end := asked.offset + asked.limit):
+        note(
+            f"These are {asked.limit:,} of {result.total:,} {result.unit}. "
+            f"For more, use --offset {end} or a higher --limit."
+        )
+    return bool(result.total)
 
 
-def show(result: "Result", asked: Asked) -> None:
-    """`asked` must be settled."""
+def show(result: "Result", asked: Asked, *, verbatim: bool = False) -> None:
+    """`asked` must be settled. With `verbatim`, a table keeps every column and digit."""
     from leadscrawl.reports.formats import save, write
 
     if asked.output:
         _refuse_database(asked.output)
         save(result, asked.output, asked.format)
     elif asked.format == "table":
-        _print(result)
+        _print(result, verbatim)
     else:
         write(result, str(asked.format), sys.stdout.buffer)
         sys.stdout.buffer.flush()
     for remark in result.notes:
         note(remark)
-    if asked.limit is not None and (result.total or 0) > (end := asked.offset + asked.limit):
-        note(
-            f"These are {asked.limit:,} of {result.total:,} {result.unit}. "
-            f"For more, use --offset {end} or a higher --limit."
-        )
 
 
 def _refuse_database(path: Path) -> None:
@@ -130,13 +143,28 @@ def _refuse_database(path: Path) -> None:
                 raise InputError(f"{path} is a database, and would be lost. Name another --output.")
 
 
-def _print(result: "Result") -> None:
+def _print(result: "Result", verbatim: bool) -> None:
     rows = list(result)
     if not rows:
         note("Nothing matches.")
         return
-    filled = [name for name in result.columns if any(row[name] is not None for row in rows)]
-    names = [name for name in filled if not (name in _IDS and result.sortable)] or [*result.columns]
+    names = list(result.columns) if verbatim else _worth_showing(list(result.columns), rows)
     print_table(
-        [name.replace("_", " ") for name in names], ([row[name] for name in names] for row in rows)
+        [name if verbatim else name.replace("_", " ") + " %" * (name in _SHARES) for name in names],
+        ([_shown(row[name], name, verbatim) for name in names] for row in rows),
     )
+
+
+def _worth_showing(names: list[str], rows: list[dict[str, Any]]) -> list[str]:
+    from leadscrawl.reports.result import IDS
+
+    narrow = sys.stdout.isatty() and shutil.get_terminal_size().columns < _ROOM_FOR_URLS
+    hidden = (*IDS, "url") if narrow and "name" in names else IDS
+    return [n for n in names if n not in hidden and any(row[n] is not None for row in rows)]
+
+
+def _shown(value: object, name: str, verbatim: bool) -> object:
+    """A table rounds floats to two places, which would make most ranks look alike."""
+    if isinstance(value, float) and (verbatim or name == "rank"):
+        return Decimal(repr(value) if verbatim else f"{value:.6f}")
+    return value

@@ -1,7 +1,29 @@
 """What prices are compared with."""
 
+from decimal import Decimal
+from typing import Annotated, Self
+
+from pydantic import Field, StringConstraints, model_validator
+
 from leadscrawl.config.section import Section
+
+Currency = Annotated[str, StringConstraints(pattern="^[A-Za-z]{3}$", to_upper=True)]
 
 
 class CompareSettings(Section):
-    catalogue: str | None = None  # a CSV or XLSX file with reference prices
+    catalogue: str | None = Field(
+        None, description="A CSV or XLSX file of your products, with reference prices."
+    )
+    currency: Currency | None = Field(
+        None, description="What prices are compared in, and the catalogue's if it names none."
+    )
+    rates_file: str | None = Field(None, description="A CSV or XLSX file of exchange rates.")
+    rates: dict[Currency, Annotated[Decimal, Field(gt=0)]] = Field(
+        {}, description="What one unit of 'currency' buys of others, as { USD = 1.08 }."
+    )
+
+    @model_validator(mode="after")
+    def _rates_have_a_base(self) -> Self:
+        if self.rates and not self.currency:
+            raise ValueError("rates say what one unit of a currency buys: set 'currency' to it")
+        return self

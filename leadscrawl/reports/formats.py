@@ -10,10 +10,11 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from leadscrawl.batches import batched
 from leadscrawl.errors import InputError, MissingExtraError
 from leadscrawl.records.base import MONEY_PLACES, plain
 from leadscrawl.reports.filters import choice
-from leadscrawl.reports.result import Result, batches
+from leadscrawl.reports.result import Result
 from leadscrawl.text import printable
 
 SHEET_ROWS = 1_048_576  # Excel's limits
@@ -150,7 +151,7 @@ def _parquet(result: Result, stream: BinaryIO) -> None:
     schema = arrow.schema((n, types.get(t, arrow.string())) for n, t in result.columns.items())
     nested = [name for name, type_ in result.columns.items() if type_ == "json"]
     with ParquetWriter(stream, schema, compression="zstd") as writer:
-        for batch in batches(result, _PARQUET_ROWS):
+        for batch in batched(result, _PARQUET_ROWS):
             rows = [r | {n: _text(r[n]) for n in nested if r[n] is not None} for r in batch]
             writer.write_table(arrow.Table.from_pylist(rows, schema))
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from leadscrawl.records.answers import Change
 from leadscrawl.records.base import Record
 from leadscrawl.reports.options import Options
-from leadscrawl.reports.result import Result, Streamed, columns_of, picked
+from leadscrawl.reports.result import IDS, Result, Streamed, columns_of, picked
 from leadscrawl.reports.scope import Scope
 from leadscrawl.store.query import Where
 
@@ -19,7 +19,7 @@ def listing(
     also: Where = (),
 ) -> Result:
     columns = columns_of(kind, names)
-    sortable = [name for name, type_ in columns.items() if type_ not in ("text", "keywords")]
+    sortable = [name for name, type_ in columns.items() if type_ != "text" and name not in IDS]
     where, keys = [*scope.where(kind), *also], options.order(sortable, *order)
     store, limit, offset = scope.store, options.limit, options.offset
     rows = Streamed(

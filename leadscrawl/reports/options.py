@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 from typing import Literal, TypeVar, get_args
 
 from leadscrawl.errors import InputError
 from leadscrawl.reports.filters import choice
 from leadscrawl.reports.result import Columns, Result
-from leadscrawl.store.query import Group, Period, Row
+from leadscrawl.store.query import Group, Period, Row, Unit
 
 T = TypeVar("T")
 PeriodName = Literal["hour", "day", "week", "month", "all"]
@@ -25,7 +26,9 @@ class Options:
     sort: str | None = None  # a column, with "-" before it for descending
     limit: int | None = None
     offset: int = 0
+    history: bool = False  # ranks: every ranking in the period, and not only the newest
     currency: str | None = None  # compare: what prices are converted to
+    only: Literal["below", "missing"] | None = None  # compare: only rows with that status
     target: str | None = None  # paths: a URL or a keyword; search: the words
     depth: int = 2  # paths: how many links to walk back
     navigation: bool = False  # paths: also follow links in menus, headers and footers
@@ -33,6 +36,8 @@ class Options:
     def __post_init__(self) -> None:
         if self.period:
             choice(self.period, "period", get_args(PeriodName))
+        if self.only:
+            choice(self.only, "status", ("below", "missing"))
         if not (0 <= self.offset <= MAX_COUNT and 0 <= (self.limit or 0) <= MAX_COUNT):
             raise InputError(f"Give a limit and an offset from 0 to {MAX_COUNT:,}.")
         if not 1 <= self.depth <= MAX_DEPTH:
@@ -53,6 +58,21 @@ class Options:
 
     def page(self, values: list[T]) -> list[T]:
         return values[self.offset :][: self.limit]
+
+
+def period_start(moment: datetime, unit: Unit) -> datetime:
+    """As a store's `Period` gives it."""
+    start = moment.replace(minute=0, second=0, microsecond=0)
+    if unit == "hour":
+        return start
+    days = {"day": 0, "week": moment.weekday(), "month": moment.day - 1}[unit]
+    return start.replace(hour=0) - timedelta(days=days)
+
+
+def period_end(start: datetime, unit: Unit) -> datetime:
+    """The next period's start: with `start`, the filter for the records behind a row."""
+    hours = {"hour": 1, "day": 24, "week": 7 * 24, "month": 31 * 24}[unit]
+    return period_start(start + timedelta(hours=hours), unit)
 
 
 def sorted_rows(rows: list[Row], order: Sequence[str]) -> list[Row]:

@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from leadscrawl.batches import batched
 from leadscrawl.records.answers import Listed
 from leadscrawl.records.readings import Offer
 from leadscrawl.reports.options import Options, paged
-from leadscrawl.reports.result import Columns, Result, Streamed, batches, columns_of, picked
+from leadscrawl.reports.result import BATCH, Columns, Result, Streamed, columns_of, picked
 from leadscrawl.reports.scope import Scope
 from leadscrawl.store.query import Between, In, Metric, Row
 
@@ -34,7 +35,7 @@ def _of_products(scope: Scope, options: Options) -> Result:
 
     def rows() -> Iterator[Row]:
         listed = store.scan(Listed, where, order=order, limit=options.limit, offset=options.offset)
-        for batch in batches(listed):
+        for batch in batched(listed, BATCH):
             histories = _histories(scope, options, [product.id for product in batch])
             for product in batch:
                 for point in histories[product.id]:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from leadscrawl.config.project import Config
-from leadscrawl.reports import listing, prices
+from leadscrawl.reports import assortment, compare, listing, mentions, paths, prices, ranks, search
 from leadscrawl.reports.filters import Filters, choice
 from leadscrawl.reports.options import Options, PeriodName
 from leadscrawl.reports.result import Result
@@ -19,9 +19,19 @@ class Report:
     period: PeriodName | None = None  # the default, if it has periods
 
 
+_FACETS = ("category", "language", "country")
 REPORTS = {
     "prices": Report(prices.prices, ("product", "site", "country", "keyword"), "day"),
+    "assortment": Report(assortment.assortment, ("site", "country", "product"), "day"),
     "changes": Report(listing.changes),
+    "compare": Report(compare.compare, ("offer", "product")),
+    "mentions": Report(mentions.mentions, ("site", "keyword", *_FACETS, "topic", "part"), "week"),
+    "voice": Report(mentions.voice),
+    "words": Report(mentions.words),
+    "snippets": Report(mentions.snippets),
+    "ranks": Report(ranks.ranks, ("site", "page")),
+    "paths": Report(paths.paths, ("site", *_FACETS, "sentiment", "page")),
+    "search": Report(search.search, ("all", "product", "page")),
 }
 
 

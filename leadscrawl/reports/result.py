@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
-from typing import Any, TypeVar
+from typing import Any
 
+from leadscrawl.records.answers import Listed
 from leadscrawl.records.base import ColumnType, Record, columns
-from leadscrawl.store.query import Row
+from leadscrawl.store.query import Metric, Row
 
-T = TypeVar("T")
 Columns = Mapping[str, ColumnType]
 
+IDS = ("product", "snapshot", "match")  # columns for programs to follow, not for people to read
+COUNT = {"count": Metric("count")}
 BATCH = 500  # records looked up with one request
 
 
@@ -44,14 +45,13 @@ class Streamed:
 
 
 def columns_of(kind: type[Record], names: str) -> dict[str, ColumnType]:
-    return {name: columns(kind)[name] for name in names.split()}
+    return {name: columns(kind)[_field(kind, name)] for name in names.split()}
 
 
 def picked(record: Record, names: Iterable[str]) -> dict[str, Any]:
-    return {name: getattr(record, name) for name in names}
+    return {name: getattr(record, _field(type(record), name)) for name in names}
 
 
-def batches(values: Iterable[T], size: int = BATCH) -> Iterator[list[T]]:
-    remaining = iter(values)
-    while batch := list(islice(remaining, size)):
-        yield batch
+def _field(kind: type[Record], name: str) -> str:
+    """Every report calls a product's id "product"."""
+    return "id" if name == "product" and kind is Listed else name

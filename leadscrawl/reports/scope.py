@@ -1,19 +1,22 @@
 """Turns filters into a store's conditions, for each kind of record."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 from leadscrawl.config.analysis import Keyword
 from leadscrawl.config.project import Config
+from leadscrawl.jobs.watching import watched
 from leadscrawl.records.answers import Change, Listed
 from leadscrawl.records.base import Record, columns
 from leadscrawl.records.readings import Alias, Mention, Offer, Page
-from leadscrawl.records.state import Tag, WatchedKeyword
+from leadscrawl.records.state import Tag
 from leadscrawl.reports.filters import Filters
+from leadscrawl.reports.result import COUNT
 from leadscrawl.store.interface import Store
-from leadscrawl.store.query import AnyOf, Between, Condition, In, Metric, Not, Where, Words
+from leadscrawl.store.query import AnyOf, Between, Condition, In, Not, Where, Words
+from leadscrawl.store.terms import sought, terms
 from leadscrawl.text import fold
 
 
@@ -51,8 +54,8 @@ class Scope:
         if not self.keywords:
             return where
         if kind is Page:
-            return where + self._words()
-        return [*where, In("url", self.values(Page, "url", self._words()))]
+            return where + self.words()
+        return [*where, In("url", self.values(Page, "url", self.words()))]
 
     def during(self, field: str) -> list[Condition]:
         since, until = self.filters.since, self.filters.until
@@ -60,22 +63,17 @@ class Scope:
 
     def values(self, kind: type[Record], field: str, where: Where) -> list[Any]:
         """The field's distinct values, in order."""
-        rows = self.store.aggregate(kind, where, [field], {"count": Metric("count")})
+        rows = self.store.aggregate(kind, where, [field], COUNT)
         return [row[field] for row in rows if row[field] is not None]
 
-    def addresses(self, products: tuple[str, ...] | list[str]) -> list[str]:
+    def addresses(self, products: Sequence[str]) -> list[str]:
         """Every URL at which one of the products was found."""
         newest = self.values(Listed, "url", [In("id", products)])
         return sorted({*newest, *self.values(Alias, "url", [In("product", products)])})
 
     @cached_property
     def watched(self) -> dict[str, Keyword]:
-        """By name. The project file's definition goes before the stored one."""
-        stored = [
-            Keyword.model_validate({"name": keyword.id, **(keyword.definition or {})})
-            for keyword in self.store.scan(WatchedKeyword, order=["id"])
-        ]
-        return {keyword.name: keyword for keyword in (*stored, *self.config.keywords)}
+        return {keyword.name: keyword for keyword in watched(self.store, self.config)}
 
     @cached_property
     def keywords(self) -> list[Keyword]:
@@ -85,16 +83,29 @@ class Scope:
         spelt = {fold(alias): k for k in self.watched.values() for alias in k.aliases}
         spelt |= {fold(name): keyword for name, keyword in self.watched.items()}
         found = (
-            self.watched.get(name) or spelt.get(fold(name)) or Keyword(name=name)
+            self.watched.get(name) or spelt.get(fold(name)) or Keyword.model_construct(name=name)
             for name in self.filters.keywords
         )
         return list({keyword.name: keyword for keyword in found}.values())
 
-    def _words(self) -> list[Condition]:
+    def words(self) -> list[Condition]:
+        """Holds for a searchable record that has one of the keywords."""
         return [AnyOf([_named_by(keyword) for keyword in self.keywords])] if self.keywords else []
 
+    def names(self, text: str) -> bool:
+        """What `words` asks of a record, for a text that is not in the store."""
+        spaced = f" {terms(text)} "
+
+        def has(phrase: str) -> bool:
+            return bool(wanted := sought(phrase)) and all(f" {w} " in spaced for w in wanted)
+
+        return any(
+            any(map(has, (keyword.name, *keyword.aliases))) and not any(map(has, keyword.exclude))
+            for keyword in self.keywords
+        )
+
     def _naming_products(self) -> list[Condition]:
-        return [*self._words(), *_among(id=self.filters.products)]
+        return [*self.words(), *_among(id=self.filters.products)]
 
     def _of_mentions(self) -> list[Condition]:
         filters = self.filters
@@ -128,7 +139,7 @@ class Scope:
 
 
 def _time_field(kind: type[Record]) -> str:
-    return "time" if "time" in columns(kind) else "fetched_at"
+    return next(name for name in ("time", "day", "fetched_at") if name in columns(kind))
 
 
 def _among(**wanted: tuple[str, ...]) -> list[Condition]:

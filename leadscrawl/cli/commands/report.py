@@ -1,10 +1,14 @@
 """`report`: answers from the stored records."""
 
+import re
+from dataclasses import replace
 from typing import Annotated, Literal
 
 import typer
 
 from leadscrawl.cli.results import Asked, show_report, with_shared_options
+from leadscrawl.cli.terminal import say
+from leadscrawl.errors import InputError
 
 Period = Annotated[
     Literal["hour", "day", "week", "month", "all"], typer.Option(help="The time that a row covers.")
@@ -12,12 +16,18 @@ Period = Annotated[
 Sort = Annotated[
     str | None, typer.Option(metavar="COLUMN", help="Sort by it; -COLUMN for descending.")
 ]
+Parts = Annotated[
+    list[str] | None,
+    typer.Option(metavar="NAME", help="title, body, comment, product_name, description or review."),
+]
+Relevance = Annotated[float | None, typer.Option(min=0, help="Only mentions at least so relevant.")]
 BY = typer.Option(help="What a row stands for.")
 
 
 def register(app: typer.Typer) -> None:
     group = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
-    for command in (prices, changes):
+    about_products = (prices, assortment, changes, compare)
+    for command in (*about_products, mentions, voice, words, snippets, ranks, paths):
         group.command()(with_shared_options(command))
     app.add_typer(group, name="report", help="Prices, assortment, changes, mentions and links.")
 
@@ -30,6 +40,16 @@ def prices(
 ) -> None:
     """The lowest and highest price over time."""
     show_report("prices", asked, by=by, period=period, sort=sort)
+
+
+def assortment(
+    asked: Asked,
+    by: Annotated[Literal["site", "country", "product"], BY] = "site",
+    period: Period = "day",
+    sort: Sort = None,
+) -> None:
+    """How many products each shop lists over time."""
+    show_report("assortment", asked, by=by, period=period, sort=sort)
 
 
 def changes(
@@ -45,3 +65,105 @@ def changes(
 ) -> None:
     """What appeared, disappeared, sold out or changed its price."""
     show_report("changes", asked, asked.filters(change=change), sort=sort)
+
+
+def compare(
+    asked: Asked,
+    catalogue: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Your products and reference prices.")
+    ] = None,
+    rates: Annotated[str | None, typer.Option(metavar="FILE", help="Your exchange rates.")] = None,
+    currency: Annotated[str | None, typer.Option(metavar="CODE", help="Convert to it.")] = None,
+    only: Annotated[
+        Literal["below", "missing"] | None,
+        typer.Option(help="Only what is sold below its reference price, or not stocked."),
+    ] = None,
+    by: Annotated[Literal["offer", "product"], BY] = "offer",
+    sort: Sort = None,
+) -> None:
+    """The same product in several shops, or your catalogue against the shops."""
+    from leadscrawl.config.project import load_config
+
+    if currency and not re.fullmatch("[A-Za-z]{3}", currency):
+        raise InputError(f"'{currency}' is no currency code. Give three letters, such as EUR.")
+    # The project's currency stays what its rates and catalogue are written in.
+    base = load_config().compare.currency or (currency and currency.upper())
+    given = {"catalogue": catalogue, "rates_file": rates, "currency": base}
+    settings = {name: value for name, value in given.items() if value}
+    show_report("compare", asked, None, settings, currency=currency, only=only, by=by, sort=sort)
+
+
+def mentions(
+    asked: Asked,
+    by: Annotated[
+        Literal["site", "keyword", "category", "language", "country", "topic", "part"], BY
+    ] = "site",
+    period: Period = "week",
+    part: Parts = None,
+    min_relevance: Relevance = None,
+    sort: Sort = None,
+) -> None:
+    """Mentions of the watched keywords, with their sentiment and share of voice."""
+    filters = asked.filters(part=part, min_relevance=min_relevance)
+    shown = show_report("mentions", asked, filters, by=by, period=period, sort=sort)
+    if shown and asked.settled("table").format == "table":
+        say("\nShare of voice and describing words\n")
+        show_report("voice", replace(asked, limit=None, offset=0), filters)
+
+
+def voice(
+    asked: Asked, part: Parts = None, min_relevance: Relevance = None, sort: Sort = None
+) -> None:
+    """Each keyword's share of all mentions."""
+    show_report("voice", asked, asked.filters(part=part, min_relevance=min_relevance), sort=sort)
+
+
+def words(
+    asked: Asked, part: Parts = None, min_relevance: Relevance = None, sort: Sort = None
+) -> None:
+    """The words that describe each keyword."""
+    show_report("words", asked, asked.filters(part=part, min_relevance=min_relevance), sort=sort)
+
+
+def snippets(
+    asked: Asked,
+    part: Parts = None,
+    min_relevance: Relevance = None,
+    polarity: Annotated[
+        Literal["positive", "neutral", "negative"] | None, typer.Option(help="Only these.")
+    ] = None,
+    sort: Sort = None,
+) -> None:
+    """The text around each mention."""
+    filters = asked.filters(part=part, min_relevance=min_relevance, polarity=polarity)
+    show_report("snippets", asked, filters, sort=sort)
+
+
+def ranks(
+    asked: Asked,
+    by: Annotated[Literal["site", "page"], BY] = "site",
+    history: Annotated[
+        bool, typer.Option("--history", help="Every ranking, and not only the newest.")
+    ] = False,
+    sort: Sort = None,
+) -> None:
+    """PageRank of sites or pages, and its change."""
+    show_report("ranks", asked, by=by, history=history, sort=sort)
+
+
+def paths(
+    asked: Asked,
+    target: Annotated[
+        str | None, typer.Argument(metavar="URL|KEYWORD", help="Where the paths lead.")
+    ] = None,
+    depth: Annotated[int, typer.Option(help="How many links to walk back.")] = 2,
+    by: Annotated[
+        Literal["site", "category", "language", "country", "sentiment", "page"], BY
+    ] = "site",
+    navigation: Annotated[
+        bool, typer.Option("--navigation", help="Also follow a site's own menus and footers.")
+    ] = False,
+    sort: Sort = None,
+) -> None:
+    """From where a page, or the products of a keyword, can be reached."""
+    show_report("paths", asked, target=target, depth=depth, by=by, navigation=navigation, sort=sort)

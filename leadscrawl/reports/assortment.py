@@ -1,0 +1,106 @@
+"""How many products each shop lists over time (D5.4 section 4.1.2).
+
+Counted from when products came and went, and not from a day's offers: a crawl that was blocked
+or cut short says nothing about the products that it missed.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from datetime import datetime
+
+from leadscrawl.records.answers import Change, Listed
+from leadscrawl.records.facts import Run
+from leadscrawl.reports.listing import listing
+from leadscrawl.reports.options import Options, paged, period_start
+from leadscrawl.reports.result import COUNT, Columns, Result
+from leadscrawl.reports.scope import Scope
+from leadscrawl.store.query import Between, Condition, In, Metric, Period, Row, Unit
+
+Shop = tuple[str, str | None]  # a site, and the country of a section of it
+Flows = dict[datetime, Counter[str]]  # by period, how many were "added" and "removed"
+
+_SEEN = {"first_seen": Metric("min", "first_seen"), "last_seen": Metric("max", "last_seen")}
+_FIGURES = ("products", "added", "removed")
+
+
+def assortment(scope: Scope, options: Options) -> Result:
+    """`products` is the number listed at the period's end."""
+    if options.by == "product":
+        names = "site country name first_seen last_seen gone price currency url product"
+        return listing(scope, options, Listed, names, ["site", "name"])
+    unit = "month" if options.period in (None, "all") else options.period
+    places = ["country", "site"] if options.by == "site" else ["country"]
+    key = ["keyword", *places, *options.period_column()]
+    groups: dict[tuple[object, ...], dict[Shop, list[Row]]] = defaultdict(lambda: defaultdict(list))
+    for keyword, part in scope.each_keyword():
+        for row in _shop_rows(part, unit, together=options.by == "country"):
+            row["keyword"] = keyword
+            groups[tuple(row[name] for name in key)][row["site"], row["country"]].append(row)
+    columns: Columns = {
+        **dict.fromkeys(["keyword", *places], "keyword"),
+        **options.period_column(),
+        **dict.fromkeys(_FIGURES, "integer"),
+        **dict.fromkeys(_SEEN, "time"),
+    }
+    rows = [_summed(list(shops.values())) for shops in groups.values()]
+    return paged(columns, rows, options, *key)
+
+
+def _summed(shops: list[list[Row]]) -> Row:
+    rows = [row for periods in shops for row in periods]
+    return rows[0] | {
+        "products": sum(periods[-1]["products"] for periods in shops),
+        "added": sum(row["added"] for row in rows),
+        "removed": sum(row["removed"] for row in rows),
+        "first_seen": min(row["first_seen"] for row in rows),
+        "last_seen": max(row["last_seen"] for row in rows),
+    }
+
+
+def _shop_rows(scope: Scope, unit: Unit, *, together: bool) -> Iterator[Row]:
+    """With `together`, all shops get the same periods, so that they can be added up."""
+    since, until = scope.filters.since, scope.filters.until
+    # What is listed in a period depends on all that came before it.
+    where = scope.changed(since=None).where(Listed)
+    seen = list(scope.store.aggregate(Listed, where, ["site", "country"], _SEEN))
+    flows = _flows(scope, where, unit)
+    crawled: dict[str, set[datetime]] = defaultdict(set)
+    runs = [In("site", {shop["site"] for shop in seen}), Between("started_at", None, until)]
+    for run in scope.store.aggregate(Run, runs, ["site", Period("started_at", unit)], COUNT):
+        crawled[run["site"]].add(run["period"])
+    shared = set().union(*crawled.values(), *flows.values()) if together else set()
+    for shop in seen:
+        flow, listed = flows[shop["site"], shop["country"]], 0
+        started = min(flow)
+        for period in sorted({*flow, *crawled[shop["site"]], *shared}):
+            added, removed = flow[period]["added"], flow[period]["removed"]
+            listed += added - removed
+            if period >= started and (not since or period >= period_start(since, unit)):
+                figures = dict(zip(_FIGURES, (listed, added, removed), strict=True))
+                yield shop | figures | {"period": period}
+
+
+def _flows(scope: Scope, where: list[Condition], unit: Unit) -> dict[Shop, Flows]:
+    store = scope.store
+    flows: dict[Shop, Flows] = defaultdict(lambda: defaultdict(Counter))
+    for row in store.aggregate(
+        Listed, where, ["site", "country", Period("first_seen", unit)], COUNT
+    ):
+        flows[row["site"], row["country"]][row["period"]]["added"] += row["count"]
+    moved = [
+        In("change", ["disappeared", "reappeared"]),
+        Between("time", None, scope.filters.until),
+    ]
+    events = list(
+        store.aggregate(Change, moved, ["product", "change", Period("time", unit)], COUNT)
+    )
+    affected = [In("id", {event["product"] for event in events}), *where]
+    shops = {
+        row["id"]: (row["site"], row["country"])
+        for row in store.aggregate(Listed, affected, ["id", "site", "country"], COUNT)
+    }
+    for event in events:
+        if shop := shops.get(event["product"]):
+            way = "removed" if event["change"] == "disappeared" else "added"
+            flows[shop][event["period"]][way] += event["count"]
+    return flows

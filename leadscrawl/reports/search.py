@@ -1,0 +1,87 @@
+"""Full-text search over products and pages."""
+
+import re
+
+from leadscrawl.batches import batched
+from leadscrawl.errors import InputError
+from leadscrawl.records.answers import Listed
+from leadscrawl.records.readings import Page
+from leadscrawl.reports.options import Options
+from leadscrawl.reports.result import BATCH, Columns, Result, picked
+from leadscrawl.reports.scope import Scope
+from leadscrawl.store.query import In, Metric, Row, Where, Words
+from leadscrawl.text import UNSPACED, words
+
+EXCERPT_LENGTH = 160
+_LEAD = 50  # characters shown before the first word that was found
+_TOKEN = re.compile(rf"[{UNSPACED}]|[^\s{UNSPACED}]+")
+_COLUMNS: Columns = {
+    "kind": "keyword",
+    "site": "keyword",
+    "title": "keyword",
+    "price": "money",
+    "currency": "keyword",
+    "seen": "time",
+    "excerpt": "text",
+    "url": "keyword",
+    "product": "keyword",
+}
+
+
+def search(scope: Scope, options: Options) -> Result:
+    """Products whose name, brand or code has all the words, then pages whose text has them."""
+    text = options.target or ""
+    if not words(text):
+        raise InputError("There is nothing to search for. Give at least one word.")
+    store, limit, offset = scope.store, options.limit, options.offset
+    named = [*scope.where(Listed), Words(text)]
+    count, rows, urls = 0, [], []
+    if options.by != "page":
+        count = store.count(Listed, named)
+        found = store.scan(Listed, named, order=["name", "site"], limit=limit, offset=offset)
+        rows = [_product_row(product) for product in found]
+    where = [*scope.where(Page), Words(text)]
+    if options.by != "product":
+        urls = _page_urls(scope, where, scope.values(Listed, "url", named) if count else [])
+    shown = urls[max(0, offset - count) :][: None if limit is None else limit - len(rows)]
+    for batch in batched(shown, BATCH):
+        versions = store.scan(Page, [In("url", batch), *where], order=["fetched_at"])
+        newest = {page.url: page for page in versions}
+        rows += [_page_row(newest[url], text) for url in batch if url in newest]
+    return Result(_COLUMNS, rows, count + len(urls), "matches")
+
+
+def _page_urls(scope: Scope, where: Where, shown_as_products: list[str]) -> list[str]:
+    """Newest first, and each once however many of its versions match."""
+    rows = scope.store.aggregate(Page, where, ["url"], {"seen": Metric("max", "fetched_at")})
+    shown = set(shown_as_products)
+    ordered = sorted(rows, key=lambda row: row["seen"], reverse=True)
+    return [row["url"] for row in ordered if row["url"] not in shown]
+
+
+def _product_row(product: Listed) -> Row:
+    return {
+        **dict.fromkeys(_COLUMNS),
+        **picked(product, ("site", "price", "currency", "url")),
+        "kind": "product",
+        "title": product.name,
+        "seen": product.last_seen,
+        "product": product.id,
+    }
+
+
+def _page_row(page: Page, text: str) -> Row:
+    return {
+        **dict.fromkeys(_COLUMNS),
+        **picked(page, ("kind", "site", "title", "url")),
+        "seen": page.fetched_at,
+        "excerpt": _excerpt(page.text, set(words(text))) if page.text else None,
+    }
+
+
+def _excerpt(text: str, sought: set[str]) -> str:
+    hits = (token for token in _TOKEN.finditer(text) if sought.intersection(words(token[0])))
+    found = next((token.start() for token in hits), 0)
+    start = 0 if found <= _LEAD else text.find(" ", found - _LEAD, found) + 1 or found - _LEAD
+    end = start + EXCERPT_LENGTH
+    return f"{'…' * (start > 0)}{' '.join(text[start:end].split())}{'…' * (end < len(text))}"

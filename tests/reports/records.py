@@ -1,0 +1,85 @@
+"""Short ways to make the records that reports read."""
+
+from datetime import UTC, datetime, timedelta
+from decimal import Decimal
+
+from leadscrawl.records.answers import Change, Listed
+from leadscrawl.records.base import record_id
+from leadscrawl.records.facts import Run
+from leadscrawl.records.readings import KnownUrl, Link, Mention, Offer, Page
+from leadscrawl.urls import destination, site_of
+
+
+def day(number, hour=0):
+    """Day 1 is a Monday."""
+    return datetime(2025, 9, 1, tzinfo=UTC) + timedelta(days=number - 1, hours=hour)
+
+
+def column(result, *names):
+    return [row[names[0]] if len(names) == 1 else tuple(row[n] for n in names) for row in result]
+
+
+def _seen(url, when):
+    return {"snapshot": record_id(url, when), "site": site_of(url), "url": url, "fetched_at": when}
+
+
+def product(id, name, prices, site="a.example", currency="EUR", country="DE", **listed):
+    """A listed product with an offer for each of `prices`, which are by day."""
+    url = f"https://{site}/{id}"
+    shared = {"name": name, "currency": currency, "country": country}
+    offers = [
+        Offer(
+            id=record_id(id, number),
+            run=f"{site}{number}",
+            product=id,
+            price=price and Decimal(price),
+            **shared,
+            **_seen(url, day(number, 9)),
+        )
+        for number, price in prices.items()
+    ]
+    seen = {"first_seen": offers[0].fetched_at, "last_seen": offers[-1].fetched_at}
+    listed = {"match": id, "price": offers[-1].price, **listed}
+    return [Listed(id=id, site=site, url=url, **seen, **shared, **listed), *offers]
+
+
+def runs(site, days):
+    return [Run(id=f"{site}{number}", site=site, started_at=day(number, 8)) for number in days]
+
+
+def change(id, kind, number, site="a.example", **values):
+    where = {"site": site, "url": f"https://{site}/{id}", "product": id, "run": "run"}
+    return Change(
+        id=record_id(id, kind, number), change=kind, time=day(number, 9), **where, **values
+    )
+
+
+def page(url, title, text=None, number=1, **values):
+    return Page(
+        id=record_id(url, text), title=title, text=text, **_seen(url, day(number)), **values
+    )
+
+
+def mention(url, keyword, number, sentiment=None, part="body", **values):
+    polarity = None if sentiment is None else "positive" if sentiment > 0 else "negative"
+    return Mention(
+        id=record_id(url, keyword, part),
+        keyword=keyword,
+        part=part,
+        time=day(number, 12),
+        sentiment=sentiment,
+        polarity=polarity,
+        **_seen(url, day(number, 12)),
+        **values,
+    )
+
+
+def link(url, target, **values):
+    ends = {"target": target, "target_site": site_of(target), "leads_to": destination(target)}
+    return Link(id=record_id(url, target), **ends, **_seen(url, day(1)), **values)
+
+
+def known(url, redirects_to=None):
+    kind = None if redirects_to else "other"
+    state = {"run": "run", "status": 200, "kind": kind, "redirects_to": redirects_to}
+    return KnownUrl(id=record_id(url), **state, **_seen(url, day(1)))

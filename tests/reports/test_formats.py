@@ -1,0 +1,140 @@
+import csv
+import io
+import json
+from decimal import Decimal
+
+import pyarrow.parquet
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from openpyxl import load_workbook
+
+from leadscrawl import api
+from leadscrawl.errors import InputError
+from leadscrawl.reports import formats
+from leadscrawl.reports.exports import EXPORTS
+from leadscrawl.reports.result import Result, Streamed
+from tests.reports.records import change, day, link, mention, page, product
+
+FORMULAS = ["=1+1", "+SUM(A1)", "-2+3", "@SUM(A1)", "\t=1+1", " =1+1", "\x00=1+1", "＝1+1"]
+FIELDS = [{"id": "f1", "label": "Material", "name": None, "value": "Leather"}]
+
+
+def written(result, format):
+    stream = io.BytesIO()
+    api.write(result, format, stream)
+    return io.BytesIO(stream.getvalue())
+
+
+def texts(values):
+    return Result({"n": "integer", "name": "text"}, [{"n": -1, "name": v} for v in values])
+
+
+def csv_rows(result, **dialect):
+    return list(
+        csv.reader(io.TextIOWrapper(written(result, "csv"), "utf-8", newline=""), **dialect)
+    )
+
+
+@pytest.fixture
+def _filled(store):
+    listed, offer = product("p", "Żółty \x1b[2Jbut", {1: "1299.9"})
+    sheet = page(offer.url, offer.name, fields=FIELDS)
+    offer.page = sheet.id
+    store.put([listed, offer, sheet, change("p", "appeared", 1), mention(offer.url, "but", 1)])
+    store.put([link("https://n.example/", offer.url)])
+
+
+def test_csv_text_is_no_formula_and_numbers_stay_numbers():
+    rows = csv_rows(texts([*FORMULAS, "a - b; c", "Fine:\n- a list"]))[1:]
+    assert {row[0] for row in rows} == {"-1"}
+    assert all(row[1].startswith("'") for row in rows[:-2])
+    assert [row[1] for row in rows[-2:]] == ["a - b; c", "Fine:\n- a list"]
+
+
+@given(st.text(alphabet='=;,"\n\r\t a\x00'), st.sampled_from(",;\t"))
+def test_no_separator_makes_a_cell_start_with_an_equals_sign(text, separator):
+    rows = csv_rows(texts([text]), delimiter=separator)
+    assert not [cell for row in rows for cell in row if cell.startswith("=")]
+
+
+def test_xlsx_text_is_text():
+    sheet = load_workbook(
+        written(texts([*FORMULAS, "#N/A", "\uffff" + "x" * 40_000]), "xlsx")
+    ).active
+    assert {cell.data_type for cell in sheet["B"]} == {"s"}
+    assert sheet["B2"].value == "=1+1"
+    assert len(sheet["B"][-1].value) == formats.CELL_CHARACTERS
+
+
+def test_a_full_sheet_continues_on_the_next(monkeypatch):
+    monkeypatch.setattr(formats, "SHEET_ROWS", 3)
+    book = load_workbook(written(texts("abc"), "xlsx"))
+    assert [[cell.value for cell in sheet["B"]] for sheet in book] == [
+        ["name", "a", "b"],
+        ["name", "c"],
+    ]
+
+
+@pytest.mark.usefixtures("_filled")
+class TestExport:
+    def test_offers_and_pages_show_the_wrappers_fields(self, command):
+        offer = json.loads(command("export", "offers", "--format", "jsonl").stdout)
+        assert (offer["url"], offer["price"]) == ("https://a.example/p", "1299.90")
+        assert offer["fields"] == json.loads(command("export", "pages").stdout)["fields"] == FIELDS
+
+    @pytest.mark.parametrize("what", EXPORTS)
+    def test_each_format_holds_the_record(self, project, what):
+        result = project.export(what)
+        (url,) = [row["url"] for row in result]
+        place = list(result.columns).index("url")
+        assert json.load(written(result, "json"))[0]["url"] == url
+        assert csv_rows(result)[1][place] == url
+        assert list(load_workbook(written(result, "xlsx")).active.values)[1][place] == url
+        assert pyarrow.parquet.read_table(written(result, "parquet"))["url"].to_pylist() == [url]
+
+    def test_parquet_keeps_money_exact_and_times_in_utc(self, command):
+        command("export", "offers", "-o", "offers.parquet")
+        (row,) = pyarrow.parquet.read_table("offers.parquet").to_pylist()
+        assert (row["price"], row["fetched_at"]) == (Decimal("1299.90"), day(1, 9))
+
+    @pytest.mark.parametrize("format", ["table", "csv", "json"])
+    def test_crawled_text_cannot_steer_the_terminal(self, command, format):
+        output = command("report", "prices", "--format", format).stdout
+        assert "1299.90" in output
+        assert "\x1b" not in output
+
+    def test_the_store_is_not_overwritten(self, command, store, project):
+        with pytest.raises(InputError, match="is a database"):
+            command("export", "offers", "--format", "csv", "-o", store.location)
+
+    @pytest.mark.parametrize("name", api.REPORTS)
+    def test_each_report_has_a_command_and_rows_that_fit_its_columns(self, command, project, name):
+        words = ["but"] if name in ("paths", "search") else []
+        output = command(*(["report"] * (name != "search")), name, *words, "-f", "json").stdout
+        for by in api.REPORTS[name].by or [None]:
+            result = project.report(name, target="but", by=by)
+            assert all(list(row) == list(result.columns) for row in result)
+            assert pyarrow.parquet.read_table(written(result, "parquet")).num_rows == len(
+                result.rows
+            )
+            for sort in result.sortable:
+                assert project.report(name, target="but", by=by, sort=sort).total == result.total
+        assert json.loads(output) == json.load(written(project.report(name, target="but"), "json"))
+
+
+def test_a_failure_leaves_the_older_file_whole(tmp_path):
+    def rows():
+        yield {"name": "new"}
+        raise OSError(28, "No space left on device")
+
+    path = tmp_path / "out.csv"
+    path.write_text("old")
+    with pytest.raises(InputError, match="No space left"):
+        api.save(Result({"name": "text"}, Streamed(rows)), path)
+    assert [(file, file.read_text()) for file in tmp_path.iterdir()] == [(path, "old")]
+
+
+def test_a_cut_table_says_how_to_see_more(command, store):
+    store.put([*product("a", "A", {1: "1"}), *product("b", "B", {1: "1"})])
+    assert "1 of 2 products" in command("report", "prices", "--limit", 1).stderr

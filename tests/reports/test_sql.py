@@ -1,0 +1,121 @@
+import json
+from contextlib import closing
+from dataclasses import replace
+
+import pytest
+
+from leadscrawl.errors import InputError, LimitError
+from leadscrawl.records.answers import Listed
+from leadscrawl.records.readings import Visit
+from leadscrawl.records.state import Site
+from leadscrawl.reports import sql
+from leadscrawl.store.sqlite_views import VIEWS
+from tests.needs import require
+from tests.reports.records import column, mention, page, product
+
+PRICES = """
+    SELECT site_uri AS shop_name, product_name, product_price_min, product_price_max,
+        product_currency, pc.timestamp
+    FROM leads.page_core pc
+    JOIN leads.ecom_product ep ON pc.uri = ep.uri AND pc.timestamp = ep.timestamp
+    WHERE shop_name IN ('a.example') AND pc.timestamp BETWEEN '2025-09-01' AND '2025-09-02'
+        AND product_name LIKE '%puma%'"""
+DISSEMINATION = """
+    SELECT country, site_uri AS shop_name, product_name, pc.timestamp
+    FROM leads.page_core pc
+    JOIN leads.site s ON pc.site_uri = s.uri
+    JOIN leads.ecom_product ep ON pc.uri = ep.uri AND pc.timestamp = ep.timestamp
+    WHERE site_country IN ('DE') AND pc.timestamp BETWEEN '2025-09-01' AND '2025-10-01'
+        AND product_name LIKE '%puma%'"""
+MENTIONS = """
+    SELECT site_uri AS site, keywords, ps.timestamp, relevance, sentiment, content
+    FROM leads.page_core ps
+    JOIN leads.page_part pp ON ps.uri = pp.uri AND ps.timestamp = pp.timestamp
+    JOIN leads.extracted_keyword ek ON pp.uri = ek.uri AND pp.timestamp = ek.timestamp
+        AND pp.partid = ek.partid
+    WHERE language = 'de' AND ps.timestamp BETWEEN '2025-09-01' AND '2025-10-01'
+        AND keyword IN ('Puma') AND relevance > 0.5"""
+
+
+def visit(record, page):
+    shared = {name: getattr(record, name) for name in ("snapshot", "site", "url", "fetched_at")}
+    return Visit(id=record.snapshot, run="run", status=200, page=page, language="de", **shared)
+
+
+@pytest.fixture(autouse=True)
+def _filled(store):
+    listed, *offers = product("p", "Puma Süde", {1: "79.95", 2: "60"})
+    post = page("https://n.example/1", "Test", "Body", comments=[{"text": "Gut, Puma"}])
+    said = mention(post.url, "Puma", 1, 0.5, "comment", relevance=0.7)
+    visits = [*(visit(offer, "page") for offer in offers), visit(said, post.id)]
+    site = Site(id="a.example", start_url="https://a.example/", country="DE")
+    store.put([listed, *offers, post, said, site, *visits, replace(visits[0], id="twin")])
+
+
+def test_the_papers_three_queries_run(project):
+    assert [tuple(row.values()) for row in project.sql(PRICES)] == [
+        ("a.example", "Puma Süde", 79.95, 79.95, "EUR", "2025-09-01T09:00:00.000Z")
+    ]
+    assert column(project.sql(DISSEMINATION), "country", "shop_name") == [("DE", "a.example")] * 2
+    assert column(project.sql(MENTIONS), "site", "keywords", "sentiment", "content") == [
+        ("n.example", "Puma", 0.5, "Gut, Puma")
+    ]
+
+
+def test_a_bi_tool_reads_every_view_through_odbc(store):
+    import pyodbc
+
+    require("SQLite3" in pyodbc.drivers(), "The SQLite ODBC driver")
+    with closing(pyodbc.connect(f"Driver=SQLite3;Database={store.location};NoCreat=1")) as odbc:
+        assert {table.table_name for table in odbc.cursor().tables(tableType="VIEW")} == set(VIEWS)
+        counts = {view: len(odbc.execute(f"SELECT * FROM {view}").fetchall()) for view in VIEWS}
+        (row,) = odbc.execute(PRICES.replace("leads.", "")).fetchall()
+    assert (row.product_name, row.product_price_min) == ("Puma Süde", 79.95)
+    assert (counts["price_history"], counts["page_part"], counts["keyword_mentions"]) == (2, 3, 1)
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "DELETE FROM products",
+        "WITH x AS (SELECT 1) UPDATE leads.offers SET price = 0",
+        "DROP VIEW site",
+        "CREATE TEMP TABLE t (a)",
+        "PRAGMA query_only = OFF",
+        "PRAGMA user_version = 9",
+        "UPDATE sqlite_master SET sql = ''",
+        "ATTACH '{folder}/other.db' AS other",
+        "VACUUM INTO '{folder}/other.db'",
+    ],
+)
+def test_nothing_can_be_written(project, store, tmp_path, statement):
+    with pytest.raises(InputError, match="only read"):
+        project.sql(statement.format(folder=tmp_path))
+    assert store.count(Listed) == 1
+    assert not (tmp_path / "other.db").exists()
+
+
+@pytest.mark.parametrize(
+    ("query", "message"),
+    [
+        ("SELECT * FROM nope", "price_history"),
+        ("", "empty"),
+        ("SELECT 1; SELECT 2", "one statement"),
+    ],
+)
+def test_a_faulty_query_is_explained(project, query, message):
+    with pytest.raises(InputError, match=message):
+        project.sql(query)
+
+
+def test_an_endless_query_is_refused(project, monkeypatch):
+    monkeypatch.setattr(sql, "MAX_ROWS", 10)
+    with pytest.raises(LimitError):
+        project.sql("WITH RECURSIVE n(i) AS (SELECT 1 UNION SELECT i + 1 FROM n) SELECT i FROM n")
+
+
+def test_the_command_keeps_every_column(command):
+    query = "SELECT product, 0.125 AS x, 1e999 AS x, x'00ff' AS raw FROM current_products"
+    row = json.loads(command("sql", query, "-f", "jsonl").stdout)
+    assert row == {"product": "p", "x": 0.125, "x_": None, "raw": "00ff"}
+    assert command("sql", query).stdout.split()[-3:] == ["p", "0.125", "00ff"]
