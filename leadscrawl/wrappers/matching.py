@@ -1,10 +1,81 @@
 """Find a page's template, and read its fields."""
 
+import math
 from collections.abc import Sequence
+from dataclasses import dataclass
+from weakref import finalize
 
 from leadscrawl.html.document import Document
+from leadscrawl.wrappers.fields import read_fields
+from leadscrawl.wrappers.landmarks import signs_of
 from leadscrawl.wrappers.model import Match, Template
+from leadscrawl.wrappers.placing import Piece, Slot, compile_nodes, place
+
+REQUIRED = 0.85  # a node that this share of the sample pages had is expected on a new one
+MIN_FIT = 0.5
+GOOD_FIT = 0.8  # with its landmarks in sight, a template that fits so well ends the search
+MOST_TRIED = 3
+
+
+@dataclass(slots=True)
+class _Wrapper:
+    """A template, ready for use."""
+
+    root: Slot
+    required: set[Slot]  # its steady variants, and their labels
+
+
+_wrappers: dict[int, _Wrapper] = {}
 
 
 def match_template(document: Document, templates: Sequence[Template]) -> Match | None:
-    return None
+    best: tuple[float, float, Template, list[Piece]] | None = None
+    for sighted, template in _candidates(document, templates):
+        wrapper = _wrapper(template)
+        pieces = place(document, wrapper.root)
+        fit = _fit(wrapper, pieces)
+        if fit >= MIN_FIT and (best is None or fit + sighted > best[0]):
+            best = (fit + sighted, fit, template, pieces)
+            if fit >= GOOD_FIT and sighted >= GOOD_FIT:
+                break
+    if best is None:
+        return None
+    _, fit, template, pieces = best
+    return Match(template, round(fit, 3), read_fields(document, pieces))
+
+
+def _candidates(document: Document, templates: Sequence[Template]) -> list[tuple[float, Template]]:
+    """With the share of its landmarks that the page has, the likeliest first."""
+    signs = signs_of(document) if len(templates) > 1 else set()
+    ranked = [
+        (len(signs.intersection(t.landmarks)) / len(t.landmarks) if t.landmarks else 0.5, t)
+        for t in templates
+        if t.nodes
+    ]
+    return sorted(ranked, key=lambda entry: -entry[0])[:MOST_TRIED]
+
+
+def _wrapper(template: Template) -> _Wrapper:
+    """Kept by identity: hashing a template would cost as much as using it."""
+    if (wrapper := _wrappers.get(id(template))) is None:
+        slots = compile_nodes(template.nodes)
+        variants = [(s, s.node.variant) for s in slots if s.node.variant]
+        labels = {label.node for _, variant in variants for label in variant.labels}
+        required = {s for s in slots if s.node.variant or s.index in labels}
+        steady = {slot for slot in required if slot.node.share >= REQUIRED}
+        wrapper = _wrappers[id(template)] = _Wrapper(slots[0], steady or required)
+        finalize(template, _wrappers.pop, id(template), None)
+    return wrapper
+
+
+def _fit(wrapper: _Wrapper, pieces: list[Piece]) -> float:
+    """How much of the template the page has, times how much of the page the template knows."""
+    known = {piece.slot for piece in pieces if piece.known}
+    found = len(wrapper.required & known) / max(1, len(wrapper.required))
+    unknown: dict[Slot, int] = {}
+    for slot, start, end, is_known in pieces:
+        if not is_known:
+            unknown[slot] = unknown.get(slot, 0) + end - start
+    # A long description in unforeseen markup is one surprise, not a hundred.
+    surprise = sum(map(math.sqrt, unknown.values()))
+    return found * math.sqrt(len(known) / max(1, len(known) + surprise))

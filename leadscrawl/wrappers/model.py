@@ -1,14 +1,73 @@
 """A learned template, and what it finds in a page."""
 
 from dataclasses import dataclass
+from typing import Any, Literal, Self
+
+from pydantic import SerializerFunctionWrapHandler, model_serializer, model_validator
 
 from leadscrawl.html.document import Document, Text
 from leadscrawl.records.learned import Learned
+
+# "fixed" is the same on every page and is skipped. "price" and "prose" are read whole.
+Form = Literal["element", "text", "fixed", "price", "prose"]
+Method = Literal["geometry", "structure"]
+
+
+class _Sparse(Learned):
+    """Stored without its defaults, which would be most of a template's JSON."""
+
+    @model_serializer(mode="wrap")
+    def _without_defaults(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        declared = type(self).model_fields
+        return {k: v for k, v in serialize(self).items() if getattr(self, k) != declared[k].default}
+
+
+class Label(_Sparse):
+    text: str
+    node: int  # where it stands: the variant's own node if they share a text
+    method: Method
+    continued: bool = False  # the label is that of an earlier value in the same row
+
+
+class Variant(_Sparse):
+    id: str  # nodes that stand in for each other share one
+    labels: tuple[Label, ...] = ()  # a page shows one of them
+    example: str = ""
+
+
+class Node(_Sparse):
+    """One element or text of the merged tree of a template's pages."""
+
+    parent: int = -1  # in `Template.nodes`
+    tag: str
+    mark: str = ""  # what tells it from siblings of the same tag
+    rank: int = 0  # of a child's marks, the one of the lowest rank counts
+    after: str | None = None  # the anchor from which `place` is counted, if not from the start
+    place: int = 0  # among siblings of the same tag and mark
+    repeated: bool = False  # it stands for this place and all later ones
+    anchor: bool = False
+    share: float = 1  # of the pages that have it
+    form: Form = "element"
+    label_styles: tuple[
+        tuple[str, str], ...
+    ] = ()  # children that start with a label, even a new one
+    invariants: tuple[str, ...] = ()
+    variant: Variant | None = None
 
 
 class Template(Learned):
     id: str
     pages: int  # how many it was learned from
+    labelled_by: Method = "structure"
+    landmarks: tuple[str, ...] = ()  # classes and texts that the site's other templates lack
+    nodes: tuple[Node, ...] = ()  # in the page's order, so a parent before its children
+
+    @model_validator(mode="after")
+    def _is_a_tree(self) -> Self:
+        for index, node in enumerate(self.nodes):
+            if not (0 <= node.parent < index if index else node.parent == -1):
+                raise ValueError(f"node {index} must come after its parent")
+        return self
 
 
 @dataclass(slots=True)
@@ -21,6 +80,7 @@ class Field:
     value: str
     texts: list[Text]  # the text nodes that it was read from
     in_list: bool = False  # part of a repeated record, such as a related product
+    label_text: Text | None = None  # the text node of its label, if that is another
 
 
 @dataclass(slots=True)

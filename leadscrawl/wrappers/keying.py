@@ -1,0 +1,228 @@
+"""Choose the marks that tell same-tag siblings apart, so that position is the last resort."""
+
+from collections import Counter
+from statistics import fmean
+
+from leadscrawl.wrappers.marks import (
+    CELLS,
+    LABEL_RANK,
+    LOOKED_AT,
+    TEXT,
+    Rules,
+    could_lead,
+    lead_of,
+    style_of,
+)
+from leadscrawl.wrappers.phrases import common_name, has_colon, is_plain_label, split_label
+from leadscrawl.wrappers.siblings import (
+    Group,
+    Occurrence,
+    are_alike,
+    are_records,
+    counts,
+    families,
+    index_by,
+    is_single,
+    pages,
+    resemble,
+    spread_out,
+    usual_size,
+)
+
+USUAL = 0.9  # of the families: a mark that is there so often belongs to the template
+MAX_ROW_TEXTS = 12  # a child that usually holds more is a section, not a label with its value
+RECURRING_LABELS = 0.4  # of a table's labels, the share that must be on other pages too
+VARYING_VALUES = 0.25  # of its recurring labels, the share whose value must change
+MAX_HINTS_TRIED = 200
+_NEVER_ROWS = frozenset({"table", "tbody", "ul", "ol", "select", "option", "form", "body", "h1"})
+
+
+def choose_rules(group: Group) -> Rules:
+    """`group` is every child of one tag, in all occurrences of their parent."""
+    rules = Rules()
+    if is_single(group) and (shared := _shared_name(group)):
+        rules.add(shared, 0)
+        return rules
+    labelled, rules.label_styles = _find_labels(group)
+    if is_single(group) and not labelled and are_alike(group):
+        return rules
+    rest = _take_names(group, labelled, rules)
+    for lead in dict.fromkeys(labelled[o] for o in rest if o in labelled):
+        rules.add(lead, LABEL_RANK)
+    if labelled:
+        rest = [o for o in rest if not o.size or lead_of(o.first) not in rules.ranks]
+    kinds = _sort_by_kind(rest)
+    unclear = [o for kind in kinds.values() if _is_unclear(kind) for o in kind]
+    _take_hints(rest, unclear, rules)
+    for name in filter(None, kinds):
+        if name not in rules.ranks:
+            rules.add(name, LABEL_RANK + len(rules.ranks) + 1)
+    return rules
+
+
+def _shared_name(group: Group) -> str | None:
+    shared = list(group[0].names())
+    for names in {occurrence.names() for occurrence in group}:
+        shared = [name for name in shared if name in names]
+    return shared[0] if shared else None
+
+
+def _find_labels(group: Group) -> tuple[dict[Occurrence, str], set[str]]:
+    """The children that start with a label, and the styles in which all children do."""
+    if group[0].child.tag in _NEVER_ROWS:
+        return {}, set()
+    leading = [o for o in group if could_lead(o.texts, o.child)]
+    plain = [o for o in leading if is_plain_label(o.texts, o.child.start)]
+    accepted = set(plain) if _recur(plain) else set()
+    styles = index_by(leading, lambda o: [style_of(o.child)])
+    for styled in styles.values():
+        if not accepted.issuperset(styled) and _are_labels(styled):
+            accepted.update(styled)
+    by_lead = index_by([o for o in leading if o in accepted], lambda o: [lead_of(o.first)])
+    sections = _section_leads(group, by_lead)
+    labelled = {o: lead for lead, led in by_lead.items() if lead not in sections for o in led}
+    return labelled, {
+        style
+        for style, styled in styles.items()
+        if not is_single(styled) and all(o in labelled for o in styled)
+    }
+
+
+def _recur(group: Group) -> bool:
+    by_lead = index_by(group, lambda o: [lead_of(o.first)])
+    recurring = sum(len(led) for led in by_lead.values() if pages(led) > 1)
+    return recurring > RECURRING_LABELS * len(group)
+
+
+def _are_labels(group: Group) -> bool:
+    """Without a colon, a label shows by recurring in front of different values."""
+    if is_single(group) or group[0].child.tag == TEXT or not _recur(group):
+        return False
+    by_lead = index_by(group, lambda o: [lead_of(o.first)])
+    if sum(map(families, by_lead.values())) < USUAL * len(group):
+        return False
+    starts = {(o.page, o.child.start) for o in group}
+    if sum((o.page, o.child.start + 1) in starts for o in group) > len(group) / 4:
+        return False  # a run of like texts has no room for values
+    recurring = [led for led in by_lead.values() if pages(led) > 1]
+    telling = [
+        len({_following(o) for o in led}) > 1 or common_name(led[0].first.value) is not None
+        for led in recurring
+    ]
+    return fmean(telling) >= VARYING_VALUES
+
+
+def _following(occurrence: Occurrence) -> str:
+    start = occurrence.child.start + 1
+    return "".join([text.value for text in occurrence.texts[start : start + 1]])
+
+
+def _section_leads(group: Group, by_lead: dict[str, list[Occurrence]]) -> set[str]:
+    """Labels that only happen to come first in a child that holds several labelled rows."""
+    sections = {lead for lead, led in by_lead.items() if usual_size(led) > MAX_ROW_TEXTS}
+    for occurrence in group if by_lead else ():
+        _, _, start, end = occurrence.child
+        for index in range(start + 1, min(end, start + LOOKED_AT)):
+            lead = lead_of(occurrence.texts[index])
+            if lead in by_lead and _is_further_label(occurrence, index, by_lead[lead]):
+                sections.update((lead, lead_of(occurrence.first)))
+    return sections
+
+
+def _is_further_label(occurrence: Occurrence, index: int, led: Group) -> bool:
+    text, first = occurrence.texts[index], occurrence.first
+    if index == occurrence.child.start + 1 and not split_label(first.value)[0]:
+        return False
+    same_look = text.parent.tag == first.parent.tag or has_colon(occurrence.texts, index)
+    return same_look and all(other.family != occurrence.family for other in spread_out(led, 200))
+
+
+def _take_names(group: Group, labelled: dict[Occurrence, str], rules: Rules) -> Group:
+    """Rank the names that a family has at most once. Returns the children without one."""
+    by_name = index_by(group, Occurrence.names)
+    lead_counts = Counter(labelled.values())
+    usual = USUAL * families(group)
+    taken: set[Occurrence] = set()
+    unique = [(n, named) for n, named in by_name.items() if is_single(named) and pages(named) > 1]
+    for name, named in sorted(unique, key=lambda entry: -len(entry[1]))[:LABEL_RANK]:
+        leads = Counter(labelled[o] for o in named if o in labelled)
+        if any(count < lead_counts[lead] for lead, count in leads.items()):
+            continue  # the name tells a row's place, and the label moves between places
+        if sum(o in taken for o in named) > len(named) / 2:
+            continue
+        if len(named) >= usual or not _is_a_member(named, group, by_name):
+            rules.add(name, len(rules.ranks))
+            taken.update(named)
+    return [occurrence for occurrence in group if occurrence not in taken]
+
+
+def _is_a_member(named: Group, group: Group, by_name: dict[str, list[Occurrence]]) -> bool:
+    """Whether a rare name, such as a product's category, only adorns some members of a list."""
+    pool = max((by_name[name] for name in named[0].names()), key=len)
+    if len(pool) == len(named):
+        pool = list(group)
+    sample = spread_out(pool)
+    return len(pool) > 1.2 * families(pool) and are_records(sample) and resemble(named, sample)
+
+
+def _sort_by_kind(group: Group) -> dict[str, Group]:
+    """By the names that many share, the most widely shared first."""
+    if not group:
+        return {}
+    if usual_size(group) > 1 and group[0].child.tag not in CELLS and are_alike(group):
+        return {_shared_name(group) or "": group}
+    by_name = index_by(group, Occurrence.names)
+    if not by_name and group[0].child.tag == "a" and not is_single(group):
+        by_name = index_by(group, lambda o: [hint for hint in o.hints() if hint[0] == "/"])
+        by_name = {
+            folder: led for folder, led in by_name.items() if families(led) > families(group) / 2
+        }
+    kinds: dict[str, Group] = {}
+    taken: set[Occurrence] = set()
+    for name, named in sorted(by_name.items(), key=lambda entry: -len(entry[1])):
+        if pages(kind := [o for o in named if o not in taken]) > 1:
+            kinds[name] = kind
+            taken.update(kind)
+    if nameless := [occurrence for occurrence in group if occurrence not in taken]:
+        kinds[""] = nameless
+    return kinds
+
+
+def _is_unclear(kind: Group) -> bool:
+    """Whether counting from the first would go wrong, because some siblings come and go."""
+    return len(set(counts(kind).values())) > 1
+
+
+def _take_hints(rest: Group, unclear: Group, rules: Rules) -> None:
+    if not unclear:
+        return
+    by_hint = index_by(rest, Occurrence.hints)
+    unique = [(h, found) for h, found in by_hint.items() if len(found) > 1 and is_single(found)]
+    unique.sort(key=lambda entry: (-len(entry[1]), not entry[0].startswith(">=")))
+    left, sizes, present = set(unclear), counts(unclear), families(unclear)
+    listed = spread_out(unclear) if are_records(unclear) else None
+    for hint, found in unique[:MAX_HINTS_TRIED]:
+        if not left.issuperset(found) or pages(found) < 2:
+            continue
+        says = hint.startswith(">=")
+        is_leaf = usual_size(found) == 1
+        usual = len(found) >= (present if says and is_leaf else USUAL * present)
+        if listed and not (usual and says) and resemble(found, listed):
+            continue
+        if usual or _is_inserted(found, sizes, says and is_leaf):
+            rules.add(hint, LABEL_RANK + len(rules.ranks) + 1)
+            left.difference_update(found)
+            sizes.subtract(counts(found))
+            if len(set(sizes.values()) - {0}) <= 1:
+                return
+
+
+def _is_inserted(found: Group, sizes: Counter[int], is_constant: bool) -> bool:
+    """Whether the children come on top of the others. A recurring value only takes one's place."""
+    having = {occurrence.family for occurrence in found}
+    without = [size for family, size in sizes.items() if family not in having]
+    if not without or (is_constant and max(sizes.values()) - min(sizes.values()) > 2):
+        return False
+    if any(sizes[family] <= min(without) for family in having):
+        return False
+    return fmean([sizes[family] for family in having]) - fmean(without) >= 0.5

@@ -1,0 +1,151 @@
+"""The Labeller: give each variant the label that the sample pages agree on."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from os.path import commonprefix
+
+from leadscrawl.wrappers.geometry import best_first
+from leadscrawl.wrappers.layout import Layout, layout_of
+from leadscrawl.wrappers.model import Label, Method
+from leadscrawl.wrappers.phrases import (
+    common_name,
+    could_be_label,
+    label_key,
+    shape_of,
+    split_label,
+    tidy_label,
+)
+from leadscrawl.wrappers.placing import Slot
+from leadscrawl.wrappers.roles import Page, Unit
+from leadscrawl.wrappers.structure import Association, associate, column_headers, could_label
+
+# Boxes come from a few pages, and none may contradict. Structure is read on every page, and among
+# a hundred there is always an odd one.
+TOLERATED = {"geometry": 0.0, "structure": 0.2}
+SHARED_TEXTS = 0.6  # of a variant's values, so many must start with a label for it to count
+
+LabelId = tuple[Slot, str]
+
+
+@dataclass(slots=True)
+class _Ballot:
+    """What one page says."""
+
+    labels: dict[LabelId, str]  # those that it shows, as it spells them
+    variants: dict[Slot, tuple[LabelId, bool] | None]  # those that it shows, with their labels
+
+
+def label_variants(pages: Sequence[Page]) -> dict[Slot, tuple[Label, ...]]:
+    labels = _agree([_ballot(page, associate(page)) for page in pages], "structure")
+    seen = [_seen_ballot(page, layout) for page in pages if (layout := layout_of(page.document))]
+    by_geometry = _agree(seen, "geometry")
+    taken = {label.node for found in by_geometry.values() for label in found}
+    looked_at = {slot for ballot in seen for slot in ballot.variants}
+    shown = {slot.index for ballot in seen for slot, _ in ballot.labels}
+    for slot in looked_at & labels.keys():
+        labels[slot] = tuple(
+            label for label in labels[slot] if _stands(label, slot in by_geometry, taken, shown)
+        )
+    for slot, found in by_geometry.items():
+        labels[slot] = found + labels.get(slot, ())
+    return labels | _shared_labels(pages)
+
+
+def _stands(label: Label, is_labelled: bool, taken: set[int], shown: set[int]) -> bool:
+    """Whether a label found by structure stays, for a value whose box is known."""
+    if label.node not in shown:
+        return True  # hidden, or on none of the measured pages
+    if is_labelled:
+        return False
+    return label.continued or (label.node not in taken and common_name(label.text) is not None)
+
+
+def _ballot(page: Page, found: dict[Unit, Association], units: list[Unit] | None = None) -> _Ballot:
+    ballot = _Ballot({}, {})
+    for unit in page.units if units is None else units:
+        if unit.role == "invariant":
+            ballot.labels[unit.slot, label_key(unit.value)] = unit.value
+        elif unit.role == "variant":
+            ballot.variants.setdefault(unit.slot, None)
+    for unit, (label, continued) in found.items():
+        ballot.variants[unit.slot] = ((label.slot, label_key(label.value)), continued)
+    return ballot
+
+
+def _seen_ballot(page: Page, layout: Layout) -> _Ballot:
+    """As in the paper, only the first occurrence of each variant and invariant takes part."""
+    firsts: dict[tuple[Slot, str], Unit] = {}
+    boxes = {}
+    for unit in page.units:
+        if unit.role != "unknown" and (box := layout.box(unit.start, unit.end)):
+            key = (unit.slot, unit.value if unit.role == "invariant" else "")
+            if firsts.setdefault(key, unit) is unit:
+                boxes[unit] = box
+    labels = {unit: box for unit, box in boxes.items() if could_label(page, unit)}
+    values = {u: box for u, box in boxes.items() if u.role == "variant" and _needs_label(page, u)}
+    taking_part = {i for unit in (*labels, *values) for i in range(unit.start, unit.end)}
+    texts = page.document.texts
+    others = [
+        b for i, b in layout.boxes.items() if i not in taking_part and len(texts[i].value) > 1
+    ]
+    mirrored = frozenset(unit for unit in boxes if unit.start in layout.right_to_left)
+    found = best_first(labels, values, others, mirrored)
+    # A header labels its whole column, though the row's own title be nearer.
+    found |= {u: head for u, head in column_headers(page).items() if u in values and head in boxes}
+    return _ballot(page, {unit: Association(label) for unit, label in found.items()}, list(boxes))
+
+
+def _needs_label(page: Page, unit: Unit) -> bool:
+    return page.first(unit).block.tag != "h1"
+
+
+def _agree(ballots: list[_Ballot], method: Method) -> dict[Slot, tuple[Label, ...]]:
+    """A page contradicts an association if it shows both, and does not associate them."""
+    votes = Counter(
+        (slot, vote) for ballot in ballots for slot, vote in ballot.variants.items() if vote
+    )
+    agreed: dict[Slot, tuple[Label, ...]] = defaultdict(tuple)
+    for (slot, (label, continued)), count in votes.most_common():
+        both = [ballot for ballot in ballots if slot in ballot.variants and label in ballot.labels]
+        against = sum((ballot.variants[slot] or (None,))[0] != label for ballot in both)
+        is_new = all(known.node != label[0].index for known in agreed.get(slot, ()))
+        if both and against <= TOLERATED[method] * len(both) and is_new and count:
+            text = tidy_label(both[0].labels[label])
+            found = Label(text=text, node=label[0].index, method=method, continued=continued)
+            agreed[slot] += (found,)
+    return dict(agreed)
+
+
+def _shared_labels(pages: Sequence[Page]) -> dict[Slot, tuple[Label, ...]]:
+    """Labels that are in the same text node as their value."""
+    values: dict[Slot, list[str]] = defaultdict(list)
+    for page in pages:
+        for unit in page.units:
+            if unit.role == "variant" and unit.slot.node.form == "text":
+                values[unit.slot].append(unit.value)
+    return {
+        slot: tuple(Label(text=text, node=slot.index, method="structure") for text in texts)
+        for slot, found in values.items()
+        if (texts := _before_colons(found) or _common_start(found))
+    }
+
+
+def _before_colons(values: list[str]) -> list[str]:
+    starts = Counter(filter(None, (split_label(value)[0] for value in values)))
+    recurring = [start for start, count in starts.most_common() if count > 1]
+    if sum(starts[start] for start in recurring) < SHARED_TEXTS * len(values):
+        return []
+    return recurring
+
+
+def _common_start(values: list[str]) -> list[str]:
+    """ "SKU A-12" and "Tier 3": words that every value starts with, and that read as a label."""
+    start = commonprefix(values).rpartition(" ")[0]  # noqa: RUF071
+    while start and len(set(values)) > 1:
+        rests = [value[len(start) + 1 :].lstrip("#") for value in values]
+        numeric = all(shape_of(rest) in ("number", "money", "date", "phone") for rest in rests)
+        if could_be_label(start) and (common_name(start) or (numeric and start[0].isalpha())):
+            return [tidy_label(start)]
+        start = start.rpartition(" ")[0]
+    return []

@@ -1,0 +1,36 @@
+"""Classes and texts that point to one template, so that a page is laid over few of them."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from lxml import etree
+
+from leadscrawl.html.document import Document
+
+MAX_LANDMARKS = 30
+MAX_CHARACTERS = 40
+MIN_LEAD = 0.7  # by so much, its share of a template's pages must exceed that of any other's
+
+_CLASSES = etree.XPath("//@class", smart_strings=False)
+
+
+def signs_of(document: Document) -> set[str]:
+    classes = " ".join(set(_CLASSES(document.root))).split()
+    return {f".{name}" for name in classes} | {text.value for text in document.texts}
+
+
+def choose_landmarks(groups: Sequence[Sequence[Document]]) -> list[tuple[str, ...]]:
+    if sum(len(group) > 1 for group in groups) < 2:
+        return [() for _ in groups]
+    shares = []
+    best: dict[str, list[float]] = {}  # the two highest shares of each sign
+    for group in groups:
+        spread = Counter(s for page in group for s in signs_of(page)) if len(group) > 1 else {}
+        shares.append({s: n / len(group) for s, n in spread.items() if len(s) <= MAX_CHARACTERS})
+        for sign, share in shares[-1].items():
+            best[sign] = sorted([share, *best.get(sign, [0, 0])], reverse=True)[:2]
+    chosen = []
+    for own in shares:
+        leads = sorted((best[sign][1] - share, sign) for sign, share in own.items())
+        chosen.append(tuple(sign for lag, sign in leads[:MAX_LANDMARKS] if -lag >= MIN_LEAD))
+    return chosen

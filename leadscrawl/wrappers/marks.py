@@ -1,0 +1,163 @@
+"""The children of an element, and the marks by which a template tells them apart.
+
+A mark is a string: `.price` or `#sku` (a name), `=weight` (the label that the child starts with),
+or a weaker hint: `>.price` and `>=weight` (something inside it), `~money` (what its text looks
+like), `/genre` (where it links to) and `[width=50]`.
+"""
+
+import re
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple
+
+from leadscrawl.html.document import Document, Element, Text
+from leadscrawl.wrappers.phrases import (
+    could_be_label,
+    is_plain_label,
+    label_key,
+    shape_of,
+    split_label,
+)
+
+TEXT = "text()"
+CELLS = ("td", "th")
+LABEL_RANK = 1000  # names that identify a child rank before its label, all other marks after it
+_UNRANKED = 10**9
+LOOKED_AT = 8  # texts at the start of a child in which hints are sought
+
+# Classes that tell a state or a place in a row, not what the element is.
+_STATE = re.compile(
+    r"(?:^|[-_])(?:active|current|selected|open|first|last|alt|alternate|hidden|hide|show|disabled"
+    r"|clearfix|clear)(?:$|[-_])|(?:^|[-_]|row)(?:odd|even)(?:$|[-_]|row)|^(?:is|has)-|^altrow",
+    re.IGNORECASE,
+)
+_SERIAL = re.compile(r"\d{2,}")
+_BUILD_HASH = re.compile(r"(?<=__)(?=[a-z_-]{0,7}[A-Z\d])[\w-]{5,8}$")  # of CSS modules
+_FOLDER = re.compile(r"(?:(?:https?:)?//[^/]*)?(/[A-Za-z_-]{1,30})[/?.]")
+_FILLER = " .,;:：|/\\()[]<>«»‹›·•*-–—_\"'“”$€£¥\u200b\u200e\u200f\ufeff"
+_LOOKS = frozenset({"align", "bgcolor", "color", "colspan", "rel", "size", "style", "width"})
+
+
+class Child(NamedTuple):
+    """An element that holds text, or a text node. `start` and `end` index `Document.texts`."""
+
+    tag: str
+    element: Element | None
+    start: int
+    end: int
+
+
+def children_of(document: Document, element: Element, start: int, end: int) -> list[Child]:
+    """Those with more than punctuation in them, and all cells, since these keep their column."""
+    texts, children = document.texts, []
+    for inner in element:
+        first, last = document.span(inner)
+        if (first < last and (last > first + 1 or texts[first].value.strip(_FILLER))) or (
+            inner.tag in CELLS
+        ):
+            if start < first:
+                children += _text_children(texts, start, first)
+            children.append(Child(inner.tag, inner, first, last))
+            start = last
+    if start < end:
+        children += _text_children(texts, start, end)
+    return children
+
+
+def _text_children(texts: list[Text], start: int, end: int) -> list[Child]:
+    return [Child(TEXT, None, i, i + 1) for i in range(start, end) if texts[i].value.strip(_FILLER)]
+
+
+def names_of(element: Element | None) -> tuple[str, ...]:
+    if element is None:
+        return ()
+    return parse_names(element.get("id"), element.get("class"))
+
+
+@lru_cache(maxsize=8192)
+def parse_names(identifier: str | None, classes: str | None) -> tuple[str, ...]:
+    names = [f".{name}" for name in (classes or "").split() if not _STATE.search(name)]
+    if identifier:
+        names.insert(0, f"#{identifier}")
+    return tuple(dict.fromkeys(_SERIAL.sub("*", _BUILD_HASH.sub("*", name)) for name in names))
+
+
+def style_of(child: Child) -> str:
+    return next(iter(names_of(child.element)), "")
+
+
+def lead_of(text: Text) -> str:
+    """The mark that a child has for starting with this text."""
+    return _lead(text.value)
+
+
+@lru_cache(maxsize=8192)
+def _lead(value: str) -> str:
+    key = label_key(split_label(value)[0] or value)
+    return key and f"={key}"
+
+
+def hints_of(texts: list[Text], child: Child) -> list[str]:
+    """The more telling ones first."""
+    inside = texts[child.start : min(child.end, child.start + LOOKED_AT)]
+    if not inside:
+        return []
+    hints = [f">{lead}" for text in inside if (lead := lead_of(text))]
+    if child.element is not None:
+        for inner in (*child.element[:2], *(text.parent for text in inside)):
+            if inner is not child.element:
+                hints += [f">{name}" for name in names_of(inner)]
+                hints.append(f">{inner.tag}")
+        hints += [
+            f"[{name}={value[:40]}]" for name, value in child.element.items() if name in _LOOKS
+        ]
+        if itemprop := child.element.get("itemprop"):
+            hints.append(f"[itemprop={itemprop}]")
+    first = inside[0]
+    if first.link is not None and (folder := _FOLDER.match(first.link.get("href", ""))):
+        hints.append(folder[1])
+    if shape := shape_of(first.value):
+        hints.append(f"~{shape}")
+    return list(dict.fromkeys(hints))
+
+
+@dataclass(slots=True)
+class Rules:
+    """How the children of one node that have the same tag are told apart."""
+
+    ranks: dict[str, int] = field(default_factory=dict)  # by mark
+    label_styles: set[str] = field(default_factory=set)
+    reads_leads: bool = False
+    reads_hints: bool = False
+
+    def add(self, mark: str, rank: int) -> None:
+        self.ranks[mark] = rank
+        self.reads_leads |= mark[0] == "="
+        self.reads_hints |= mark[0] not in "=.#"
+
+    def mark_of(self, texts: list[Text], child: Child) -> str:
+        marks = list(names_of(child.element))
+        if self.reads_leads and child.start < child.end:
+            marks.append(lead_of(texts[child.start]))
+        if self.reads_hints:
+            marks += hints_of(texts, child)
+        best, best_rank = "", _UNRANKED
+        for mark in marks:
+            if (rank := self.ranks.get(mark, _UNRANKED)) < best_rank:
+                best, best_rank = mark, rank
+        if self.label_styles and best_rank > LABEL_RANK and self._has_new_label(texts, child):
+            return lead_of(texts[child.start])
+        return best
+
+    def _has_new_label(self, texts: list[Text], child: Child) -> bool:
+        return style_of(child) in self.label_styles and could_lead(texts, child)
+
+
+def could_lead(texts: list[Text], child: Child) -> bool:
+    """Whether the child's first text could be a label, in a list of labelled values."""
+    if child.start == child.end:
+        return False
+    first = texts[child.start]
+    return is_plain_label(texts, child.start) or (
+        child.element is not None and first.link is None and could_be_label(first.value)
+    )

@@ -1,0 +1,240 @@
+"""Merge the trees of a template's pages into one, with optional parts and lists."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from statistics import fmean, median
+
+from leadscrawl.html.document import BLOCK_TAGS, Document, join
+from leadscrawl.wrappers.keying import USUAL, choose_rules
+from leadscrawl.wrappers.marks import CELLS, TEXT, Child, Rules, children_of, lead_of
+from leadscrawl.wrappers.model import Form, Node
+from leadscrawl.wrappers.phrases import is_plain_label, shape_of, split_label
+from leadscrawl.wrappers.siblings import (
+    Group,
+    Occurrence,
+    are_alike,
+    are_records,
+    counts,
+    families,
+    index_by,
+    is_single,
+    pages,
+    spread_out,
+    usual_size,
+)
+
+MAX_DEPTH = 120  # what lies deeper is read as prose
+MAX_NODES = 20_000
+MAX_OCCURRENCES = 240  # of a list's members, so many are learned from
+MAX_PLACES = 40  # more siblings than this are a list, whatever they look like
+MAX_LINES = 4  # so many short, plain siblings are lines of an address sooner than a list
+MAX_HEAD = 6  # places at the start of a list that may each be something else
+MIN_MENU_TEXTS = 4
+MIN_FIXED_TEXTS = 60  # a smaller constant part may be a data sheet that all pages share
+MAX_PRICE_TEXTS = 4  # sign, whole part, separator and cents
+PROSE_CHARACTERS = 80  # a text this long is running text
+
+
+def merge_pages(documents: Sequence[Document]) -> list[Node]:
+    """Parts that only one page has are left out: nothing can be learned from them."""
+    roots = [
+        Occurrence(page, page, Child("html", d.root, 0, len(d.texts)), d.texts)
+        for page, d in enumerate(documents)
+    ]
+    nodes: list[Node] = []
+    waiting: list[tuple[Node, Group, int]] = [(Node(tag="html"), roots, 0)]
+    while waiting and len(nodes) < MAX_NODES:
+        node, group, depth = waiting.pop()
+        share = round(pages(group) / len(documents), 2)
+        group = spread_out(group, max(MAX_OCCURRENCES, len(documents)))
+        broods = [_brood(documents[o.page], family, o) for family, o in enumerate(group)]
+        form = _form(group, broods, depth)
+        styles: list[tuple[str, str]] = []
+        if form == "element":
+            rules = _mark(broods)
+            styles = [(tag, style) for tag, r in rules.items() for style in sorted(r.label_styles)]
+            children = _in_page_order(list(_child_nodes(len(nodes), broods, rules)), broods)
+            waiting += [(child, found, depth + 1) for child, found in reversed(children)]
+        learned = {"form": form, "share": share, "label_styles": tuple(styles)}
+        nodes.append(node.model_copy(update=learned))
+    return nodes
+
+
+def _brood(document: Document, family: int, parent: Occurrence) -> list[Occurrence]:
+    _, element, start, end = parent.child
+    children = [] if element is None else children_of(document, element, start, end)
+    return [Occurrence(parent.page, family, child, parent.texts) for child in children]
+
+
+def _form(group: Group, broods: list[list[Occurrence]], depth: int) -> Form:
+    if group[0].child.tag == TEXT:
+        return "text"
+    if depth > 1 and _is_fixed(group):
+        return "fixed"
+    if _is_price(group, broods):
+        return "price"
+    return "prose" if depth >= MAX_DEPTH or (depth > 1 and _is_prose(broods)) else "element"
+
+
+def _is_fixed(group: Group) -> bool:
+    size = group[0].size
+    if size < MIN_MENU_TEXTS or any(occurrence.size != size for occurrence in group):
+        return False
+    texts = group[0].inside
+    in_menu = sum(t.navigation or t.link is not None or t.block.tag == "option" for t in texts)
+    if size < MIN_FIXED_TEXTS and in_menu < 0.75 * size:
+        return False
+    if any(text.block.tag == "h1" and text.link is None for text in texts):
+        return False
+    values = [text.value for text in texts]
+    return all([text.value for text in o.inside] == values for o in group)
+
+
+def _is_price(group: Group, broods: list[list[Occurrence]]) -> bool:
+    """Whether the element holds one amount, in pieces: <sup>$</sup>12<sup>99</sup>."""
+    if not any(len(brood) > 1 for brood in broods):
+        return False
+    return all(
+        occurrence.size <= MAX_PRICE_TEXTS
+        and sum(shape_of(text.value) == "money" for text in occurrence.inside) <= 1
+        and shape_of(join(occurrence.inside)) == "money"
+        for occurrence in spread_out(group)
+    )
+
+
+def _is_prose(broods: list[list[Occurrence]]) -> bool:
+    """Whether it holds running text, in which links and stress fall anywhere."""
+    children = [occurrence for brood in broods for occurrence in brood]
+    if len({len(brood) for brood in broods}) < 2 or any(
+        o.child.tag in BLOCK_TAGS for o in children
+    ):
+        return False
+    long = [o for o in children if o.child.tag == TEXT and len(o.first.value) > PROSE_CHARACTERS]
+    if families(long) < len(broods) / 2:
+        return False
+    led = index_by(children, lambda o: [lead_of(o.first)])
+    steady = [found for lead, found in led.items() if lead and families(found) > len(broods) / 2]
+    return not any(o.first.link is None and pages(found) > 1 for found in steady for o in found[:1])
+
+
+def _mark(broods: list[list[Occurrence]]) -> dict[str, Rules]:
+    by_tag = index_by([o for brood in broods for o in brood], lambda o: [o.child.tag])
+    rules = {tag: choose_rules(group) for tag, group in by_tag.items()}
+    for tag, group in by_tag.items():
+        if rules[tag].ranks:
+            for occurrence in group:
+                occurrence.mark = rules[tag].mark_of(occurrence.texts, occurrence.child)
+    return rules
+
+
+def _child_nodes(
+    parent: int, broods: list[list[Occurrence]], rules: dict[str, Rules]
+) -> Iterator[tuple[Node, Group]]:
+    children = [occurrence for brood in broods for occurrence in brood]
+    kinds = index_by(children, lambda o: [(o.child.tag, o.mark)])
+    labels = {kind for kind, group in kinds.items() if _is_bare_label(group)}
+    anchors = labels | {
+        kind for kind, group in kinds.items() if len(group) == len(broods) and is_single(group)
+    }
+    scopes: dict[Occurrence, str] = {}
+    for brood in broods:
+        scope = ""
+        for occurrence in brood:
+            scopes[occurrence] = scope
+            if (occurrence.child.tag, occurrence.mark) in anchors:
+                scope = occurrence.child.tag + occurrence.mark
+    for (tag, mark), group in kinds.items():
+        is_anchor = (tag, mark) in anchors
+        follows_labels = not mark and len(labels) > 1
+        scoped = not is_anchor and mark[:1] != "=" and (follows_labels or not is_single(group))
+        for after, run in index_by(group, lambda o, s=scoped: [scopes[o] if s else None]).items():  # type: ignore[misc]
+            for place, (found, repeated) in enumerate(_places(run)):
+                if pages(found) < 2:
+                    break
+                rank = rules[tag].ranks.get(mark, 0)
+                node = Node(
+                    parent=parent,
+                    tag=tag,
+                    mark=mark,
+                    rank=rank,
+                    after=after,
+                    place=place,
+                    repeated=repeated,
+                    anchor=is_anchor,
+                )
+                yield node, found
+
+
+def _is_bare_label(group: Group) -> bool:
+    """A label whose value is not inside the same child, but in the siblings after it."""
+    first = group[0]
+    if not first.mark.startswith("=") or split_label(first.first.value)[0]:
+        return False
+    return usual_size(group) == 1 or all(
+        o.size == 2 and o.inside[1].value == ":" and is_plain_label(o.texts, o.child.start)
+        for o in group
+    )
+
+
+def _places(run: Group) -> list[tuple[Group, bool]]:
+    """The occurrences of each place, and whether it is a list that takes all later places."""
+    if is_single(run):
+        return [(run, False)]
+    places: list[list[Occurrence]] = [[] for _ in range(max(counts(run).values()))]
+    seen: Counter[int] = Counter()
+    for occurrence in run:
+        places[seen[occurrence.family]].append(occurrence)
+        seen[occurrence.family] += 1
+    head = _head(run, places)
+    singles: list[tuple[Group, bool]] = [(found, False) for found in places[:head]]
+    members = {occurrence for found in places[head:] for occurrence in found}
+    return [*singles, ([o for o in run if o in members], True)] if members else singles
+
+
+def _head(run: Group, places: list[list[Occurrence]]) -> int:
+    """How many places at the start are each a thing of their own."""
+    steady = len(places[0]) == len(places[-1])
+    tag, filled = run[0].child.tag, [occurrence for occurrence in run if occurrence.size]
+    if len(places) <= MAX_PLACES:
+        if tag in CELLS and not (len(places) > 2 and are_records(run)):
+            return len(places)
+        is_prose = median([len(o.first.value) for o in filled] or [0]) > PROSE_CHARACTERS
+        if not is_prose and not are_records(run):
+            is_uneven = len(places) <= 3 * MAX_LINES and not are_alike(run)
+            if steady or is_uneven or (len(places) <= MAX_LINES and not _are_parted(run)):
+                return len(places)
+    distinct = [p for p in range(min(MAX_HEAD, len(places) - 1)) if _is_distinct(places, p)]
+    if steady and distinct and len(places) <= MAX_HEAD and len(distinct) >= len(places) / 3:
+        return len(places)
+    return distinct[-1] + 1 if distinct else 0
+
+
+def _are_parted(run: Group) -> bool:
+    """Whether they are links, or stand between commas."""
+    filled = [occurrence for occurrence in run if occurrence.size]
+    linked = sum(occurrence.first.link is not None for occurrence in filled)
+    after_commas = sum(o.texts[o.child.start - 1].value in (",", "|", ";", "/") for o in filled)
+    return linked == len(run) or after_commas >= len(run) - families(run)
+
+
+def _is_distinct(places: list[list[Occurrence]], place: int) -> bool:
+    """Whether this place nearly always has something that later places hardly ever have."""
+    here = spread_out(places[place])
+    later = spread_out([o for found in places[place + 1 : place + 1 + MAX_HEAD] for o in found])
+    if pages(here) < 2 or pages(later) < 2:
+        return False
+    by_hint = index_by(here, lambda o: [h for h in o.hints() if h[0] in ">~/"])
+    return any(
+        fmean([hint in occurrence.hints() for occurrence in later]) <= 1 - USUAL
+        for hint, found in by_hint.items()
+        if len(found) >= USUAL * len(here) and (len(here) > 3 or hint.startswith(">="))
+    )
+
+
+def _in_page_order(
+    children: list[tuple[Node, Group]], broods: list[list[Occurrence]]
+) -> list[tuple[Node, Group]]:
+    if len(children) < 2:
+        return children
+    depth = {o: (place + 0.5) / len(brood) for brood in broods for place, o in enumerate(brood)}
+    return sorted(children, key=lambda child: fmean([depth[o] for o in child[1]]))

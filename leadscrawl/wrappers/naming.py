@@ -1,0 +1,137 @@
+"""Give variants their ids, which depend on the template and hardly on the pages sampled."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from leadscrawl.records.base import record_id
+from leadscrawl.wrappers.model import Label, Variant
+from leadscrawl.wrappers.phrases import common_name, label_key, shape_of
+from leadscrawl.wrappers.placing import Slot
+from leadscrawl.wrappers.roles import Page
+
+EXAMPLE_CHARACTERS = 60
+MAX_TRIED = 30  # earlier fields that are asked whether a variant stands in for them
+
+
+@dataclass(slots=True, eq=False)
+class _Usage:
+    """Where a variant was seen."""
+
+    slot: Slot
+    example: str
+    name: str  # a class or id of its element
+    label: str = ""
+    pages: set[int] = field(default_factory=set)
+    shapes: Counter[str | None] = field(default_factory=Counter)
+    neighbours: set[tuple[int, int]] = field(default_factory=set)  # (side, node)
+    id: str = ""
+
+    @property
+    def shape(self) -> str | None:
+        return self.shapes.most_common(1)[0][0]
+
+
+def label_id(label: str) -> str:
+    return common_name(label) or label_key(label)
+
+
+def path_id(path: str) -> str:
+    return record_id(path)[:5]
+
+
+def name_variants(
+    pages: Sequence[Page], labels: Mapping[Slot, tuple[Label, ...]]
+) -> dict[Slot, Variant]:
+    usages = _usages(pages)
+    for usage in usages:
+        own = [label for label in labels.get(usage.slot, ()) if not label.continued]
+        usage.label = label_id(own[0].text) if own else ""
+    taken: set[str] = set()
+    # In the page's order, so that an id does not change with how often an optional part is there.
+    for members in sorted(_join_stand_ins(usages), key=_precedence):
+        first = members[0]
+        stem = label_key(first.name) or first.slot.path.removesuffix("/text()").rpartition("/")[2]
+        wishes = [first.label] if first.label else []
+        wishes.append(f"{first.label or stem}-{path_id(first.slot.path)}")
+        chosen = next((wish for wish in wishes if wish not in taken), None)
+        number = 2
+        while chosen is None or chosen in taken:
+            chosen, number = f"{wishes[-1]}-{number}", number + 1
+        taken.add(chosen)
+        for usage in members:
+            usage.id = chosen
+    return {
+        u.slot: Variant(id=u.id, labels=labels.get(u.slot, ()), example=u.example) for u in usages
+    }
+
+
+def _precedence(members: list[_Usage]) -> tuple[bool, bool, int]:
+    slot = members[0].slot
+    return slot.record is not None, slot.node.share < 0.5, slot.index
+
+
+def _usages(pages: Sequence[Page]) -> list[_Usage]:
+    usages: dict[Slot, _Usage] = {}
+    for number, page in enumerate(pages):
+        for index, unit in enumerate(page.units):
+            if unit.role != "variant":
+                continue
+            if unit.slot not in usages:
+                usages[unit.slot] = _Usage(
+                    unit.slot, unit.value[:EXAMPLE_CHARACTERS], _name(unit.slot)
+                )
+            usage = usages[unit.slot]
+            if number in usage.pages:
+                continue
+            usage.pages.add(number)
+            usage.shapes[shape_of(unit.value)] += 1
+            usage.neighbours.update(
+                (side, page.units[index + side].slot.index)
+                for side in (-1, 1)
+                if 0 <= index + side < len(page.units)
+                and page.units[index + side].role != "unknown"
+            )
+    return sorted(usages.values(), key=lambda usage: (-len(usage.pages), usage.slot.index))
+
+
+def _name(slot: Slot) -> str:
+    """The class or id by which the value's element, or the one around that, is known."""
+    outer: Slot | None = slot
+    for _ in range(3):
+        if outer is None:
+            break
+        if outer.node.mark.startswith((".", "#")):
+            return outer.node.mark
+        outer = outer.parent
+    return ""
+
+
+def _join_stand_ins(usages: list[_Usage]) -> list[list[_Usage]]:
+    """One field may sit at several nodes: a name that is sometimes a link, a price on sale."""
+    fields: list[tuple[list[_Usage], set[int]]] = []
+    by_clue: dict[object, list[int]] = {}
+    for usage in usages:
+        clues = [clue for clue in (usage.label, usage.name, *sorted(usage.neighbours)) if clue]
+        candidates = dict.fromkeys(n for clue in clues for n in by_clue.get(clue, ())[:MAX_TRIED])
+        for number in candidates:
+            members, pages = fields[number]
+            if pages.isdisjoint(usage.pages) and _stands_in(usage, members[0]):
+                members.append(usage)
+                pages.update(usage.pages)
+                break
+        else:
+            for clue in clues:
+                by_clue.setdefault(clue, []).append(len(fields))
+            fields.append(([usage], set(usage.pages)))
+    return [members for members, _ in fields]
+
+
+def _stands_in(usage: _Usage, other: _Usage) -> bool:
+    if usage.label and other.label:
+        return usage.label == other.label
+    if usage.shape != other.shape or (usage.slot.record is None) != (other.slot.record is None):
+        return False
+    sides = len({side for side, _ in usage.neighbours & other.neighbours})
+    same_name = bool(usage.name) and usage.name == other.name
+    return sides + same_name + (usage.shape not in (None, "number")) >= 2

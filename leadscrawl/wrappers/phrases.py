@@ -1,0 +1,104 @@
+"""What a text says by itself: whether it reads like a label, and what kind of value it is."""
+
+import re
+from functools import cache, lru_cache
+
+from leadscrawl import lexicons
+from leadscrawl.html.document import Text
+from leadscrawl.text import squash, words
+
+MAX_LABEL_CHARACTERS = 60
+MAX_LABEL_WORDS = 8
+COLONS = (":", "：")
+LABEL_TAGS = frozenset({"dt", "th", "label", "legend", "caption"})
+
+_SHARED_NODE = re.compile(r"([^:：]{1,45}?)\s?(?::(?!//)(?:(?<!\d:)|(?!\d))|：)\s*(\S.*)")
+_LETTER = re.compile(r"[^\W\d_]")
+_WORDY = re.compile(r"[^\W_]")
+_REMARK = re.compile(r"\([^()]*\)|（[^（）]*）|\[[^\[\]]*\]")
+_SIGN = r"(?:[A-Z]{0,3} ?[$¢£¥\u20a0-\u20bf￥円元원฿]|[A-Z]{3}|zł|Kč|kr\.?|Ft|lei|руб\.?|лв\.?|TL|Rs\.?|Rp)"
+_AMOUNT = r"\d[\d.,'’ ]{0,14}[-–]?"
+_SHAPES = re.compile(
+    rf"(?P<money>{_SIGN} ?{_AMOUNT}(?: ?[A-Z]{{3}})?|{_AMOUNT} ?{_SIGN} ?(?:\d\d|\*)?)"
+    r"|(?P<phone>(?:\+?\d{1,3}[ .-])?\(?\d{3}\)?[ ./-]{1,2}\d{3}[ .-]\d{4}|\+\d[\d ()./-]{7,18})"
+    r"|(?P<date>\d{1,4}[./-]\d\d?[./-]\d{2,4}|(?:\d\d? )?[^\W\d]{3,10}\.? (?:\d\d?, )?(?:19|20)\d\d)"
+    r"|(?P<number>[\d.,]+ ?%?)"
+    r"|(?P<link>(?:https?://|www\.)\S+)"
+    r"|(?P<email>[^\s@]+@[^\s@]+)"
+    r"|(?P<town>[^\d]{2,40} \d{5}(?:-\d{4})?)"
+)
+_SEPARATORS = " :：|·•»›"
+
+
+@lru_cache(maxsize=8192)
+def label_key(label: str) -> str:
+    """The same for "Author:", "AUTHORS" and "Author(s)". Empty if it cannot be a label."""
+    if len(label) > MAX_LABEL_CHARACTERS or not _LETTER.search(label):
+        return ""
+    key = "-".join(words(label.replace("(s)", "").replace("%", " pct").replace("#", " no")))
+    return key.removesuffix("s") if len(key) > 4 and not key.endswith("ss") else key
+
+
+def split_label(value: str) -> tuple[str | None, str]:
+    """The label and the value of a text such as "Weight: 2 kg"."""
+    if (":" in value or "：" in value) and (parts := _SHARED_NODE.match(value)):
+        label = tidy_label(parts[1])
+        if could_be_label(label) and is_wordy(parts[2]):
+            return label, parts[2]
+    return None, value
+
+
+def could_be_label(value: str) -> bool:
+    if not label_key(value) or value.count(" ") >= MAX_LABEL_WORDS:
+        return False
+    is_sentence = value.endswith(("!", "…", "...")) or (value[-1] == "." and value.count(" ") > 2)
+    return not is_sentence and shape_of(value) not in ("money", "link", "email")
+
+
+def has_colon(texts: list[Text], index: int) -> bool:
+    return texts[index].value.endswith(COLONS) or (
+        index + 1 < len(texts) and texts[index + 1].value.startswith(COLONS)
+    )
+
+
+def is_plain_label(texts: list[Text], index: int) -> bool:
+    """Whether one page is enough to see that the text is a label, or starts with one."""
+    text = texts[index]
+    if has_colon(texts, index):
+        return could_be_label(text.value)
+    if text.link is not None or text.block.tag == "h1":
+        return False
+    if text.parent.tag in LABEL_TAGS or text.block.tag in LABEL_TAGS:
+        return could_be_label(text.value)
+    return split_label(text.value)[0] is not None
+
+
+def is_wordy(value: str) -> bool:
+    return _WORDY.search(value) is not None
+
+
+def shape_of(value: str) -> str | None:
+    """ "money", "phone", "date", "number", "link", "email" or "town"."""
+    found = _SHAPES.fullmatch(value) if len(value) <= MAX_LABEL_CHARACTERS else None
+    return found and found.lastgroup
+
+
+def tidy_label(label: str) -> str:
+    return label.strip(_SEPARATORS + "*-–,;")
+
+
+def tidy_value(value: str) -> str:
+    return value.strip(_SEPARATORS).removeprefix(", ").removeprefix("- ")
+
+
+@lru_cache(maxsize=4096)
+def common_name(label: str) -> str | None:
+    """ "gtin" for "EAN", "weight" for "Gewicht (kg)"."""
+    names = _common_names()
+    return names.get(squash(label)) or names.get(squash(_REMARK.sub("", label)))
+
+
+@cache
+def _common_names() -> dict[str, str]:
+    listed = lexicons.table("labels")
+    return {squash(label): name for name, labels in listed.items() for label in labels}

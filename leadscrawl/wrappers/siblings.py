@@ -1,0 +1,141 @@
+"""The children of one template node on all pages, and what can be measured about them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from math import sqrt
+from statistics import median
+from typing import TypeVar
+
+from leadscrawl.html.document import Text
+from leadscrawl.wrappers.marks import LOOKED_AT, Child, hints_of, names_of
+
+K = TypeVar("K", bound=Hashable)
+
+ALIKE = 0.6  # the likeness of inner structure from which children are members of one list
+_COMPARED = 16  # children that stand for their group when groups are compared
+
+
+@dataclass(slots=True, eq=False)
+class Occurrence:
+    """A child on one page."""
+
+    page: int
+    family: int  # which occurrence of the parent it is in
+    child: Child
+    texts: list[Text]  # the whole page's
+    mark: str = ""
+    _hints: list[str] | None = None
+
+    @property
+    def size(self) -> int:
+        return self.child.end - self.child.start
+
+    @property
+    def first(self) -> Text:
+        return self.texts[self.child.start]
+
+    @property
+    def inside(self) -> list[Text]:
+        return self.texts[self.child.start : self.child.end]
+
+    def names(self) -> tuple[str, ...]:
+        return names_of(self.child.element)
+
+    def hints(self) -> list[str]:
+        if self._hints is None:
+            self._hints = hints_of(self.texts, self.child)
+        return self._hints
+
+
+Group = Sequence[Occurrence]
+
+
+def index_by(
+    group: Group, keys_of: Callable[[Occurrence], Iterable[K]]
+) -> dict[K, list[Occurrence]]:
+    indexed = defaultdict(list)
+    for occurrence in group:
+        for key in keys_of(occurrence):
+            indexed[key].append(occurrence)
+    return indexed
+
+
+def pages(group: Group) -> int:
+    return len({occurrence.page for occurrence in group})
+
+
+def families(group: Group) -> int:
+    return len({occurrence.family for occurrence in group})
+
+
+def counts(group: Group) -> Counter[int]:
+    """How many members each family has."""
+    return Counter([occurrence.family for occurrence in group])
+
+
+def is_single(group: Group) -> bool:
+    return families(group) == len(group)
+
+
+def usual_size(group: Group) -> float:
+    return median([occurrence.size for occurrence in group])
+
+
+def spread_out(group: Group, most: int = _COMPARED) -> Group:
+    if len(group) <= most:
+        return group
+    return [group[place * len(group) // most] for place in range(most)]
+
+
+def are_alike(group: Group) -> bool:
+    """Whether two members, taken at random, have much the same inner structure."""
+    size = len(spread_out(group))
+    if size < 2:
+        return True
+    profile = _profile(group)
+    return (size * _product(profile, profile) - 1) / (size - 1) >= ALIKE
+
+
+def resemble(group: Group, others: Group) -> bool:
+    return _product(_profile(group), _profile(others)) >= ALIKE
+
+
+def are_records(group: Group) -> bool:
+    """Whether the members look like those of a list, rather than like parts of a layout."""
+    sample = spread_out(group)
+    is_item = group[0].child.tag in ("li", "a", "option")
+    return (is_item or usual_size(sample) > 1) and are_alike(sample)
+
+
+def _profile(group: Group) -> dict[object, float]:
+    """The mean of the members' inner structures, each a vector of length one."""
+    sample = spread_out(group)
+    profile: dict[object, float] = defaultdict(float)
+    for occurrence in sample:
+        parts = _structure(occurrence)
+        for part in parts:
+            profile[part] += 1 / sqrt(len(parts)) / len(sample)
+    return profile
+
+
+def _structure(occurrence: Occurrence) -> dict[object, None]:
+    _, element, start, end = occurrence.child
+    parts: dict[object, None] = {}
+    for text in occurrence.texts[start : min(end, start + LOOKED_AT)]:
+        inner, path = text.parent, []
+        while (
+            element is not None
+            and inner is not element
+            and (outer := inner.getparent()) is not None
+        ):
+            path.append(
+                (inner.tag, names_of(inner)[-1:] if inner.get("id") else names_of(inner)[:1])
+            )
+            inner = outer
+        parts.update(dict.fromkeys(enumerate(reversed(path))))
+    return parts or {None: None}
+
+
+def _product(one: dict[object, float], other: dict[object, float]) -> float:
+    return sum(weight * other.get(part, 0) for part, weight in one.items())

@@ -1,0 +1,207 @@
+"""Associate labels with values by the structure of one page, for want of bounding boxes."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from leadscrawl.html.document import Document, Element
+from leadscrawl.wrappers.marks import CELLS
+from leadscrawl.wrappers.phrases import common_name, could_be_label, shape_of, split_label
+from leadscrawl.wrappers.roles import Page, Unit
+
+LOOK_BACK = 3  # invariants, such as a "What's this?" link, that may follow a label
+MAX_LABELLED_TEXTS = 12  # a title above more than this heads a section; it labels no single value
+MAX_COLUMNS = 100
+_HEADINGS = frozenset({"h1", "h2"})
+
+
+class Association(NamedTuple):
+    label: Unit
+    continued: bool = False
+
+
+def could_label(page: Page, unit: Unit) -> bool:
+    """Links and buttons are invariants too, but they say what to do, not what a value is."""
+    if unit.role != "invariant" or not could_be_label(unit.value) or split_label(unit.value)[0]:
+        return False
+    text = page.first(unit)
+    acts = text.link is not None or text.block.tag in ("button", "option") or text.navigation
+    return not acts or page.is_plain_label(unit) or common_name(unit.value) is not None
+
+
+def associate(page: Page) -> dict[Unit, Association]:
+    """For the first occurrence of each variant."""
+    found: dict[Unit, Association] = {}
+    headers = column_headers(page)
+    seen = set()
+    row: tuple[Unit, int] | None = None  # the last label, and where its row ends
+    for index, unit in enumerate(page.units):
+        if unit.role != "variant":
+            if row and unit.role == "invariant" and could_label(page, unit):
+                row = None
+            continue
+        if unit.slot in seen:
+            continue
+        seen.add(unit.slot)
+        if label := headers.get(unit):
+            found[unit], row = Association(label), None
+        elif label := _label_before(page, index):
+            found[unit], row = Association(label), (label, _row_end(page, label, unit))
+        elif row and unit.end <= row[1] and not split_label(unit.value)[0]:
+            found[unit] = Association(row[0], continued=True)
+        elif label := _label_after(page, index):
+            found[unit] = Association(label)
+    return found
+
+
+def _label_before(page: Page, index: int) -> Unit | None:
+    unit = page.units[index]
+    before: list[Unit] = []
+    for other in reversed(page.units[max(0, index - LOOK_BACK) : index]):
+        if other.role != "invariant":
+            break
+        before.append(other)
+    for steps, label in enumerate(before):
+        if not could_label(page, label):
+            continue
+        if page.is_plain_label(label):
+            return label if _are_close(page, label, unit, strictly=steps > 0) else None
+        if any(page.is_plain_label(b) and _on_one_line(page, b, label) for b in before[steps:]):
+            continue
+        is_own = steps == 0 or _on_one_line(page, label, before[0])
+        if is_own and _stands_as_label(page, index - steps - 1, unit):
+            return label
+        if not any(_on_one_line(page, other, label) for other in before[steps + 1 :]):
+            return None
+    return None
+
+
+def _on_one_line(page: Page, first: Unit, last: Unit) -> bool:
+    return all(text.gap != "\n" for text in page.document.texts[first.start + 1 : last.start + 1])
+
+
+def _stands_as_label(page: Page, index: int, unit: Unit) -> bool:
+    """For an invariant that has no colon or the like to show for itself."""
+    label = page.units[index]
+    if common_name(label.value) is None:
+        if page.first(unit).block.tag in _HEADINGS and not _on_one_line(page, label, unit):
+            return False
+        joins = index > 0 and _on_one_line(page, page.units[index - 1], label)
+        if joins and (label.value[0].islower() or not label.value[0].isalnum()):
+            return False  # "3 of 5"
+    return _are_close(page, label, unit, strictly=True)
+
+
+def _are_close(page: Page, label: Unit, unit: Unit, *, strictly: bool) -> bool:
+    document = page.document
+    around, (own_start, _), (_, value_end) = _meeting(document, label, unit)
+    if page.first(unit).block.tag == "h1" and around is not page.first(unit).block:
+        return False
+    if own_start < label.start and (strictly or label.start - own_start > 1):
+        return False  # the label ends something else
+    is_plain_list = unit.slot.record is not None and _is_only_field(page, unit)
+    if unit.slot.record is not None and label.slot.record is None and not is_plain_list:
+        return not strictly and value_end - unit.start <= MAX_LABELLED_TEXTS
+    is_prose = unit.slot.node.form == "prose"
+    return not strictly or is_plain_list or is_prose or value_end - unit.start <= MAX_LABELLED_TEXTS
+
+
+def _is_only_field(page: Page, unit: Unit) -> bool:
+    slot = unit.slot
+    while slot is not unit.slot.record and slot.parent is not None:
+        slot = slot.parent
+        if sum(child.node.share > slot.node.share / 2 for child in slot.children) > 1:
+            return False
+    return True
+
+
+def _meeting(
+    document: Document, label: Unit, unit: Unit
+) -> tuple[Element, tuple[int, int], tuple[int, int]]:
+    """The innermost element around both, and the spans of its children that hold each."""
+    spans = []
+    for inner, other in ((label, unit), (unit, label)):
+        span, around = (inner.start, inner.end), document.texts[inner.start].parent
+        while not (outer := document.span(around))[0] <= other.start < outer[1]:
+            span, parent = outer, around.getparent()
+            if parent is None:
+                break
+            around = parent
+        spans.append(span)
+    return around, spans[0], spans[1]
+
+
+def _row_end(page: Page, label: Unit, unit: Unit) -> int:
+    """Up to where further values fall under the same label."""
+    texts = page.document.texts
+    _, _, (_, end) = _meeting(page.document, label, unit)
+    while end < len(texts) and texts[end].gap != "\n":
+        end += 1
+    return end if end - unit.start <= MAX_LABELLED_TEXTS else unit.end
+
+
+def _label_after(page: Page, index: int) -> Unit | None:
+    """The caption of a figure: "19" above "Rank"."""
+    unit, after = page.units[index], page.units[min(index + 1, len(page.units) - 1)]
+    if after.role != "invariant" or not could_be_label(after.value) or page.is_plain_label(after):
+        return None
+    if shape_of(unit.value) not in ("number", "money") or not after.value[0].isupper():
+        return None
+    around, _, _ = _meeting(page.document, unit, after)
+    is_alone = page.document.span(around) == (unit.start, after.end)
+    return after if is_alone and page.first(after).link is page.first(unit).link else None
+
+
+def column_headers(page: Page) -> dict[Unit, Unit]:
+    """The header above each variant that is in a table with a row of headers."""
+    rows: dict[Element, dict[Element, list[Unit]]] = defaultdict(lambda: defaultdict(list))
+    for unit in page.units:
+        block = page.first(unit).block
+        cell = block if block.tag in CELLS else block.getparent()
+        if cell is not None and cell.tag in CELLS and (row := cell.getparent()) is not None:
+            rows[row][cell].append(unit)
+    found: dict[Unit, Unit] = {}
+    headers: dict[Element | None, dict[int, Unit]] = {}
+    for row, cells in rows.items():
+        table = next(row.iterancestors("table"), None)
+        columns = {column: cells[cell] for cell, column in _columns(row) if cell in cells}
+        if all(unit.role == "invariant" for units in columns.values() for unit in units):
+            if heads := _heads(page, columns):
+                headers[table] = heads
+        elif (heads := headers.get(table, {})) and not _has_own_labels(page, columns):
+            for column, units in columns.items():
+                variant = next((unit for unit in units if unit.role == "variant"), None)
+                if variant and column in heads:
+                    found[variant] = heads[column]
+    return found
+
+
+def _columns(row: Element) -> list[tuple[Element, int]]:
+    columns, column = [], 0
+    for cell in row:
+        if cell.tag in CELLS:
+            columns.append((cell, column))
+            width = cell.get("colspan", "1")
+            column += min(int(width), MAX_COLUMNS) if width.isdecimal() and len(width) < 4 else 1
+    return columns
+
+
+def _heads(page: Page, columns: dict[int, list[Unit]]) -> dict[int, Unit]:
+    heads = {
+        column: units[0] for column, units in columns.items() if could_be_label(units[0].value)
+    }
+    plain = [page.is_plain_label(unit) for unit in heads.values()]
+    is_a_pair = any(plain) and not all(plain)  # a label beside a constant value
+    return heads if len(heads) > 1 and not is_a_pair else {}
+
+
+def _has_own_labels(page: Page, columns: dict[int, list[Unit]]) -> bool:
+    """Whether each value of the row comes straight after a label."""
+    units = [unit for units in columns.values() for unit in units]
+    cells = list(columns.values())
+    if len(cells) == 2 and cells[0][0].role == "invariant":
+        return True
+    return all(
+        index > 0 and could_label(page, units[index - 1])
+        for index, unit in enumerate(units)
+        if unit.role == "variant"
+    )
