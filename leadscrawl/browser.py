@@ -11,7 +11,6 @@ MISSING_CHROMIUM = (
     "Chromium was not found. Install it (Debian: apt install chromium; macOS: brew install "
     f"--cask chromium), or give its path as crawl.chromium or in ${CHROMIUM_VARIABLE}."
 )
-VIEWPORT = {"width": 1366, "height": 900}  # a desktop's, at which shops show their full layout
 
 # The browser reaches no network by itself: every name and address fails to resolve, and its
 # pages get only what a route hands them. Blocking routes alone would miss beacons and sockets.

@@ -1,0 +1,75 @@
+"""`crawl`: crawl sites and store what they show."""
+
+from typing import Annotated
+
+import typer
+
+from leadscrawl.cli.options import StoreOption
+from leadscrawl.errors import InputError
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(crawl)
+
+
+def crawl(
+    sites: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="SITE...", help="Hosts or start URLs.", show_default=False),
+    ] = None,
+    store: StoreOption = None,
+    delay: Annotated[
+        float | None,
+        typer.Option(
+            metavar="SECONDS", help="Between requests; 0 also turns throttling off.  [default: 1]"
+        ),
+    ] = None,
+    max_pages: Annotated[
+        int | None, typer.Option(metavar="N", help="For each site.  [default: 2000]")
+    ] = None,
+    max_depth: Annotated[
+        int | None, typer.Option(metavar="N", help="Links from the start page.  [default: 12]")
+    ] = None,
+    max_minutes: Annotated[
+        float | None, typer.Option(metavar="M", help="For each site.  [default: 120]")
+    ] = None,
+    keyword: Annotated[
+        list[str] | None, typer.Option(metavar="K", help="Watch it from now on. Repeatable.")
+    ] = None,
+    include: Annotated[
+        list[str] | None,
+        typer.Option(metavar="REGEX", help="Follow only URLs that match. Repeatable."),
+    ] = None,
+    exclude: Annotated[
+        list[str] | None,
+        typer.Option(metavar="REGEX", help="Follow no URL that matches. Repeatable."),
+    ] = None,
+    render: Annotated[
+        str | None,
+        typer.Option(metavar="auto|always|never", help="Use Chromium.  [default: auto]"),
+    ] = None,
+    contact: Annotated[
+        str | None, typer.Option(metavar="URL", help="Or an e-mail address, for the user agent.")
+    ] = None,
+) -> None:
+    """Crawl sites, learn them, and store their products, articles and mentions."""
+    if not sites:
+        raise InputError("Name a site to crawl: leadscrawl crawl shop.example")
+
+    from leadscrawl.cli.crawl_summary import exit_code, print_summary
+    from leadscrawl.config.project import load_config
+    from leadscrawl.crawling.runner import crawl_sites
+
+    overrides = {
+        "delay": delay,
+        "max_pages": max_pages,
+        "max_depth": max_depth,
+        "max_minutes": max_minutes,
+        "include": include or None,
+        "exclude": exclude or None,
+        "render": render,
+        "contact": contact,
+    }
+    config = load_config(store=store)
+    results = crawl_sites(sites, config, overrides, keywords=keyword or (), on_result=print_summary)
+    raise typer.Exit(exit_code(results))

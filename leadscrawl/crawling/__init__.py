@@ -1,0 +1,1 @@
+"""Crawling a site with Scrapy: what to ask for next, and what to keep."""

@@ -1,0 +1,156 @@
+"""Sitemaps and feeds, told apart by their content and read as a stream."""
+
+import json
+import re
+import zlib
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import datetime
+from email.utils import parsedate_to_datetime
+from itertools import chain
+
+from lxml import etree
+
+from leadscrawl.clock import utc
+from leadscrawl.html.document import Element
+from leadscrawl.urls import absolute
+
+MAX_LIST_BYTES = 50 * 2**20  # unpacked; this and the next are the sitemap protocol's own limits
+MAX_ENTRIES = 50_000
+_MAX_ELEMENTS = 100_000  # in one entry, or between two; the tree is cleared only at an entry's end
+_CHUNK = 64 * 1024
+_BARE_AMPERSAND = re.compile(rb"&(?=[\w-]{1,40}=)")
+_ENTRY_TAGS = ("url", "sitemap", "item", "entry")
+_DATE_TAGS = ("lastmod", "updated", "pubDate", "published", "date", "publication_date")
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    url: str
+    changed: datetime | None = None
+
+
+@dataclass(slots=True)
+class UrlList:
+    pages: list[Entry] = field(default_factory=list)
+    sitemaps: list[Entry] = field(default_factory=list)  # those that an index names
+    is_feed: bool = False
+    is_news: bool = False  # a Google News sitemap
+    truncated: bool = False  # at one of the limits
+
+
+def read_url_list(body: bytes, url: str) -> UrlList:
+    """A sitemap (XML, an index or text) or a feed (RSS, Atom or JSON), gzipped or not.
+
+    What comes before a fault or a limit is kept.
+    """
+    listed = UrlList()
+    chunks = _limited(body, listed)
+    head = next(chunks, b"")
+    if not head.startswith((b"\xff\xfe", b"\xfe\xff")):
+        head = head.removeprefix(b"\xef\xbb\xbf").lstrip()
+    if head.startswith(b"{"):
+        _read_json_feed(head + b"".join(chunks), url, listed)
+    elif head.startswith(b"http"):
+        lines = (head + b"".join(chunks)).split(maxsplit=MAX_ENTRIES + 1)[: MAX_ENTRIES + 1]
+        for line in lines:
+            _add(listed.pages, listed, url, line.decode(errors="replace"), None)
+    else:
+        # PHP prints its warnings before the document.
+        _read_xml(chain([head[max(0, head.find(b"<?xml")) :]], chunks), url, listed)
+    return listed
+
+
+def _limited(body: bytes, listed: UrlList) -> Iterator[bytes]:
+    size = 0
+    for chunk in _unpacked(body):
+        size += len(chunk)
+        listed.truncated |= size > MAX_LIST_BYTES
+        if listed.truncated:
+            return
+        yield chunk
+
+
+def _unpacked(body: bytes) -> Iterator[bytes]:
+    inflater = zlib.decompressobj(wbits=31) if body.startswith(b"\x1f\x8b") else None
+    with suppress(zlib.error):
+        for start in range(0, len(body), _CHUNK):
+            chunk = body[start : start + _CHUNK]
+            if inflater is None:
+                yield chunk
+                continue
+            while unpacked := inflater.decompress(chunk, _CHUNK):
+                yield unpacked
+                chunk = inflater.unconsumed_tail
+            if inflater.eof:
+                return
+
+
+def _read_xml(chunks: Iterator[bytes], base: str, listed: UrlList) -> None:
+    parser = etree.XMLPullParser(
+        recover=True, resolve_entities=False, remove_comments=True, remove_pis=True
+    )
+    uncleared = 0
+    with suppress(etree.XMLSyntaxError):
+        for chunk in chunks:
+            parser.feed(_escape_query_ampersands(chunk))
+            for _, element in parser.read_events():
+                uncleared += 1
+                if _name(element) in _ENTRY_TAGS and len(element):
+                    _read_entry(element, base, listed)
+                    element.clear()
+                    if (parent := element.getparent()) is not None:
+                        parent.remove(element)
+                    uncleared = 0
+            listed.truncated |= uncleared > _MAX_ELEMENTS
+
+
+def _escape_query_ampersands(chunk: bytes) -> bytes:
+    """Hand-made sitemaps leave `&` bare, and a recovering parser would drop what follows it."""
+    return _BARE_AMPERSAND.sub(b"&amp;", chunk) if b"<![CDATA[" not in chunk else chunk
+
+
+def _read_entry(entry: Element, base: str, listed: UrlList) -> None:
+    kind, address = _name(entry), None
+    for child in entry:
+        name = _name(child)
+        listed.is_news |= name == "news"
+        if name in ("loc", "link") and child.get("rel", "alternate") == "alternate":
+            address = address or child.text or child.get("href")
+    dates = (_moment(e.text) for e in entry.iter() if _name(e) in _DATE_TAGS)
+    listed.is_feed |= kind in ("item", "entry")
+    entries = listed.sitemaps if kind == "sitemap" else listed.pages
+    _add(entries, listed, base, address, max(filter(None, dates), default=None))
+
+
+def _read_json_feed(body: bytes, base: str, listed: UrlList) -> None:
+    try:
+        items = json.loads(body).get("items")
+    except (ValueError, RecursionError):
+        return
+    for item in items if isinstance(items, list) else []:
+        if isinstance(item, dict) and isinstance(item.get("url"), str):
+            listed.is_feed = True
+            changed = _moment(str(item.get("date_modified") or item.get("date_published")))
+            _add(listed.pages, listed, base, item["url"], changed)
+
+
+def _add(
+    entries: list[Entry], listed: UrlList, base: str, address: str | None, changed: datetime | None
+) -> None:
+    if len(entries) >= MAX_ENTRIES:
+        listed.truncated = True
+    elif address and (url := absolute(base, address)):
+        entries.append(Entry(url, changed))
+
+
+def _name(element: Element) -> str:
+    return str(element.tag).rpartition("}")[2].rpartition(":")[2]
+
+
+def _moment(text: str | None) -> datetime | None:
+    for parse in (datetime.fromisoformat, parsedate_to_datetime):
+        with suppress(ValueError, OverflowError):
+            return utc(parse((text or "").strip()))
+    return None

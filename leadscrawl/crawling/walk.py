@@ -1,0 +1,141 @@
+"""One walk over a site: it hands out requests, and learns from each page that was indexed."""
+
+import asyncio
+from collections import Counter
+from collections.abc import AsyncGenerator
+
+from scrapy import Request
+
+from leadscrawl.crawling.boxes import BoxTaker
+from leadscrawl.crawling.frontier import Frontier, Target
+from leadscrawl.crawling.items import PageItem
+from leadscrawl.crawling.scope import is_action, is_file
+from leadscrawl.crawling.sources import Sources
+from leadscrawl.extraction.records import Derivation
+from leadscrawl.jobs.identity import likeness
+from leadscrawl.records.readings import KnownUrl
+from leadscrawl.urls import clean_url, site_of, url_key
+
+# Pages between request and index, beyond the concurrent downloads. This is the back-pressure.
+PAGES_IN_HAND = 4
+MAX_REFUSALS_IN_A_ROW = 25  # the site is down or has shut the crawler out
+
+
+class Walk:
+    def __init__(self, frontier: Frontier, sources: Sources, boxes: BoxTaker) -> None:
+        self.frontier, self.sources, self.boxes = frontier, sources, boxes
+        self.settings = frontier.settings
+        self.asked = 0
+        self.in_hand = 0
+        self.read = 0  # real pages, rather than errors and walls
+        self.finds = 0  # products and articles
+        self.problems: Counter[str] = Counter()
+        self.cut_short: str | None = None
+        self._refusals = 0
+        self._page_done = asyncio.Event()
+
+    async def targets(self) -> AsyncGenerator[Target, None]:
+        """Until the frontier runs dry or a budget is spent, and every page is indexed."""
+        window = self.settings.concurrency + PAGES_IN_HAND
+        while True:
+            has_room = self.in_hand < window and self.asked < self.settings.max_pages
+            may_ask = has_room and not self.cut_short
+            if may_ask and self.sources.waiting:
+                await self.sources.read_next()
+            elif may_ask and (target := self.frontier.pop()):
+                self.begin()
+                yield target
+            elif self.in_hand:
+                self._page_done.clear()
+                await self._page_done.wait()
+            else:
+                break
+        if self.frontier.waiting or self.sources.waiting:
+            self.stop(f"the budget of {self.settings.max_pages} pages is spent")
+        self.stop(self.frontier.shortfall() or self.sources.shortfall)
+
+    def why_empty(self) -> str | None:
+        """The cause, if the walk got no further than a start page that shows nothing."""
+        stopped_by_user = self.settings.max_pages == 1 or self.settings.max_depth == 0
+        if self.read > 1 or self.finds or (self.read and stopped_by_user):
+            return None
+        if self.problems:
+            problem, times = self.problems.most_common(1)[0]
+            pages = "its other pages" if self.read else "it"
+            return f"{pages} could not be read: {problem}" + (f", {times} times" * (times > 1))
+        if self.cut_short:
+            return self.cut_short
+        if self.read:
+            return "its start page has no product, no article and no link that may be followed"
+        return "its start URL is no HTML page"
+
+    def take_over(self, done: list[KnownUrl]) -> None:
+        """What a resumed run has had counts toward its budget."""
+        self.asked += len({known.snapshot for known in done})
+        self.read += sum(known.content == known.snapshot for known in done)
+        self.finds += sum(known.kind in ("product", "article") for known in done)
+
+    def stop(self, reason: str | None) -> None:
+        """Ask for no more pages. The first reason stands."""
+        self.cut_short = self.cut_short or reason
+
+    def begin(self) -> None:
+        self.asked += 1
+        self.in_hand += 1
+
+    def skip(self, target: Target, *, refund: bool) -> None:
+        """The request gave nothing to store."""
+        self.asked -= refund
+        self.frontier.learn(target, None, [])
+        self._end()
+
+    def may_follow(self, onward: Request) -> bool:
+        """Whether to follow a redirect. One to a page that the crawl has is only recorded."""
+        url, chain = clean_url(onward.url), onward.meta["redirect_urls"]
+        scope = self.frontier.scope
+        if site_of(url) != scope.site or is_action(url) or is_file(url) or scope.excludes(url):
+            return False
+        if self.frontier.claim(url, onward.meta["depth"]) or url_key(url) in map(url_key, chain):
+            return True
+        # Only a followed redirect shows that a product has moved.
+        known = self.frontier.known.get(chain[0])
+        return bool(known and known.kind == "product")
+
+    def indexed(self, target: Target, item: PageItem) -> None:
+        try:
+            assert item.derivation
+            leads = item.leads.hand_to(self.frontier, self.sources, target.depth)
+            leads += self.frontier.add_links(item.derivation.links, target.depth)
+            self.frontier.learn(target, self._find(item.derivation), leads)
+            self._count(item.derivation)
+            self.boxes.consider(item, target.pattern)
+        finally:
+            self._end()
+
+    def _find(self, derivation: Derivation) -> str | None:
+        if derivation.offer:
+            return likeness(derivation.offer)
+        page = derivation.page
+        if page and page.kind == "article" and page.url not in self.frontier.known:
+            return page.title or page.url
+        return None
+
+    def _count(self, derivation: Derivation) -> None:
+        visit = derivation.visit
+        self.read += derivation.page is not None
+        self.finds += visit.kind in ("product", "article")
+        refused = visit.kind == "blocked" or visit.status in (0, 502, 503, 504)
+        problem = visit.problem
+        if visit.kind == "blocked":
+            problem = f"a block or consent page (status {visit.status})"
+        elif visit.status >= 400:
+            problem = f"status {visit.status}"
+        if problem:
+            self.problems[problem] += 1
+        self._refusals = self._refusals + 1 if refused else 0
+        if self._refusals >= MAX_REFUSALS_IN_A_ROW:
+            self.stop(f"{self._refusals} requests in a row failed, the last with: {problem}")
+
+    def _end(self) -> None:
+        self.in_hand -= 1
+        self._page_done.set()

@@ -1,0 +1,1 @@
+"""Downloader middlewares. Every request of the `site` spider passes them, a browser's too."""

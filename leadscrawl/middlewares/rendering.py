@@ -1,0 +1,181 @@
+"""Run a site's pages in Chromium, if comparing a few of them shows that they need it."""
+
+import asyncio
+import logging
+from collections import Counter
+from dataclasses import replace
+from functools import cache
+from typing import TYPE_CHECKING, Self
+
+from scrapy import Request, signals
+from scrapy.crawler import Crawler
+from scrapy.http import HtmlResponse, Response
+
+from leadscrawl.browser import MISSING_CHROMIUM, find_chromium
+from leadscrawl.config.crawling import CrawlSettings
+from leadscrawl.crawling.comparing import Sample, gains, take_sample
+from leadscrawl.crawling.failures import RenderError
+from leadscrawl.crawling.items import capture_of
+from leadscrawl.crawling.patterns import url_pattern
+from leadscrawl.crawling.recorder import recorder_of
+from leadscrawl.middlewares.pace import StoppedError
+from leadscrawl.records.facts import Capture
+from leadscrawl.records.state import Site
+from leadscrawl.urls import site_of
+
+if TYPE_CHECKING:
+    from leadscrawl.crawling.chromium import Chromium, Rendering
+
+logger = logging.getLogger(__name__)
+
+SAMPLES_PER_PATTERN = 3
+MAX_SAMPLES = 30  # plain pages looked at in one crawl
+COMPARISONS = {"hollow": 4, "thin": 2}  # of those, rendered; apart, so thin ones cannot use up all
+_HTML = "text/html; charset=utf-8"
+
+
+class RenderingMiddleware:
+    """Acts on requests with `meta["page"]`, once Scrapy has downloaded them."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        self.crawler = crawler
+        self.verdict: bool | None = None  # whether the site needs the browser
+        self.shortfall: str | None = None
+        self._mode = "never"
+        self._executable: str | None = None
+        self._chromium: Chromium | None = None
+        self._site: str | None = None
+        self._sampled: Counter[str] = Counter()
+        self._comparisons = dict(COMPARISONS)
+        self._deciding = asyncio.Lock()
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        middleware = cls(crawler)
+        crawler.signals.connect(middleware.close, signals.spider_closed)
+        return middleware
+
+    def configure(self, settings: CrawlSettings) -> None:
+        self._mode = settings.render
+        self._executable = None if self._mode == "never" else find_chromium(settings.chromium)
+
+    async def close(self) -> None:
+        self._mode = "never"
+        if self._chromium:
+            await self._chromium.close()
+
+    async def measure(self, capture: Capture) -> str | None:
+        """The page's bounding boxes, with its style sheets and without its scripts."""
+        if self._mode == "never" or not (chromium := self._browser()):
+            return None
+        try:
+            return (await chromium.render(capture, scripts=False)).layout
+        except (RenderError, StoppedError) as error:
+            logger.info("No boxes were taken of %s: %s", capture.url, error)
+            return None
+
+    async def process_request(self, request: Request) -> None:
+        if not request.meta.get("page"):
+            return
+        if self._site != site_of(request.url):
+            await self._recall(site_of(request.url))
+        if self._renders_all:
+            # The shell stays the same when the prices that it loads change.
+            request.headers.pop("If-None-Match", None)
+            request.headers.pop("If-Modified-Since", None)
+
+    async def process_response(self, request: Request, response: Response) -> Response:
+        if not request.meta.get("page") or self._mode == "never" or response.status != 200:
+            return response
+        capture = capture_of(response)
+        if not (capture.body and capture.is_html):
+            return response
+        rendering = None
+        if not self._renders_all and self._wants_sample(response.url):
+            async with self._deciding:
+                rendering = None if self._renders_all else await self._compare(capture)
+        if self._renders_all and not rendering:
+            rendering = await self._render(capture)
+        return _rendered(request, response, rendering) if rendering else response
+
+    @property
+    def _renders_all(self) -> bool:
+        return self._mode == "always" or (self._mode == "auto" and bool(self.verdict))
+
+    async def _recall(self, name: str) -> None:
+        recorder = recorder_of(self.crawler)
+        site = await recorder.call((await recorder.store()).get, Site, name)
+        self._site, self.verdict = name, site.needs_browser if site else None
+        if self.verdict is False:
+            self._comparisons["thin"] = 0  # only a redesign is watched for
+
+    def _wants_sample(self, url: str) -> bool:
+        pattern = url_pattern(url)
+        if self._sampled.total() >= MAX_SAMPLES or self._sampled[pattern] >= SAMPLES_PER_PATTERN:
+            return False
+        self._sampled[pattern] += 1
+        return True
+
+    async def _compare(self, capture: Capture) -> "Rendering | None":
+        """The rendering, if it shows more than the plain page."""
+        plain = await self._sample(capture)
+        if plain and plain.complete:
+            self.verdict, self._comparisons["thin"] = False, 0
+        doubt = plain and ("hollow" if plain.hollow else "thin" if plain.thin else None)
+        if not (plain and doubt and self._comparisons[doubt] and (chromium := self._browser())):
+            return None
+        self._comparisons[doubt] -= 1
+        self.crawler.stats.inc_value("rendering/compared")
+        try:
+            rendering = await chromium.render(capture, scripts=True)
+        except RenderError as error:
+            logger.warning("%s is read without its scripts, since %s", capture.url, error)
+            return None
+        if rendering.moved_to:
+            return rendering
+        body = rendering.html.encode(errors="replace")
+        rendered = await self._sample(replace(capture, body=body, headers={"content-type": _HTML}))
+        self.verdict = bool(rendered and gains(plain, rendered))
+        return rendering if self.verdict else None
+
+    async def _sample(self, capture: Capture) -> Sample | None:
+        try:
+            return await recorder_of(self.crawler).call(take_sample, capture)
+        except Exception:
+            return None  # the pipelines record why a page cannot be read
+
+    async def _render(self, capture: Capture) -> "Rendering | None":
+        if not (chromium := self._browser()):
+            self.shortfall = "the site needs a browser, and Chromium was not found"
+            return None
+        plain = await self._sample(capture)
+        if plain and plain.kind == "blocked":
+            return None
+        self.crawler.stats.inc_value("rendering/rendered")
+        return await chromium.render(capture, scripts=True)
+
+    def _browser(self) -> "Chromium | None":
+        if self._executable is None:
+            _tell_of_missing_chromium()
+        elif self._chromium is None:
+            from leadscrawl.crawling.chromium import Chromium
+
+            self._chromium = Chromium(self.crawler, self._executable)
+        return self._chromium
+
+
+def _rendered(request: Request, response: Response, rendering: "Rendering") -> Response:
+    if rendering.moved_to:
+        return response.replace(status=302, headers={"Location": rendering.moved_to}, body=b"")
+    request.meta["layout"] = rendering.layout
+    headers = response.headers.copy()
+    headers["Content-Type"] = _HTML
+    for validator in ("ETag", "Last-Modified"):
+        headers.pop(validator, None)
+    body = rendering.html.encode(errors="replace")
+    return HtmlResponse(response.url, headers=headers, body=body, flags=["playwright"])
+
+
+@cache
+def _tell_of_missing_chromium() -> None:
+    logger.warning("%s Going on without scripts and bounding boxes.", MISSING_CHROMIUM)
