@@ -40,12 +40,11 @@ def update_changes(store: Store, site: str, *, rebuild: bool = False) -> int:
     news = []
     for run in pending:
         seen = read_sightings(store, run)
-        baseline = history.is_baseline(seen)
         changes = history.digest(seen, _visited_before(store, history, seen))
         ids = [change.id for change in changes]
         derived.update(ids)
         if run.source == "crawl" and digested.get(run.id) != stamps[run.id]:
-            news.append(_crawl_news(run, ids, baseline))
+            news.append(_crawl_news(run, ids))
         freed = [id for id in ids if id not in before] if ledger.releasing else []
         store.put([*changes, *([_release_news(run, freed)] if freed else [])])
 
@@ -115,7 +114,7 @@ def _replace_products(store: Store, site: str, history: History) -> None:
     store.delete(Hold, [Is("site", site), Not(Is("state", "released"))])
 
 
-def _crawl_news(run: Run, changes: list[str], baseline: bool) -> News:
+def _crawl_news(run: Run, changes: list[str]) -> News:
     end = run.finished_at or clock.now()
     return News(
         id=run.id,
@@ -123,7 +122,6 @@ def _crawl_news(run: Run, changes: list[str], baseline: bool) -> News:
         start=run.started_at,
         end=end,
         run=run.id,
-        baseline=baseline,
         changes=changes,
     )
 

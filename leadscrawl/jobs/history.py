@@ -52,7 +52,7 @@ class History:
         self._extend_coverage(seen)
         return changes
 
-    def is_baseline(self, seen: Sightings) -> bool:
+    def _is_baseline(self, seen: Sightings) -> bool:
         """Whether the run may have reached pages that earlier ones could not."""
         opened = (seen.answered[spot] for spot in self.blind_spots & seen.answered.keys())
         return not self.covered or any(
@@ -60,7 +60,7 @@ class History:
         )
 
     def _extend_coverage(self, seen: Sightings) -> None:
-        if self.is_baseline(seen):
+        if self._is_baseline(seen):
             yielded = any(v.kind in ("product", "article") for v in seen.answered.values())
             self.covered = seen.run.outcome == "finished" and yielded
             self.blind_spots = self.blind_spots | seen.failed if self.covered else set()
@@ -69,7 +69,7 @@ class History:
     def _arrivals(self, seen: Sightings, new: list[Offer]) -> list[Offer]:
         if (hold := self._open("flood")) and seen.run.started_at - hold.time >= FLOOD_LAPSES:
             hold.state = "cleared"
-        if self.is_baseline(seen):
+        if self._is_baseline(seen):
             return []
         new = [offer for offer in new if self.blind_spots.isdisjoint(_addresses(offer))]
         stocked = sum(not listed.gone for listed in self.products.values())

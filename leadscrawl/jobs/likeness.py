@@ -94,7 +94,7 @@ def _by_part_number(a: Traits, b: Traits, score: float) -> bool | None:
     if any(x.mpn and (x.mpn == y.sku or x.mpn in y.codes) for x, y in ((a, b), (b, a))):
         return alike and a.colours == b.colours and score >= MIN_PART_OVERLAP
     if a.sku and a.sku == b.sku and not a.sku.isdigit() and score >= MIN_PART_OVERLAP:
-        return alike and _numbers(a.tokens) == _numbers(b.tokens) or None
+        return (alike and _numbers(a.tokens) == _numbers(b.tokens)) or None
     return None
 
 

@@ -32,6 +32,9 @@ def update_matches(store: Store, site: str) -> None:
         current = (_entry(product, indexed.get(id)) for id, product in listed.items())
         altered = {entry.id: entry for entry in current if entry != indexed.get(entry.id)}
         dropped = {id: entry for id, entry in indexed.items() if id not in listed}
+        altered = {
+            id: indexed[id] for id in _heirs(store, altered) if id in listed and id in indexed
+        } | altered
         if altered or dropped:
             indexed |= _match(store, site, altered, dropped)
         # The index is the truth, so this also mends what a crash or a race left behind.
@@ -72,6 +75,13 @@ def _entry(product: Listed, old: MatchEntry | None) -> MatchEntry:
         gone=product.gone,
         **{name: getattr(product, name) for name in COMPARED},
     )
+
+
+def _heirs(store: Store, altered: dict[str, MatchEntry]) -> set[str]:
+    """Products that may have been kept out of a group by one that has now gone."""
+    groups = (entry.match for entry in altered.values() if entry.gone and entry.match)
+    fellows = [entry.id for entry in scan_among(store, MatchEntry, "match", groups)]
+    return _ends(pair for pair in _pairs_of(store, fellows) if pair.state == "suggested")
 
 
 def _match(

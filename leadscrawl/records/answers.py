@@ -112,7 +112,6 @@ class News(Record):
     start: datetime
     end: datetime
     run: str | None = None  # None for a release
-    baseline: bool = False  # what it found may have been there long before
     changes: Json = None  # ids
 
 

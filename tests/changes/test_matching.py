@@ -58,7 +58,7 @@ def test_the_same_product_is_matched(one, other, method):
         (item("Cola 6 pack", gtin=EAN), item("Cola 12 pack", gtin=EAN)),
         (item("Kettle", gtin="2001234567893"), item("Sofa", gtin="2001234567893")),
         (item("Kettle", gtin="4006381333930"), item("Sofa", gtin="4006381333930")),
-        (item("Drill", mpn="1200"), item("Lamp", "Other", mpn="1200")),
+        (item("Drill", mpn="1200"), item("Lamp", "Zenith", mpn="1200")),
         (item("Drill", mpn="GSR-120"), item("Drill", mpn="GSR-180")),
         (item("Shirt red", mpn="SH-100"), item("Shirt blau", mpn="SH-100")),
         (item("Drill", sku="10001"), item("Lamp", sku="10001")),
@@ -80,12 +80,12 @@ def test_different_products_are_not_even_suggested(one, other):
     ("one", "other"),
     [
         (item("Riding pants", None), item("Riding Pants", None)),
-        (item("Riding pants"), item("Riding Pants", "Other")),
+        (item("Riding pants"), item("Riding Pants", "Zenith")),
         ("HDMI to VGA adapter", "VGA to HDMI adapter"),
         ("Phone 15 black", "Phone 15"),
         ("Cotton shirt size M", "Cotton shirt size L"),
         (item("Cola", gtin=EAN), item("Cola 6 pack", gtin=EAN)),
-        (item("Kettle", gtin=EAN), item("Sofa", "Other", gtin=EAN)),
+        (item("Kettle", gtin=EAN), item("Sofa", "Zenith", gtin=EAN)),
         (item("Camera R500", mpn="R500"), "Strap for camera R500"),
     ],
 )

@@ -1,0 +1,58 @@
+"""What a rule is shown, and what it answers."""
+
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from decimal import Decimal
+from typing import Any
+
+from leadscrawl.records.answers import Change, News
+from leadscrawl.records.base import money
+from leadscrawl.reports.scope import Scope
+from leadscrawl.store.batches import scan_among
+from leadscrawl.store.query import Between, Where
+
+_TICK = timedelta(milliseconds=1)  # the stores' finest step
+
+
+@dataclass(frozen=True, slots=True)
+class Occasion:
+    """One piece of news, seen through a rule's filters. Only what it brought may set a rule off."""
+
+    scope: Scope
+    news: News
+    time: datetime  # later records are not looked at, so history can be tried
+
+    def changes(self, where: Where = ()) -> list[Change]:
+        if not self.news.changes:
+            return []
+        where = [*self.scope.where(Change), *where]
+        found = scan_among(self.scope.store, Change, "id", self.news.changes, where)
+        return sorted(found, key=lambda change: (change.time, change.url, change.change))
+
+    def last(self, span: timedelta) -> Between:
+        return Between("time", self.time - span, self.time + _TICK)
+
+    def during_news(self, name: str) -> Between:
+        return Between(name, self.news.start, self.news.end + _TICK)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Finding:
+    subject: str  # a rule announces a subject once,
+    quiet: timedelta | None = None  # or once in this time
+    title: str
+    lines: list[str] = field(default_factory=list)
+    site: str | None = None
+    url: str | None = None
+    product: str | None = None
+    keyword: str | None = None
+    details: dict[str, Any] = field(default_factory=dict)
+
+
+def amount(price: Decimal | None, currency: str | None) -> str:
+    return f"{money(price)} {currency or ''}".strip() if price else "no price"
+
+
+def movement(old: Decimal | None, new: Decimal | None, currency: str | None) -> str:
+    percent = f" ({(new - old) / old:+.1%})" if old and new else ""
+    return f"from {amount(old, None)} to {amount(new, currency)}{percent}"

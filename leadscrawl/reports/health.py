@@ -1,0 +1,158 @@
+"""How each site's newest run did against those before it."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Literal
+
+from leadscrawl import clock
+from leadscrawl.records.answers import Hold
+from leadscrawl.records.facts import Run
+from leadscrawl.records.state import ModelVersion, Site
+from leadscrawl.store.interface import Store
+from leadscrawl.store.query import Between, Is, Metric, Not
+
+COLLAPSE = 0.5  # of the usual yield or fill rate; also the share of answers that are blocks
+WORRY = 0.2  # the share of blocks or errors that is worth a look
+USUAL_RUNS = 7  # a second bad day is no recovery, but a week of them is the shop's new size
+MIN_PRODUCTS = 4  # the yield of a smaller shop halves by chance
+OVERDUE = timedelta(days=8)  # a weekly crawl is still on time
+FILLED = ("name", "price", "currency", "availability", "sku", "gtin", "brand")
+_HOLDS = {
+    "vanished": "{} products vanished at once",
+    "currency": "{} products changed currency",
+    "flood": "{} products are new at once",
+}
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Health:
+    site: str
+    state: Literal["ok", "warning", "collapsed"]
+    problems: list[str]  # the reasons for a collapse
+    warnings: list[str]
+    last_run: datetime | None = None
+    outcome: str | None = None
+    pages: int | None = None
+    products: int | None = None
+    products_before: int | None = None
+    articles: int | None = None
+    block_rate: float | None = None
+    error_rate: float | None = None
+    fill_rates: dict[str, float | None] | None = None
+    model: int | None = None
+    model_age_days: float | None = None
+
+
+def site_health(store: Store, sites: Collection[str] = ()) -> list[Health]:
+    """Of the given sites, or of all that have a run."""
+    rows = store.aggregate(Run, (), ["site"], {"runs": Metric("count")})
+    return [_health(store, site) for site in sites or [row["site"] for row in rows]]
+
+
+def problems(store: Store, run: Run) -> list[str]:
+    """Why a run counts as a collapse. Empty if it does not."""
+    holds = list(store.scan(Hold, [Is("site", run.site)], order=["time"]))
+    # A user who released a mass disappearance has said that the shop is smaller now.
+    shrunk = [h.time for h in holds if h.cause == "vanished" and h.state == "released"]
+    since = max((time for time in shrunk if time <= run.started_at), default=None)
+    earlier = runs_before(store, run.site, run.started_at, since)
+    held = [
+        hold
+        for hold in holds
+        if hold.cause != "flood" and hold.state != "released" and hold.time <= run.started_at
+        if hold.state == "open" or hold.run == run.id
+    ]
+    return [*(_failures(run) or _losses(run, earlier)), *map(_held, held)]
+
+
+def runs_before(
+    store: Store, site: str, end: datetime | None, start: datetime | None = None
+) -> list[Run]:
+    """The last few that have ended, the newest first."""
+    where = [Is("site", site), Not(Is("outcome", "running"))]
+    during = [Between("started_at", start, end)] if start or end else []
+    return list(store.scan(Run, [*where, *during], order=["-started_at"], limit=USUAL_RUNS))
+
+
+def _health(store: Store, site: str) -> Health:
+    runs = runs_before(store, site, None)
+    if not runs:
+        return Health(site=site, state="warning", problems=[], warnings=["no crawl has ended yet"])
+    run = runs[0]
+    found, warnings = problems(store, run), list(_warnings(store, run))
+    known = store.get(Site, site)
+    version = known.model if known else None
+    model = store.first(ModelVersion, [Is("site", site), Is("version", version)])
+    age = (clock.now() - model.learned_at) / timedelta(days=1) if model else None
+    return Health(
+        site=site,
+        state="collapsed" if found else "warning" if warnings else "ok",
+        problems=found,
+        warnings=[] if found else warnings,
+        last_run=run.started_at,
+        outcome=run.outcome,
+        pages=run.pages,
+        products=run.products,
+        products_before=runs[1].products if runs[1:] else None,
+        articles=run.articles,
+        block_rate=_share(run, run.blocked),
+        error_rate=_share(run, run.errors),
+        fill_rates={name: getattr(run, f"{name}_rate") for name in FILLED},
+        model=version,
+        model_age_days=None if age is None else round(age, 1),
+    )
+
+
+def _failures(run: Run) -> list[str]:
+    if (blocked := _share(run, run.blocked)) >= COLLAPSE:
+        return [f"{blocked:.0%} of the requests were blocked"]
+    if run.outcome == "failed":
+        return [f"the crawl failed: {run.reason}" if run.reason else "the crawl failed"]
+    if not run.pages and (run.errors or run.outcome == "finished"):
+        return ["no page could be read"]
+    return []
+
+
+def _losses(run: Run, earlier: Sequence[Run]) -> Iterator[str]:
+    usual = max(earlier, key=lambda other: other.products, default=None)
+    if usual is None or not usual.products:
+        return
+    expected = float(usual.products)
+    if run.outcome != "finished":
+        # A small budget is spent on menus, and says nothing of the yield.
+        effort = min(_requests(run) / max(_requests(usual), 1), 1)
+        expected *= effort if effort >= COLLAPSE else 0
+    if run.products < COLLAPSE * expected and (expected >= MIN_PRODUCTS or not run.products):
+        yield f"products fell from {usual.products} to {run.products}"
+    for name in ("price", "name") if run.products >= MIN_PRODUCTS else ():
+        rate = getattr(run, f"{name}_rate") or 0
+        best = max(getattr(other, f"{name}_rate") or 0 for other in earlier)
+        if rate < COLLAPSE * best:
+            yield f"products with a {name} fell from {best:.0%} to {rate:.0%}"
+
+
+def _warnings(store: Store, run: Run) -> Iterator[str]:
+    if run.outcome in ("cut_short", "interrupted"):
+        reason = f": {run.reason}" if run.reason else ""
+        yield f"the crawl was {run.outcome.replace('_', ' ')}{reason}"
+    for count, what in ((run.blocked, "were blocked"), (run.errors, "failed")):
+        if (share := _share(run, count)) >= WORRY:
+            yield f"{share:.0%} of the requests {what}"
+    if run.products and (run.price_rate or 0) < COLLAPSE:
+        yield "most products have no price"
+    if run.source == "crawl" and (age := clock.now() - run.started_at) > OVERDUE:
+        yield f"no crawl for {age.days} days"
+    yield from map(_held, store.scan(Hold, [Is("site", run.site), Is("state", "open")]))
+
+
+def _held(hold: Hold) -> str:
+    return f"{_HOLDS[hold.cause].format(hold.products)}, and their events are held"
+
+
+def _requests(run: Run) -> int:
+    return run.pages + run.blocked + run.gone + run.errors
+
+
+def _share(run: Run, count: int) -> float:
+    return round(count / _requests(run), 4) if count else 0.0

@@ -1,0 +1,208 @@
+import email
+import email.policy
+import hmac
+import json
+import logging
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler
+from socketserver import StreamRequestHandler, TCPServer
+
+import pytest
+
+from leadscrawl.alerts import outbox, senders
+from leadscrawl.alerts.evaluation import check_rules
+from leadscrawl.alerts.outbox import deliver, discard
+from leadscrawl.clock import SHIFT_VARIABLE
+from leadscrawl.config.project import Config
+from tests.changes.shops import Shop
+
+
+class Hook(BaseHTTPRequestHandler):
+    def do_POST(self):
+        body = self.rfile.read(int(self.headers["Content-Length"]))
+        status = self.server.statuses.pop(0) if self.server.statuses else 200
+        if status == "silence":
+            self.rfile.read(1)  # until the sender gives up
+            return
+        if status == 200:
+            self.server.received.append((self.headers, body))
+        self.send_response(status)
+        self.send_header("Location", "/elsewhere")
+        self.end_headers()
+
+    def log_message(self, *_):
+        pass
+
+
+class Mailbox(StreamRequestHandler):
+    def handle(self):
+        self.wfile.write(b"220 ready\r\n")
+        for line in self.rfile:
+            if line.upper().startswith(b"DATA"):
+                self.wfile.write(b"354 go on\r\n")
+                data = b"".join(iter(self.rfile.readline, b".\r\n"))
+                self.server.received.append(
+                    email.message_from_bytes(data, policy=email.policy.default)
+                )
+            self.wfile.write(b"221 bye\r\n" if line.upper().startswith(b"QUIT") else b"250 ok\r\n")
+
+
+@contextmanager
+def serving(handler):
+    with TCPServer(("127.0.0.1", 0), handler) as server:
+        server.received, server.statuses = [], []
+        server.place = f"127.0.0.1:{server.server_address[1]}"
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture
+def hook(monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with serving(Hook) as server:
+        server.receiver = {"type": "webhook", "url": f"http://{server.place}/s3cret"}
+        yield server
+
+
+def queue(store, *receivers, count=3, day=0, name="Thing"):
+    """Settings for the receivers, with `count` alerts waiting for each."""
+    named = [{"name": f"r{place}", **receiver} for place, receiver in enumerate(receivers)]
+    rules = [{"name": "cuts", "type": "price_drop"}]
+    config = Config.model_validate({"alerts": {"rules": rules, "receivers": named}})
+    shop = Shop(store, size=count)
+    shop.crawl(day, shop.each(name=name))
+    shop.crawl(day + 1, shop.each(name=name, price="50"))
+    check_rules(store, config)
+    return config
+
+
+def tally(store, config, **options):
+    return [(outcome.sent, outcome.waiting) for outcome in deliver(store, config, **options)]
+
+
+def test_a_webhook_gets_each_alert_once_with_its_signature(store, hook, monkeypatch):
+    monkeypatch.setenv("TOKEN", "abc")
+    monkeypatch.setenv("KEY", "def")
+    config = queue(store, hook.receiver | {"token_env": "TOKEN", "secret_env": "KEY"})
+    assert tally(store, config) + tally(store, config) == [(3, 0), (0, 0)]
+    headers, body = hook.received[0]
+    assert headers["Authorization"] == "Bearer abc"
+    assert (
+        headers["X-Leadscrawl-Signature"]
+        == f"sha256={hmac.new(b'def', body, 'sha256').hexdigest()}"
+    )
+    assert json.loads(body)["details"]["price"] == "50.00"
+    assert len({headers["Idempotency-Key"] for headers, _ in hook.received}) == 3
+
+
+@pytest.mark.parametrize("fault", [503, 302, "silence"])
+def test_a_receiver_that_is_down_misses_nothing_and_holds_up_no_other(
+    store, hook, tmp_path, monkeypatch, fault
+):
+    if fault == "silence":
+        monkeypatch.setattr(senders, "TIMEOUT_SECONDS", 1)
+    config = queue(store, hook.receiver, {"type": "jsonl", "path": str(tmp_path / "alerts.jsonl")})
+    hook.statuses = [200, fault]
+    assert tally(store, config) == [(1, 2), (3, 0)]
+    assert tally(store, config) == [(2, 0), (0, 0)]
+    assert len({body for _, body in hook.received}) == len(hook.received) == 3
+
+
+def test_a_receiver_that_keeps_failing_is_left_alone_for_a_while(store, hook, monkeypatch):
+    config = queue(store, hook.receiver)
+    hook.statuses = [503] * 3
+    assert [tally(store, config) for _ in range(4)] == [[(0, 3)]] * 4
+    monkeypatch.setenv(SHIFT_VARIABLE, "61")
+    assert tally(store, config) == [(3, 0)]
+
+
+def test_a_refused_alert_blocks_no_other_and_can_be_discarded(store, hook):
+    config = queue(store, hook.receiver)
+    hook.statuses = [422]
+    assert tally(store, config) == [(2, 1)]
+    assert discard(store, "r0") == 1
+    assert tally(store, config) == [(0, 0)]
+
+
+def test_a_crash_before_the_receipt_sends_the_same_alert_again(store, hook, monkeypatch):
+    config = queue(store, hook.receiver, count=1)
+
+    def dying(*arguments):
+        senders.send(*arguments)
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(outbox, "send", dying)
+        with pytest.raises(KeyboardInterrupt):
+            deliver(store, config)
+    assert tally(store, config) == [(1, 0)]
+    first, second = (headers["Idempotency-Key"] for headers, _ in hook.received)
+    assert first == second
+
+
+def test_several_workers_send_each_alert_once(store, hook):
+    config = queue(store, hook.receiver, count=20)
+    with ThreadPoolExecutor(3) as pool:
+        list(pool.map(lambda _: deliver(store, config), range(3)))
+    assert len(hook.received) == 20
+
+
+def test_a_digest_waits_for_its_time(store, hook, monkeypatch):
+    daily = hook.receiver | {"digest": True, "every": "24h"}
+    assert tally(store, queue(store, daily)) == [(3, 0)]
+    config = queue(store, daily, count=2, day=2)
+    assert tally(store, config) == [(0, 2)]
+    monkeypatch.setenv(SHIFT_VARIABLE, str(24 * 3600))
+    deliver(store, config)
+    assert [len(json.loads(body)["alerts"]) for _, body in hook.received] == [3, 2]
+
+
+@pytest.mark.parametrize("count", [1, 3])
+def test_mail_carries_crawled_text_as_text(store, monkeypatch, count):
+    with serving(Mailbox) as server:
+        url = f"mailto://{server.place}?from=watch@shop.example&to=team@shop.example"
+        monkeypatch.setenv("MAIL", url)
+        receiver = {"type": "apprise", "url_env": "MAIL", "digest": True}
+        config = queue(store, receiver, count=count, name="Größe <b>\r\nBcc: x@shop.example")
+        assert tally(store, config) == [(count, 0)]
+    (mail,) = server.received
+    text = mail["Subject"] + mail.get_body().get_content()
+    assert (mail["To"], mail["Bcc"]) == ("team@shop.example", None)
+    assert text.count("went from 100.00 to 50.00 EUR") == count
+    assert "Größe" in text
+    assert [part.get_content_type() for part in mail.walk()] == ["text/plain"]
+
+
+def test_a_products_name_cannot_call_everyone_in_a_chat(store, hook):
+    receiver = {"type": "apprise", "url": f"json://{hook.place}/"}
+    deliver(store, queue(store, receiver, count=1, name="@everyone <!channel>"))
+    assert json.loads(hook.received[0][1])["title"].startswith("@\u200beveryone <\u200b!channel>")
+
+
+def test_a_stream_is_mended_after_a_torn_line(store, tmp_path):
+    path = tmp_path / "alerts.jsonl"
+    path.write_text('{"id": "to')
+    deliver(store, queue(store, {"type": "jsonl", "path": str(path)}))
+    assert [json.loads(line)["rule"] for line in path.read_text().splitlines()[1:]] == ["cuts"] * 3
+
+
+def test_failures_name_their_cause_and_no_secret(store, hook, tmp_path, caplog):
+    caplog.set_level(logging.DEBUG)
+    hook.statuses = [500, 500]
+    receivers = [
+        hook.receiver,
+        {"type": "apprise", "url": f"json://{hook.place}/s3cret"},
+        {"type": "webhook", "url": f"http://{hook.place}/s3cret with spaces"},
+        {"type": "webhook", "url": "s3cret"},
+        {"type": "apprise", "url": "nonsense://s3cret"},
+        {"type": "webhook", "url_env": "NOT_SET_ANYWHERE"},
+        {"type": "jsonl", "path": str(tmp_path / "missing" / "alerts.jsonl")},
+    ]
+    outcomes = deliver(store, queue(store, *receivers))
+    assert all(outcome.problem and outcome.waiting == 3 for outcome in outcomes)
+    assert "status 500" in caplog.text
+    assert "NOT_SET_ANYWHERE" in caplog.text
+    assert "s3cret" not in caplog.text + repr(outcomes)
