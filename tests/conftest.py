@@ -1,10 +1,15 @@
+import os
 import shutil
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from leadscrawl.records import TABLES
+from leadscrawl.records.base import record_id
 from leadscrawl.store import open_store
 from tests.needs import require
+from tests.search_server import SearchServer, installed
 
 settings.register_profile(
     "seeded",
@@ -17,11 +22,14 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-@pytest.fixture(autouse=True)
-def _no_outer_project(monkeypatch):
-    """A developer's own project file and store must not reach a test."""
-    monkeypatch.delenv("LEADSCRAWL_STORE", raising=False)
-    monkeypatch.delenv("LEADSCRAWL_PROJECT", raising=False)
+@pytest.fixture(autouse=True, scope="session")
+def _own_environment(tmp_path_factory):
+    """A developer's own project file, store and spool must not reach a test."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith("LEADSCRAWL_")]:
+            patch.delenv(name)
+        patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
+        yield
 
 
 @pytest.fixture
@@ -33,3 +41,34 @@ def store(tmp_path):
 @pytest.fixture(scope="session")
 def chromium():
     return require(shutil.which("chromium") or shutil.which("chromium-browser"), "Chromium")
+
+
+@pytest.fixture(scope="session")
+def search_server():
+    server = SearchServer(require(installed(), "OpenSearch"))
+    server.start()
+    yield server
+    server.remove()
+
+
+@pytest.fixture
+def search_url(request):
+    """Of an empty store. One set of indices serves all tests, since making them is slow.
+
+    $SEARCH_SERVER_URL names a running server to use instead, such as a real Elasticsearch.
+    """
+    server = os.environ.get("SEARCH_SERVER_URL") or request.getfixturevalue("search_server").url
+    url = f"{server}?prefix=leadscrawl-test-{record_id(Path(__file__))[:6]}"
+    with open_store(url) as opened:
+        for kind in TABLES:
+            opened.delete(kind, [])
+    return url
+
+
+@pytest.fixture(params=["sqlite", "search"])
+def either_store(request, tmp_path):
+    is_search = request.param == "search"
+    with open_store(
+        request.getfixturevalue("search_url") if is_search else tmp_path / "store.db"
+    ) as opened:
+        yield opened

@@ -8,3 +8,14 @@ from leadscrawl.config.section import Section
 class StoreSettings(Section):
     url: str = "leadscrawl.db"  # a SQLite file's path, or a search server's URL
     keep_bodies_days: float = Field(90, gt=0)
+    # The rest is for a search server. Its secrets come from the environment.
+    prefix: str = "leadscrawl"  # of its indices' names
+    ca_certs: str | None = None  # a private certificate authority's PEM file
+    shards: int = Field(1, ge=1)  # of each index that grows with the pages fetched
+    replicas: int = Field(1, ge=0)
+    wait_seconds: float = Field(300, ge=0)  # for a server that has gone away
+    spool: str | None = None  # the folder in which records wait meanwhile
+
+    @property
+    def is_search_server(self) -> bool:
+        return self.url.removeprefix("opensearch+").startswith(("http://", "https://"))

@@ -38,6 +38,8 @@ class SiteLease:
         )
         while not store.create(self._lease):
             holder = store.get(Lease, site)
+            if holder == self._lease:
+                break  # it was written, but the answer was lost
             if holder and _is_held(holder):
                 raise BusyError(
                     f"{site} is being worked on by process {holder.process} on {holder.host}. "

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from leadscrawl.config.storage import StoreSettings
+from leadscrawl.errors import InputError
 from leadscrawl.store.interface import Store
 
 
@@ -10,6 +11,15 @@ def open_store(settings: StoreSettings | str | Path, *, create: bool = True) -> 
     """With `create=False`, a store that does not exist yet is an error rather than made."""
     if not isinstance(settings, StoreSettings):
         settings = StoreSettings(url=str(settings))
+    if settings.is_search_server:
+        from leadscrawl.store.search.store import SearchStore
+
+        return SearchStore(settings, create=create)
+    if "://" in settings.url:
+        raise InputError(
+            f"A store cannot be at a {settings.url.partition(':')[0]}: URL. Give a SQLite file's "
+            "path, an Elasticsearch URL, or opensearch+http(s)://host:port."
+        )
     from leadscrawl.store.sqlite import SqliteStore
 
     return SqliteStore(Path(settings.url).expanduser(), create=create)

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Self, TypeVar
 
+from leadscrawl.errors import StoreError
 from leadscrawl.records.base import Record
 from leadscrawl.store.query import Group, Metric, Row, Where
 
@@ -77,3 +78,17 @@ class Store(ABC):
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def missing_store(location: str) -> StoreError:
+    return StoreError(
+        f"There is no store at {location}. Run 'leadscrawl crawl SITE' first, "
+        "or name the store with --store."
+    )
+
+
+def newer_format(location: str, found: int, known: int) -> StoreError:
+    return StoreError(
+        f"The store {location} has format {found}, and this leadscrawl reads up to {known}. "
+        "Upgrade leadscrawl; the store was left untouched."
+    )

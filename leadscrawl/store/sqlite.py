@@ -11,7 +11,7 @@ from typing import Any
 from leadscrawl.errors import StoreError
 from leadscrawl.records.base import Record, columns, per_table
 from leadscrawl.store import sqlite_schema as schema
-from leadscrawl.store.interface import R, Store
+from leadscrawl.store.interface import R, Store, missing_store, newer_format
 from leadscrawl.store.query import Group, Is, Metric, Row, Where
 from leadscrawl.store.sqlite_query import Query
 from leadscrawl.store.sqlite_views import VIEWS
@@ -37,10 +37,7 @@ class SqliteStore(Store):
         self.location = str(path)
         self.path = path.absolute()
         if not create and not path.exists():
-            raise StoreError(
-                f"There is no store at {path}. Run 'leadscrawl crawl SITE' first, "
-                "or name the store with --store."
-            )
+            raise missing_store(self.location)
         self._lock = threading.Lock()
         self._idle: list[sqlite3.Connection] = []
         with self._explained("opened"):
@@ -137,10 +134,7 @@ class SqliteStore(Store):
             )
         version = writer.execute("PRAGMA user_version").fetchone()[0]
         if version > schema.FORMAT_VERSION:
-            raise StoreError(
-                f"The store {self.location} has format {version}, and this leadscrawl reads up "
-                f"to {schema.FORMAT_VERSION}. Upgrade leadscrawl; the store was left untouched."
-            )
+            raise newer_format(self.location, version, schema.FORMAT_VERSION)
         # In WAL mode this survives a killed process; a power cut can cost the last batches.
         writer.execute("PRAGMA synchronous = NORMAL")
         writer.execute("PRAGMA cache_size = -32000")

@@ -1,0 +1,95 @@
+"""Batches wait on disk until the server has them, so that neither side's death loses any."""
+
+import json
+import os
+import shutil
+import time
+from collections import deque
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from leadscrawl.errors import StoreError
+
+SUFFIX = ".v1.ndjson"  # the format: a bulk request's action and document lines
+
+
+def default_folder() -> Path:
+    state = os.environ.get("XDG_STATE_HOME") or Path.home() / ".local" / "state"
+    return Path(state) / "leadscrawl" / "spool"
+
+
+class Spool:
+    """Each process has a folder and holds its lock; a folder whose lock is free is adopted."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.rejects = root / "rejects.jsonl"
+        self.waiting: deque[Path] = deque()
+        self.size = 0
+        self._own: Path | None = None
+        self._locks: dict[Path, FileLock] = {}
+        self._written = 0
+        for folder in sorted(path for path in root.glob("*") if path.is_dir()):
+            with suppress(Timeout, OSError):
+                self._lock(folder)
+                for batch in sorted(folder.glob(f"*{SUFFIX}")):
+                    self._enqueue(batch)
+
+    def add(self, lines: Iterable[bytes]) -> None:
+        try:
+            if self._own is None:
+                # Locked before it exists, so that no other process can adopt it.
+                own = self.root / f"{time.time_ns()}-{os.getpid()}"
+                self.root.mkdir(parents=True, exist_ok=True, mode=0o700)
+                self._lock(own)
+                own.mkdir()
+                self._own = own
+            self._written += 1
+            batch = self._own / f"{self._written:012}{SUFFIX}"
+            partial = batch.with_suffix(".partial")
+            partial.write_bytes(b"\n".join(lines))
+            partial.rename(batch)
+        except OSError as error:
+            raise self._unwritable(error) from error
+        self._enqueue(batch)
+
+    def done(self) -> None:
+        """The oldest batch was delivered."""
+        batch = self.waiting.popleft()
+        self.size -= batch.stat().st_size
+        batch.unlink()
+
+    def reject(self, action: bytes, document: bytes, reason: object) -> None:
+        entry = {"reason": reason, "action": json.loads(action), "document": json.loads(document)}
+        try:
+            with self.rejects.open("a", encoding="utf-8") as rejects:
+                rejects.write(json.dumps(entry) + "\n")
+        except OSError as error:
+            raise self._unwritable(error) from error
+
+    def close(self) -> None:
+        for folder, lock in self._locks.items():
+            if not any(batch.parent == folder for batch in self.waiting):
+                shutil.rmtree(folder, ignore_errors=True)
+                with suppress(OSError):
+                    Path(lock.lock_file).unlink()
+            lock.release()
+        self._locks.clear()
+
+    def _lock(self, folder: Path) -> None:
+        lock = FileLock(folder.with_suffix(".lock"), thread_local=False)
+        lock.acquire(blocking=False)
+        self._locks[folder] = lock
+
+    def _enqueue(self, batch: Path) -> None:
+        self.size += batch.stat().st_size
+        self.waiting.append(batch)
+
+    def _unwritable(self, error: OSError) -> StoreError:
+        return StoreError(
+            f"Records cannot be written to {self.root}: {error.strerror}. "
+            "Free some space there, or name another folder in store.spool."
+        )
