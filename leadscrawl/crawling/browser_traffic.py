@@ -30,6 +30,7 @@ _TRACKERS = re.compile(
 )
 _OWN_HEADERS = ("user-agent", "accept-encoding", "accept-language", "content-length", "host")
 _TRANSPORT_HEADERS = ("content-encoding", "content-length", "transfer-encoding")
+_POLICY = "font-src 'none'; media-src 'none'; frame-src 'none'; object-src 'none'"
 _NOT_FOUND = (404, 410)
 
 
@@ -48,8 +49,8 @@ class Assets:
 class Traffic:
     """Of one page in the browser. The page itself has been downloaded already."""
 
-    def __init__(self, crawler: Crawler, capture: Capture, assets: Assets) -> None:
-        self.crawler, self.capture, self.assets = crawler, capture, assets
+    def __init__(self, crawler: Crawler, capture: Capture, assets: Assets, scripts: bool) -> None:
+        self.crawler, self.capture, self.assets, self.scripts = crawler, capture, assets, scripts
         self.pending = 0
         self.answered = 0
         self.moved_to: str | None = None  # where a script sent the browser
@@ -73,6 +74,10 @@ class Traffic:
             headers = {n: v for n, v in self.capture.headers.items() if n not in _TRANSPORT_HEADERS}
             source = decode(self.capture.body, headers.get("content-type", ""))
             headers["content-type"] = "text/html; charset=utf-8"
+            # Policies add up. With scripts turned off altogether, ours could not measure either.
+            ours = _POLICY if self.scripts else f"{_POLICY}; script-src 'none'"
+            policies = filter(None, (headers.get("content-security-policy"), ours))
+            headers["content-security-policy"] = ", ".join(policies)
             await route.fulfill(headers=headers, body=source.encode(errors="replace"))
             return
         is_main = request.frame.parent_frame is None

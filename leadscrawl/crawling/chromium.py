@@ -32,6 +32,14 @@ _LAUNCH_SECONDS = 60
 _CLOSE_SECONDS = 5
 _TICK = 0.05
 _CONTENT_SIZE = "() => document.documentElement.textContent.length + document.links.length"
+# Fast themes load style sheets for print, or ahead, and switch them on with a script.
+_APPLY_DEFERRED_STYLES = """() => Promise.all(
+  [...document.querySelectorAll("link[onload][media=print], link[rel=preload][as=style]")].map(
+    link => new Promise(done => {
+      const sheet = Object.assign(document.createElement("link"), {rel: "stylesheet"});
+      Object.assign(sheet, {href: link.href, onload: done, onerror: done});
+      link.href ? link.replaceWith(sheet) : done();
+    })))"""
 
 
 @dataclass(slots=True)
@@ -112,8 +120,8 @@ class Chromium:
             self._handler = _Handler(self.crawler)
             await asyncio.wait_for(self._handler.start(self.executable), _LAUNCH_SECONDS)
         self._pages += 1
-        traffic, rendering = Traffic(self.crawler, capture, self._assets), Rendering()
-        request = self._request(traffic, rendering, scripts)
+        traffic, rendering = Traffic(self.crawler, capture, self._assets, scripts), Rendering()
+        request = self._request(traffic, rendering)
         shown = asyncio.create_task(self._handler.download_request(request))
         try:
             await self._watch(shown, traffic)
@@ -143,23 +151,23 @@ class Chromium:
             if spent > self._timeout:
                 raise TimeoutError(f"the page hung for {self._timeout:g} seconds")
 
-    def _request(self, traffic: Traffic, rendering: Rendering, scripts: bool) -> Request:
+    def _request(self, traffic: Traffic, rendering: Rendering) -> Request:
         async def route(page: Page, _: Request) -> None:
             await page.route("**", traffic.answer)  # the newest route is asked first
 
         async def read(page: Page) -> None:
-            if scripts:
+            if traffic.scripts:
                 await _settle(page, traffic)
                 rendering.html = await page.content()
+            else:
+                await page.evaluate(_APPLY_DEFERRED_STYLES)
             layout = await page.evaluate(LAYOUT_SCRIPT)
             rendering.layout = layout if isinstance(layout, str) else None
 
         meta = {
             "playwright": True,
             "playwright_include_page": True,
-            "playwright_context": "scripts" if scripts else "still",
             "playwright_context_kwargs": {
-                "java_script_enabled": scripts,
                 "viewport": VIEWPORT,
                 "user_agent": self.crawler.settings["USER_AGENT"],
                 "service_workers": "block",
