@@ -28,7 +28,7 @@ _CENTS_AFTER_MARK = re.compile(
     r"\x01?(\d\d)(?![\d%]|[.,]\d| ?[€%])|[\x02\n](\d\d)(?:[\x01\x02\n]|$)"
 )
 _RAISED_CLASS = re.compile(r"cent(?!er|re)|decim|frac|penn|pence|sup|minor|small", re.IGNORECASE)
-_PRICE_CLASS = re.compile(r"pri[cjsx]|prei[sz]|pre[cz]|cena|fiyat|amount|cost", re.IGNORECASE)
+PRICE_WORD = re.compile(r"pri[cjsx]|prei[sz]|pre[cz]|cena|fiyat|amount|cost", re.IGNORECASE)
 _RANGE_DASH = re.compile(rf"{_GAP}[-–—~〜～]{_GAP}")
 _UNIT = re.compile(rf" ?(?:%|(?:[kmc]?[gml]|oz|lbs?|x|in|gb)(?!{_LETTER}))", re.IGNORECASE)
 _DOTTED_DOLLARS = re.compile(r"\$ ?\d+\.(\d{2,3})(?!\d)")
@@ -251,7 +251,7 @@ def _bare(joined: str, number: re.Match[str], texts: list[Text], starts: list[in
         h.get(a, "") for h in holders if h is not None for a in ("class", "id", "itemprop")
     )
     label = texts[place].value if before else texts[max(place - 1, 0)].value
-    is_price = _PRICE_CLASS.search(names) or (has_cents and _PRICE_CLASS.search(label[-20:]))
+    is_price = PRICE_WORD.search(names) or (has_cents and PRICE_WORD.search(label[-20:]))
     return _Hit(number, start, end) if is_price else None
 
 

@@ -1,10 +1,85 @@
-"""Find the wrapper fields that hold a product's name, price and other roles."""
+"""Find the wrapper fields that hold a product's name, price and other roles.
 
-from collections.abc import Sequence
+The page rules name a best candidate on each page. Cross-checked over the pages of a template, the
+fields that mostly hold it take the role, and so put right the pages on which the rules went wrong.
+"""
 
-from leadscrawl.shops.model import ShopModel
-from leadscrawl.wrappers.model import Sample
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from leadscrawl.shops.labelled import LABELLED, clean, without_label
+from leadscrawl.shops.model import NOT_PRICE, ShopModel
+from leadscrawl.shops.reading import Finding, find_product
+from leadscrawl.wrappers.model import Field, Match, Sample
+
+MAX_PAGES = 40  # of one template; more change no vote
+MIN_WINS = 2  # one page alone cannot be cross-checked
+MIN_SHARE = 0.6  # of the pages on which a field could hold a role, those on which it must
+MAX_LOSER_SHARE = (
+    0.2  # a field whose amounts are the price no more often is marked as not the price
+)
+MIN_CURRENCY_SHARE = 0.8
+MAX_FIELDS = 6  # for one role
+
+Vote = tuple[str, str, bool]  # a role, a field's id, and whether the field held the role
 
 
 def learn_shop(products: Sequence[Sample]) -> ShopModel:
-    return ShopModel()
+    by_template: dict[str | None, list[Sample]] = defaultdict(list)
+    for sample in products:
+        by_template[sample.match.template.id if sample.match else None].append(sample)
+    roles = {}
+    currencies: Counter[str] = Counter()
+    for template, samples in by_template.items():
+        findings = [(find_product(s.document, {}), s.match) for s in samples[:MAX_PAGES]]
+        currencies.update(f.product.currency for f, _ in findings if f.product.currency)
+        votes = [vote for found, match in findings if match for vote in _votes(found, match)]
+        if template and (elected := _elect(votes)):
+            roles[template] = elected
+    usual = [
+        c for c, pages in currencies.items() if pages >= MIN_CURRENCY_SHARE * currencies.total()
+    ]
+    return ShopModel(currency=next(iter(usual), None), roles=dict(sorted(roles.items())))
+
+
+def _votes(found: Finding, match: Match) -> list[Vote]:
+    """One vote a page for each role and field. A list wins if any of its members does."""
+    held: dict[tuple[str, str], bool] = defaultdict(bool)
+    for role, field, wins in _claims(found, match.fields):
+        held[role, field.id] |= wins
+    return [(role, id_, wins) for (role, id_), wins in held.items()]
+
+
+def _claims(found: Finding, fields: list[Field]) -> Iterator[tuple[str, Field, bool]]:
+    product = found.product
+    # A struck amount casts no vote: the field that holds the price on plain pages may hold the
+    # former price on sale pages.
+    possible = {t.index: c for c in found.ranked if c.may_be_price for t in c.amount.texts}
+    name = {text.index for text in found.places["name"]}
+    shown = {text.index for text in found.places["price"]}
+    for field in fields:
+        places = [text.index for text in field.texts]
+        yield "name", field, not name.isdisjoint(places)
+        if any(place in possible for place in places):
+            yield "price", field, not shown.isdisjoint(places)
+        for role in LABELLED:
+            value = getattr(product, role)
+            if value and (field.name == role or value in field.value[:100]) and not field.in_list:
+                yield role, field, value == clean(role, without_label(role, field.value))
+
+
+def _elect(votes: list[Vote]) -> dict[str, list[str]]:
+    pages = Counter((role, id_) for role, id_, _ in votes)
+    wins = Counter((role, id_) for role, id_, won in votes if won)
+    roles: dict[str, list[str]] = defaultdict(list)
+    for (role, id_), count in sorted(pages.items(), key=lambda entry: (-wins[entry[0]], entry[0])):
+        won = wins[role, id_]
+        if won >= MIN_WINS and won >= MIN_SHARE * count:
+            roles[role].append(id_)
+        elif role == "price" and count > MIN_WINS and won <= MAX_LOSER_SHARE * count:
+            roles[NOT_PRICE].append(id_)
+    if "price" not in roles:
+        roles.pop(NOT_PRICE, None)
+    return {
+        role: ids if role == NOT_PRICE else ids[:MAX_FIELDS] for role, ids in sorted(roles.items())
+    }

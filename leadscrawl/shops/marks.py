@@ -26,3 +26,13 @@ def marks() -> Marks:
         by_country |= dict.fromkeys(currency["countries"], code)
     thousandths = frozenset(m for m, codes in meanings.items() if codes[0] in data["thousandths"])
     return Marks(meanings, by_country, data["usual"], data["hundredths"], thousandths)
+
+
+def currency_code(stated: object) -> str | None:
+    """The ISO code for a code or a mark with one meaning, as markup and users give them."""
+    text = stated.strip() if isinstance(stated, str) else ""
+    meanings = marks().meanings.get(text) or marks().meanings.get(text.upper(), ())
+    if len(meanings) == 1:
+        return meanings[0]
+    is_code = len(text) == 3 and text.isascii() and text.isalpha() and text.isupper()
+    return text if is_code else marks().usual.get(text)

@@ -1,9 +1,41 @@
-"""Read a product page."""
+"""Read a product page: by its template's fields, the page rules and its markup together."""
 
-from leadscrawl.html.document import Document
-from leadscrawl.shops.model import ShopModel
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+from leadscrawl.html import markup
+from leadscrawl.html.document import Document, Text
+from leadscrawl.html.evidence import Evidence
+from leadscrawl.shops.area import Area
+from leadscrawl.shops.availability import read_availability
+from leadscrawl.shops.currency import read_currency
+from leadscrawl.shops.details import add_details
+from leadscrawl.shops.identifiers import read_identifiers
+from leadscrawl.shops.model import Roles, ShopModel
+from leadscrawl.shops.naming import MAX_NAME_LENGTH, Name, name_in_field, ranked_names, title_name
+from leadscrawl.shops.offers import Offers, stated_offers
+from leadscrawl.shops.pinning import apply_pins
+from leadscrawl.shops.pricing import ranked_amounts
 from leadscrawl.shops.product import Product
+from leadscrawl.shops.roles import NEIGHBOURHOOD, Candidate
+from leadscrawl.shops.verdict import STATED_ONLY, Verdict, decide
 from leadscrawl.wrappers.model import Match
+
+LEARNED_NAME = 0.99
+TITLE_NAME = 0.5
+MAX_OTHER_NAMES = 4
+OTHER_PRICES_REACH = 30  # text nodes from the price within which other amounts are about it
+
+
+@dataclass(slots=True)
+class Finding:
+    """A product, and where on the page it was found: what a shop's model is learned from."""
+
+    product: Product
+    area: Area
+    offers: Offers
+    ranked: list[Candidate]
+    places: dict[str, list[Text]] = field(default_factory=dict)  # by role
 
 
 def read_product(
@@ -13,14 +45,155 @@ def read_product(
     pinned: dict[str, str] | None = None,
 ) -> Product:
     """`pinned` holds the text that a user's selector found for a field; it wins."""
-    from decimal import Decimal
+    roles = model.fields_by_role(match) if model else {}
+    found = find_product(document, roles, model.currency if model else None)
+    add_details(found.product, found.area, found.offers.items)
+    apply_pins(found.product, document, pinned or {})
+    return found.product
 
-    from leadscrawl.html.markup import items, types_of
 
-    product = Product(name=next((document.text_of(h) for h in document.root.iter("h1")), None))
-    for item in items(document):
-        if "offer" in types_of(item) and str(item.get("price", "")).replace(".", "", 1).isdigit():
-            product.price, product.currency = Decimal(str(item["price"])), item.get("priceCurrency")
-            product.availability = "OutOfStock" if "OutOf" in str(item) else "InStock"
-            break
-    return product
+def find_product(document: Document, roles: Roles, currency: str | None = None) -> Finding:
+    """The name, the offer and the identifiers. Without `roles`, the page rules work alone."""
+    product = Product()
+    name = _add_name(product, document, roles)
+    known = next((f.texts[0] for f in roles.get("price", [])), None) if name else None
+    area = Area(document, name.texts[0] if name else None, known)
+    offers = stated_offers(area, product.name, known is not None)
+    if name is None:
+        _add_unshown_name(product, document, offers)
+    ranked = ranked_amounts(area, roles, offers.prices)
+    verdict = decide(area, ranked, offers.new, offers.chosen, roles)
+    found = Finding(product, area, offers, ranked)
+    found.places["name"] = name.texts if name else []
+    found.places["price"] = verdict.shown.amount.texts if verdict.shown else []
+    _add_price(found, verdict, currency)
+    _add_other_prices(found, verdict)
+    _add_variants(found)
+    _add_availability(found, verdict)
+    _add_identifiers(found, verdict, roles)
+    return found
+
+
+def _add_name(product: Product, document: Document, roles: Roles) -> Name | None:
+    for held in roles.get("name", []):
+        if name := name_in_field(document, held.texts):
+            product.name = name.value
+            product.evidence["name"] = Evidence(
+                "wrapper", document.path(name.element), LEARNED_NAME
+            )
+            return name
+    names = ranked_names(document)
+    if not names:
+        return None
+    best, *others = names
+    reasons = (
+        f"{n.value}: less like the title, or no heading" for n in others if n.value != best.value
+    )
+    passed_over = tuple(dict.fromkeys(reasons))[:MAX_OTHER_NAMES]
+    product.name = best.value
+    product.evidence["name"] = Evidence(
+        "page-rule", document.path(best.element), best.confidence, passed_over
+    )
+    return best
+
+
+def _add_unshown_name(product: Product, document: Document, offers: Offers) -> None:
+    for item in offers.items:
+        if name := markup.text(item, "name"):
+            product.name = name[:MAX_NAME_LENGTH]
+            product.evidence["name"] = Evidence(
+                item[markup.SYNTAX], document.path(item[markup.ELEMENT]), STATED_ONLY
+            )
+            return
+    if name := title_name(document):
+        product.name, product.evidence["name"] = name, Evidence("title", "//title", TITLE_NAME)
+
+
+def _add_price(found: Finding, verdict: Verdict, learned_currency: str | None) -> None:
+    product = found.product
+    product.price = verdict.price
+    product.conflicts += verdict.conflicts
+    if verdict.evidence:
+        product.evidence["price"] = verdict.evidence
+    if verdict.price is None:
+        return
+    stated = [o.currency for o in (verdict.offer, *found.offers.new) if o and o.currency]
+    currency = read_currency(found.area.document, verdict, found.ranked, stated, learned_currency)
+    if currency:
+        product.currency, product.evidence["currency"] = currency
+    if stated and product.currency and product.currency not in stated:
+        product.conflicts.append(
+            f"currency: the markup says {stated[0]}, the page {product.currency}"
+        )
+
+
+def _add_other_prices(found: Finding, verdict: Verdict) -> None:
+    product, area = found.product, found.area
+    place = verdict.shown.place if verdict.shown else area.anchor.index if area.anchor else 0
+    near = [c for c in found.ranked if c.wording and abs(c.place - place) <= OTHER_PRICES_REACH]
+    near = [c for c in near if not c.is_hidden and c.role not in ("current", "other_product")]
+    near.sort(key=lambda candidate: abs(candidate.place - place))
+    for candidate in near:
+        if candidate.value != product.price or (
+            candidate is verdict.shown and candidate.role == "net"
+        ):
+            product.other_prices.setdefault(candidate.role, candidate.value)
+    for offer in found.offers.used:
+        if offer.price:
+            product.other_prices.setdefault("used", offer.price)
+    if product.price is None:
+        return
+    higher = [c for c in near if c.value > product.price and abs(c.place - place) <= NEIGHBOURHOOD]
+    former = [c for role in ("former", "list") for c in higher if c.role == role and verdict.shown]
+    stated = verdict.offer.regular_price if verdict.offer else None
+    if former:
+        product.regular_price = former[0].value
+        product.evidence["regular_price"] = Evidence(
+            "page-rule", area.document.path(former[0].amount.element), 0.9
+        )
+    elif verdict.offer and stated and stated > product.price:
+        product.regular_price = stated
+        product.evidence["regular_price"] = Evidence(verdict.offer.method, None, STATED_ONLY)
+    for role in ("former", "list"):
+        if product.other_prices.get(role, Decimal("Infinity")) <= product.price:
+            del product.other_prices[role]
+
+
+def _add_variants(found: Finding) -> None:
+    product, offers = found.product, found.offers
+    product.variants, product.variant = offers.as_variants(), offers.selection
+    top = product.other_prices.pop("highest", None)
+    if product.price is None:
+        return
+    prices = [variant.price for variant in product.variants if variant.price]
+    # Variants priced otherwise than the page, net or in another currency, give no range.
+    prices = prices if product.price in prices else []
+    for offer in offers.new:
+        if offer.price == product.price and offer.highest_price:
+            prices.append(offer.highest_price)
+    if prices or top:
+        prices += [product.price, top or product.price]
+        product.price_min, product.price_max = min(prices), max(prices)
+
+
+def _add_availability(found: Finding, verdict: Verdict) -> None:
+    product, offers = found.product, found.offers
+    offer = offers.for_stock(verdict.offer)
+    place = verdict.shown.place if verdict.shown else None
+    is_chosen = offer is not None and offer is offers.chosen and verdict.shown is None
+    product.availability, evidence, conflict = read_availability(
+        found.area, place, offer, is_chosen
+    )
+    if evidence:
+        product.evidence["availability"] = evidence
+    product.conflicts += [conflict] if conflict else []
+
+
+def _add_identifiers(found: Finding, verdict: Verdict, roles: Roles) -> None:
+    offers = found.offers
+    priced = [o for o in offers.new if verdict.price in o.prices] or offers.new
+    own = [offers.chosen] if offers.chosen else priced[:4]
+    identifiers = read_identifiers(found.area, offers.items, own, roles, offers.chosen is not None)
+    for name, (value, evidence) in identifiers.items():
+        setattr(found.product, name, value)
+        found.product.evidence[name] = evidence

@@ -1,0 +1,177 @@
+"""The part of a page that is about its own product, as against teasers, menus and the cart."""
+
+import re
+from functools import cached_property
+from itertools import islice
+
+from leadscrawl import lexicons
+from leadscrawl.html.document import Document, Element, Text
+from leadscrawl.shops.buttons import buy_buttons, buy_buttons_in
+from leadscrawl.shops.styles import is_concealed, leads_away, names_of
+
+MAX_CARD_TEXTS = 40  # a teaser for another product is no longer
+MAX_CARD_LINKS = 12
+MAX_BOX_TEXTS = 250  # the part of a known template in which its buy button is looked for
+MAX_HEADING_LENGTH = 70
+MAX_BUTTONS = 100
+
+# Distances in text nodes at which nearness has fallen to a half.
+NAME_REACH = 20
+BUTTON_REACH = 12
+WRONG_SIDE = 2.5  # prices follow the name and precede the button; the other way counts as farther
+
+_OTHERS = re.compile(
+    r"\b(?:related|up ?sells?|cross ?sell\w*|xsell|recomm\w+|recos?|similar|also|recently"
+    r"|accessor(?:y|ies)|bought together|complementary|suggest\w*|best ?sellers?|sponsored"
+    r"|product (?:card|tile|miniature|teaser)|(?:prev|next) product|products? nav\w*)\b"
+)
+_CART = re.compile(r"\b(?:mini ?(?:cart|basket|bag)|(?:cart|basket) (?:drawer|dropdown|preview))\b")
+_HEADINGS = ("h2", "h3", "h4", "h5", "h6")
+
+
+class Area:
+    """`anchor` is where the product's name stands. `known` is where its template puts the price."""
+
+    def __init__(self, document: Document, anchor: Text | None, known: Text | None = None) -> None:
+        self.document, self.anchor, self.known = document, anchor, known
+        own = [text.parent for text in (anchor, known) if text]
+        self._around = {outer for e in own for outer in (e, *e.iterancestors())}
+        self._foreign: dict[Element, str | None] = {}
+        self._concealed: dict[Element, bool] = {}
+
+    def foreign(self, element: Element) -> str | None:
+        """Why the element is not about this product, if it is not."""
+        pending, reason = [], None
+        for outer in (element, *element.iterancestors()):
+            if outer in self._foreign or outer in self._around:
+                reason = self._foreign.get(outer)
+                break
+            pending.append(outer)
+        for outer in reversed(pending):
+            reason = self._foreign[outer] = reason or self._why_foreign(outer)
+        return reason
+
+    def is_hidden(self, element: Element) -> bool:
+        """Hidden while the name is shown: some pages hide everything until a script has run."""
+        for outer in (element, *element.iterancestors()):
+            if outer in self._around:
+                break
+            if outer not in self._concealed:
+                style = outer.get("style", "").replace(" ", "").lower()
+                self._concealed[outer] = (
+                    outer.get("hidden") is not None
+                    or "display:none" in style
+                    or "visibility:hidden" in style
+                    or is_concealed(outer)
+                )
+            if self._concealed[outer]:
+                return True
+        return False
+
+    def is_own(self, text: Text) -> bool:
+        """Shown, and about this product."""
+        return not self.is_hidden(text.parent) and self.foreign(text.parent) is None
+
+    @cached_property
+    def buttons(self) -> list[Element]:
+        """This product's buy buttons, the nearest shown one first."""
+        document = self.document
+        if self.known is None:
+            found = buy_buttons(document)
+        else:
+            boxes = [e for e in self.known.parent.iterancestors() if self.size(e) <= MAX_BOX_TEXTS]
+            found = buy_buttons_in(document, boxes[-1]) if boxes else []
+        own = [button for button in found[:MAX_BUTTONS] if self.foreign(button) is None]
+        return sorted(own, key=lambda b: (self.is_hidden(b), -self.near_name(document.span(b)[0])))
+
+    @cached_property
+    def box(self) -> tuple[int, int]:
+        """The texts of the smallest element that holds both the name and the buy button."""
+        outer = self.buttons[0].iterancestors() if self.buttons else ()
+        return next((self.document.span(e) for e in outer if e in self._around), (0, 0))
+
+    def near_name(self, place: int) -> float:
+        """From 1 beside the name toward 0 far from it."""
+        return _nearness(place - self.anchor.index, NAME_REACH) if self.anchor else 0.0
+
+    def near_button(self, place: int) -> float:
+        starts = [self.document.span(button)[0] for button in self.buttons[:2]]
+        return max((_nearness(start - place, BUTTON_REACH) for start in starts), default=0.0)
+
+    def size(self, element: Element) -> int:
+        start, end = self.document.span(element)
+        return end - start
+
+    def _why_foreign(self, element: Element) -> str | None:
+        start, end = self.document.span(element)
+        if element.tag in ("html", "body", "main") or start == end:
+            return None
+        names = names_of(element)
+        is_frame = (
+            element.tag in ("header", "footer", "nav") and self.document.texts[start].navigation
+        )
+        if is_frame or _CART.search(names):
+            return "in the site's menu, header, footer or cart"
+        if self.anchor is None and end - start > MAX_CARD_TEXTS:
+            return None
+        if _OTHERS.search(names) and not self._is_buy_box(element):
+            return "among other products"
+        if self._is_headed_as_others(element, self.document.texts[start]):
+            return "under a heading for other products"
+        if end - start <= MAX_CARD_TEXTS and self._is_card(element):
+            return "in a teaser for another page"
+        return None
+
+    def _is_buy_box(self, element: Element) -> bool:
+        """Classes such as `recommended-price` or `has-related` are no sign without any link."""
+        if self.size(element) > MAX_CARD_TEXTS:
+            return False
+        return next(element.iter("a", "img", "label", *_HEADINGS), None) is None
+
+    def _is_headed_as_others(self, element: Element, first: Text) -> bool:
+        previous = element.getprevious()
+        if previous is not None and previous.tag in _HEADINGS and previous not in self._around:
+            heading = self.document.text_of(previous)
+        elif first.block.tag in _HEADINGS and first.block is not element and first.link is None:
+            heading = first.value
+        else:
+            return False
+        return len(heading) <= MAX_HEADING_LENGTH and lexicons.mentions(
+            "shop.other_products", heading
+        )
+
+    def _is_card(self, element: Element) -> bool:
+        """A link with a picture or a name, which is repeated or stands among its like."""
+        links = [a for a in islice(element.iter("a"), MAX_CARD_LINKS) if self._is_teaser_link(a)]
+        if not links:
+            return False
+        targets = [link.get("href") for link in links]
+        pictured = {a.get("href") for a in links if next(a.iter("img"), None) is not None}
+        if any(self.size(a) > 1 or a.get("href") in pictured for a in links if self.size(a)):
+            if element in links or len(set(targets)) < len(targets):
+                return True
+        kind = _kind(element)
+        for neighbour in (element.getprevious(), element.getnext()):
+            if neighbour is None or neighbour in self._around or _kind(neighbour) != kind:
+                continue
+            if _shape(neighbour) == _shape(element):
+                others = {a.get("href") for a in islice(neighbour.iter("a"), MAX_CARD_LINKS)}
+                if others and targets[0] not in others and self.size(element) > 1:
+                    return True
+        return False
+
+    def _is_teaser_link(self, link: Element) -> bool:
+        return "cart" not in link.get("href", "") and leads_away(self.document, link)
+
+
+def _kind(element: Element) -> tuple[object, list[str]]:
+    return element.tag, element.get("class", "").split()[:1]
+
+
+def _shape(element: Element) -> list[object]:
+    """Rows of a layout share a class too, but only teasers open with the same tags."""
+    return [inner.tag for inner in islice(element.iter("a", "img", *_HEADINGS), 2)]
+
+
+def _nearness(distance: int, reach: int) -> float:
+    return reach / (reach + (distance if distance >= 0 else -distance * WRONG_SIDE))

@@ -1,0 +1,138 @@
+"""Whether this product, and not a teaser or one of its sizes, can be bought."""
+
+import re
+from dataclasses import dataclass
+
+from leadscrawl import lexicons
+from leadscrawl.html.document import Element, Text
+from leadscrawl.html.evidence import Evidence
+from leadscrawl.records.readings import Availability
+from leadscrawl.shops.area import Area
+from leadscrawl.shops.buttons import caption, is_disabled
+from leadscrawl.shops.stated import StatedOffer
+from leadscrawl.shops.styles import names_of
+from leadscrawl.text import fold
+
+# How many text nodes around the name, the price and the button are searched.
+REACH_BEFORE = 6
+REACH_AFTER = 25
+MAX_STATEMENT_LENGTH = 110
+MAX_PLAIN_WORDS = 5  # a longer statement needs a label or a class to count as the stock status
+
+AGREED, SHOWN, STATED, IMPLIED = 0.99, 0.9, 0.85, 0.7
+
+_STATUS_CLASS = re.compile(r"\b(?:stock|avail\w*|unavailable|inventory|outofstock|instock)\b")
+_CHOICE_CLASS = re.compile(
+    r"\b(?:swatch\w*|sizes?|variant (?:option|picker|input)s?|pick ?up|stores?|tooltip)\b"
+)
+_BADGE_CLASS = re.compile(r"\b(?:badge|template|tooltip)\b")
+
+
+@dataclass(slots=True)
+class Statement:
+    availability: Availability
+    element: Element
+    is_status: bool  # labelled or styled as the stock status, or the caption of a button
+
+
+def read_availability(
+    area: Area, price_place: int | None, offer: StatedOffer | None, is_chosen: bool = False
+) -> tuple[Availability | None, Evidence | None, str | None]:
+    """The availability, its evidence, and a conflict if the page contradicts `offer`."""
+    stated = offer.availability if offer else None
+    buttons = [b for b in area.buttons[:3] if not area.is_hidden(b)]
+    can_buy = any(
+        not is_disabled(b) and said_in(caption(area.document, b)) != "OutOfStock"
+        for b in buttons[:2]
+    )
+    shown = (
+        None if is_chosen and stated else _shown(_statements(area, price_place), stated, can_buy)
+    )
+    if shown:
+        agrees = shown.availability == stated
+        evidence = Evidence(
+            "page-rule", area.document.path(shown.element), AGREED if agrees else SHOWN
+        )
+        conflict = None
+        if offer and stated and not agrees:
+            conflict = f"availability: {offer.method} says {stated}, the page {shown.availability}"
+        return shown.availability, evidence, conflict
+    if offer and stated:
+        path = None if offer.element is None else area.document.path(offer.element)
+        return stated, Evidence(offer.method, path, STATED), None
+    if can_buy:
+        return "InStock", Evidence("buy-button", area.document.path(buttons[0]), IMPLIED), None
+    return None, None, None
+
+
+def said_in(text: str) -> Availability | None:
+    folded = fold(text)
+    if lexicons.pattern("stock.out").search(folded):
+        return "OutOfStock"
+    if lexicons.pattern("stock.notify").search(folded):
+        return None
+    return "InStock" if lexicons.pattern("stock.in").search(folded) else None
+
+
+def _shown(
+    statements: list[Statement], stated: Availability | None, can_buy: bool
+) -> Statement | None:
+    """Themes keep both messages in the page and let a style sheet choose, so the button must agree."""
+    out = [s for s in statements if s.availability == "OutOfStock"]
+    in_stock = [s for s in statements if s.availability == "InStock"]
+    if out and not in_stock:
+        status = next((s for s in out if s.is_status), None)
+        return out[0] if not can_buy or stated == "OutOfStock" else status
+    if in_stock and not out:
+        status = next((s for s in in_stock if s.is_status), None)
+        return in_stock[0] if stated != "OutOfStock" else status if can_buy else None
+    if not out or stated == "OutOfStock":
+        return None
+    if can_buy:
+        return in_stock[0]
+    return next((s for s in statements if s.is_status), None if stated else statements[0])
+
+
+def _statements(area: Area, price_place: int | None) -> list[Statement]:
+    document = area.document
+    places = [area.anchor.index] if area.anchor else []
+    places += [] if price_place is None else [price_place]
+    places += [document.span(button)[0] for button in area.buttons[:1]]
+    near = {i for p in places for i in range(max(p - REACH_BEFORE, 0), p + REACH_AFTER)}
+    texts = [document.texts[index] for index in sorted(near) if index < len(document.texts)]
+    found = [_statement(area, t) for t in texts if len(t.value) <= MAX_STATEMENT_LENGTH]
+    for button in area.buttons[:1]:
+        if button.tag == "input" and said_in(caption(document, button)) == "OutOfStock":
+            found.append(Statement("OutOfStock", button, True))
+    return [statement for statement in found if statement]
+
+
+def _statement(area: Area, text: Text) -> Statement | None:
+    availability = said_in(text.value)
+    is_notice = availability is None and lexicons.mentions("stock.notify", text.value)
+    if not (availability or is_notice) or not area.is_own(text):
+        return None
+    outer = [text.parent, *text.parent.iterancestors()][:4]
+    names = " ".join(names_of(e) for e in outer[:3] if area.size(e) <= REACH_BEFORE)
+    if (
+        text.block.tag == "h1"
+        or any(e.tag in ("option", "label") for e in outer)
+        or _CHOICE_CLASS.search(names)
+    ):
+        return None
+    is_button = any(e.tag == "button" for e in outer)
+    if availability is None:
+        return Statement("OutOfStock", text.parent, False) if is_button else None
+    previous = area.document.texts[max(text.index - 1, 0)]
+    on_line = f"{previous.value[-40:]} {text.value}" if text.gap != "\n" else text.value
+    if lexicons.mentions("stock.elsewhere", text.value) or (
+        previous.value.endswith(":") and lexicons.mentions("stock.elsewhere", on_line)
+    ):
+        return None
+    label = text.value.partition(":")[0] if ":" in text.value else previous.value[:30]
+    is_labelled = lexicons.pattern("stock.label").fullmatch(fold(label).strip(": ")) is not None
+    is_styled = _STATUS_CLASS.search(names) is not None and not _BADGE_CLASS.search(names)
+    is_status = is_labelled or is_styled or (is_button and len(text.value.split()) <= 3)
+    if not is_status and availability == "InStock" and len(text.value.split()) > MAX_PLAIN_WORDS:
+        return None
+    return Statement(availability, text.parent, is_status)

@@ -1,0 +1,126 @@
+"""What identifies a product: sku, mpn, GTIN, brand and condition."""
+
+import re
+from collections.abc import Iterator
+from urllib.parse import urlsplit
+
+from leadscrawl.html import markup
+from leadscrawl.html.document import Document, Element
+from leadscrawl.html.evidence import Evidence
+from leadscrawl.html.markup import ELEMENT, SYNTAX, Item
+from leadscrawl.shops.area import Area
+from leadscrawl.shops.labelled import LABELLED, Labelled, clean, labelled_values
+from leadscrawl.shops.model import Roles
+from leadscrawl.shops.schema import GTIN_KEYS, condition_of
+from leadscrawl.shops.stated import StatedOffer
+from leadscrawl.text import squash
+
+# On a known template, labels are looked for only this many text nodes around the name and price.
+REACH_BEFORE = 10
+REACH_AFTER = 40
+
+AGREED, SHOWN, STATED, INFERRED = 0.99, 0.85, 0.9, 0.55
+
+_KEYS = {"sku": ("sku",), "mpn": ("mpn",), "gtin": GTIN_KEYS, "brand": ("brand", "manufacturer")}
+_PREFIX = re.compile(r"^(?:sku|mpn|isbn|ean|upc|gtin\d*|id) ?: ?", re.IGNORECASE)
+_NUMBER_IN_URL = re.compile(r"(?<![\d%])\d{5,14}(?!\d)")
+_ID_ATTRIBUTE = r"""(?i:(?:product|item|article|model|sku)s?[-_]?(?:id|code|number)?)["']?(?:[^<>]{{0,40}}value)?\s?[=:]\s?["']?{}(?!\d)"""
+
+Found = tuple[str, Evidence]
+
+
+def read_identifiers(
+    area: Area, products: list[Item], offers: list[StatedOffer], roles: Roles, is_chosen: bool
+) -> dict[str, Found]:
+    """`offers` are those that the price belongs to. `is_chosen` says that the URL selects them."""
+    document = area.document
+    shown = _shown(area, roles)
+    found: dict[str, Found] = {}
+    for name in LABELLED:
+        stated = list(_stated(document, name, products, offers, is_chosen))
+        if value := _reconcile(
+            document, name, None if is_chosen and stated else shown.get(name), stated
+        ):
+            found[name] = value
+    if "sku" not in found and (fallback := _own_number(document, products)):
+        found["sku"] = fallback
+    return found
+
+
+def _shown(area: Area, roles: Roles) -> dict[str, tuple[Labelled, str]]:
+    texts = area.document.texts
+    if area.known and area.anchor:
+        places = (area.anchor.index, area.known.index)
+        near = {i for place in places for i in range(place - REACH_BEFORE, place + REACH_AFTER)}
+        texts = [texts[index] for index in sorted(near) if 0 <= index < len(texts)]
+    shown = {name: (value, "label") for name, value in labelled_values(area, texts).items()}
+    for name in LABELLED:
+        for field in roles.get(name, [])[:1]:
+            inline = labelled_values(area, field.texts[:1]).get(name)
+            if value := inline.value if inline else clean(name, field.value):
+                shown[name] = Labelled(value, field.texts[0]), "wrapper"
+    return shown
+
+
+def _stated(
+    document: Document, name: str, products: list[Item], offers: list[StatedOffer], is_chosen: bool
+) -> Iterator[Found]:
+    of_products = [(_property(p, name), p[SYNTAX], p[ELEMENT]) for p in products]
+    of_offers = [(getattr(o, name, None), o.method, o.element) for o in offers]
+    sources: list[tuple[str | None, str, Element | None]] = (
+        of_offers + of_products if is_chosen or name == "condition" else of_products + of_offers
+    )
+    if name == "brand":
+        sources.append(
+            (document.meta.get("product:brand") or document.meta.get("og:brand"), "opengraph", None)
+        )
+    for raw, method, element in sources:
+        if value := clean(name, _PREFIX.sub("", raw or "")):
+            yield (
+                value,
+                Evidence(method, None if element is None else document.path(element), STATED),
+            )
+
+
+def _property(product: Item, name: str) -> str | None:
+    if name == "condition":
+        return condition_of(markup.text(product, "itemCondition"))
+    values = (markup.text(product, key) for key in _KEYS[name])
+    return next((value for value in values if clean(name, _PREFIX.sub("", value or ""))), None)
+
+
+def _reconcile(
+    document: Document, name: str, shown: tuple[Labelled, str] | None, stated: list[Found]
+) -> Found | None:
+    if shown is None:
+        return next(iter(stated), None)
+    labelled, method = shown
+    path = document.path(labelled.text.parent)
+    if any(squash(value) == squash(labelled.value) for value, _ in stated):
+        return labelled.value, Evidence(method, path, AGREED)
+    # Markup often holds an internal id, where shoppers and buyers quote the code that they see.
+    if stated and (name != "sku" or _is_shown(document, stated[0][0])):
+        return stated[0]
+    passed_over = tuple(f"{value} in {e.method}: the page shows another" for value, e in stated[:1])
+    return labelled.value, Evidence(method, path, SHOWN, passed_over)
+
+
+def _is_shown(document: Document, code: str) -> bool:
+    return " " not in code and any(
+        text.value.endswith(code) and len(text.value) < len(code) + 30 and not text.hidden
+        for text in document.texts
+    )
+
+
+def _own_number(document: Document, products: list[Item]) -> Found | None:
+    """A shop without stock codes still numbers its products."""
+    for product in products:
+        if value := clean("sku", _PREFIX.sub("", markup.text(product, "productID") or "")):
+            return value, Evidence(product[SYNTAX], document.path(product[ELEMENT]), INFERRED)
+    parts = urlsplit(document.url)
+    for number in _NUMBER_IN_URL.findall(f"{parts.path}?{parts.query}")[:4]:
+        ends = [found.end() for found in re.finditer(number, document.source)][:200]
+        named = re.compile(_ID_ATTRIBUTE.format(number))
+        if any(named.search(document.source, max(end - 90, 0), end + 1) for end in ends):
+            return number, Evidence("url", None, INFERRED)
+    return None

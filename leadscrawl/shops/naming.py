@@ -1,0 +1,196 @@
+"""The name rule of D5.4: a heading that is no link, and says what the page's title says."""
+
+import re
+from dataclasses import dataclass
+
+from lxml import etree
+
+from leadscrawl import lexicons
+from leadscrawl.html import markup
+from leadscrawl.html.document import Document, Element, Text, join
+from leadscrawl.shops.amounts import amounts_in
+from leadscrawl.shops.buttons import buy_buttons
+from leadscrawl.shops.styles import is_concealed, is_offscreen, leads_away, names_of
+from leadscrawl.text import squash, words
+
+MAX_NAME_LENGTH = 300
+MAX_NAME_TEXTS = 12
+MAX_CANDIDATES = 400
+MAX_STATED_NAMES = 3  # more than these are a carousel's
+
+# The title counts for more than the tag, since themes give <h1> to their logo.
+TITLE_WEIGHT = 4.0
+TAG_WEIGHTS = {"h1": 2.6, "h2": 1.0, "h3": 0.7, "h4": 0.4}
+CLASS_WEIGHT = 1.0
+OFFER_WEIGHT = 1.2  # a price or a buy button follows
+LINK_PENALTY = 3.0
+OUTSIDE_PENALTY = 2.0  # in a menu, a breadcrumb trail or a logo
+HIDDEN_PENALTY = 1.2
+SITE_NAME_PENALTY = 5.0
+OFFER_REACH = 40  # text nodes
+MIN_SCORE = 1.5
+SURE_SCORE = 7.0
+
+_NAMED = etree.XPath(
+    "//@class[contains(., 'itle') or contains(., 'ame')] | //@id[contains(., 'itle')"
+    " or contains(., 'ame')] | //@itemprop[. = 'name']"
+)
+_NAME_CLASS = re.compile(r"\b(?:prod(?:uct)?s?|item|pdp|goods) ?(?:\w+ ){0,2}(?:name|title)\b")
+_OUTSIDE_CLASS = re.compile(r"crumb|\blogo\b|\bsite (?:title|name)\b|\b(?:modal|popup|cookie)\b")
+_TITLE_PARTS = re.compile(r"\s[-–—|:·•»/]+\s|[|｜]")
+
+
+@dataclass(slots=True)
+class Name:
+    value: str
+    element: Element
+    texts: list[Text]
+    score: float = 0.0
+
+    @property
+    def confidence(self) -> float:
+        return min(0.5 + self.score / SURE_SCORE / 2, 0.99)
+
+
+def ranked_names(document: Document) -> list[Name]:
+    """The elements that may show the product's name, best first."""
+    titles = _titles(document)
+    site_names = _site_names(document)
+    names = [name for e in _candidates(document) if (name := name_in(document, e))]
+    for name in names:
+        name.score = _score(document, name, titles)
+        if squash(name.value) in site_names:
+            name.score -= SITE_NAME_PENALTY
+    names.sort(key=lambda name: (-name.score, name.texts[0].index))
+    leaders = [name for name in names[:8] if name.score > names[0].score - OFFER_WEIGHT]
+    for name in leaders if len(leaders) > 1 else []:
+        name.score += OFFER_WEIGHT * _offer_nearness(document, name)
+    names.sort(key=lambda name: (-name.score, name.texts[0].index))
+    return [name for name in names if name.score >= MIN_SCORE]
+
+
+def name_in(document: Document, element: Element, texts: list[Text] | None = None) -> Name | None:
+    """What the element shows, without hidden words and, if the markup tells them apart, badges."""
+    start, end = document.span(element)
+    if texts is None and not 0 < end - start <= MAX_NAME_TEXTS:
+        return None
+    texts = texts or document.texts[start:end]
+    if len(texts) > 1:
+        texts = [t for t in texts if t.parent is element or not _is_aside(document, t)] or texts
+        stated = {squash(name) for name in _stated_names(document)}
+        texts = next(([t] for t in texts if squash(t.value) in stated and _leads(t, texts)), texts)
+    value = join(texts).replace("\n", " ")
+    is_name = len(value) <= MAX_NAME_LENGTH and any(c.isalnum() for c in value)
+    return Name(value, element, texts) if is_name else None
+
+
+def name_in_field(document: Document, texts: list[Text]) -> Name | None:
+    """A wrapper may cut a heading into fields, or take words that all names share for its own."""
+    first = texts[0]
+    if first.link is not None and leads_away(document, first.link):
+        return None
+    is_heading = first.block.tag in TAG_WEIGHTS
+    name = name_in(document, first.block) if is_heading else name_in(document, first.parent, texts)
+    # After a redesign the field may hold something else, which no title would repeat.
+    is_titled = name and any(word_set(name.value) & title for title in _titles(document))
+    return name if is_titled or first.block.tag == "h1" else None
+
+
+def title_name(document: Document) -> str | None:
+    """For a page that shows no name: the longest part of its title that is not the site's name."""
+    site_names = _site_names(document)
+    parts = _TITLE_PARTS.split(document.meta.get("og:title") or document.title)
+    own = [part.strip() for part in parts if squash(part) not in site_names]
+    return max(own, key=len, default="")[:MAX_NAME_LENGTH] or None
+
+
+def likeness(first: frozenset[str], second: frozenset[str]) -> float:
+    """The share of words that two names have in common, from 0 to 1."""
+    return 2 * len(first & second) / (len(first) + len(second)) if first and second else 0.0
+
+
+def word_set(text: str) -> frozenset[str]:
+    return frozenset(words(text[:MAX_NAME_LENGTH]))
+
+
+def _leads(text: Text, texts: list[Text]) -> bool:
+    return 2 * len(text.value) > sum(len(t.value) for t in texts)
+
+
+def _is_aside(document: Document, text: Text) -> bool:
+    if text.hidden or is_offscreen(text.parent) or is_concealed(text.parent):
+        return True
+    if re.search(r"\b(?:badge|label|price|sku|rating)\b", names_of(text.parent)):
+        return True
+    return any(not a.before and not a.after for a in amounts_in(document, [text]))
+
+
+def _stated_names(document: Document) -> list[str]:
+    products = markup.items_of_type(document, "product", "productgroup")
+    own = [p for p in products if p[markup.HELD_BY] in ("", "mainEntity")]
+    names = list(dict.fromkeys(filter(None, (markup.text(p, "name") for p in own))))
+    return names if len(names) <= MAX_STATED_NAMES else []
+
+
+def _titles(document: Document) -> list[frozenset[str]]:
+    """The page's titles, and their leading and trailing runs of parts, as sets of words."""
+    site_names = _site_names(document)
+    titles = _stated_names(document)
+    for title in (document.title, document.meta.get("og:title", "")):
+        parts = [p for p in _TITLE_PARTS.split(title)[:8] if squash(p) not in site_names]
+        titles += [" ".join(parts[: end + 1]) for end in range(len(parts))]
+        titles += [max(parts, key=len)] if parts else []
+    return [title for title in dict.fromkeys(map(word_set, titles)) if title]
+
+
+def _site_names(document: Document) -> set[str]:
+    labels = document.site.partition(":")[0].split(".")
+    names = [document.meta.get("og:site_name", ""), "".join(labels), *labels[:-1]]
+    return set(map(squash, names))
+
+
+def _candidates(document: Document) -> list[Element]:
+    found = [*document.root.iter("h1"), *document.root.iter("h2", "h3", "h4")][:MAX_CANDIDATES]
+    named = (attribute.getparent() for attribute in _NAMED(document.root))
+    found += [e for e in named if _is_named(e)][:MAX_CANDIDATES]
+    # Table layouts set the name in <b> or <font>: only the title tells it from other text.
+    title = document.title.casefold()
+    found += [
+        text.parent
+        for text in document.texts
+        if text.link is None and len(text.value) > 3 and text.value.casefold() in title
+    ][:MAX_CANDIDATES]
+    return list(dict.fromkeys(found))
+
+
+def _is_named(element: Element) -> bool:
+    return element.get("itemprop") == "name" or bool(_NAME_CLASS.search(names_of(element)))
+
+
+def _score(document: Document, name: Name, titles: list[frozenset[str]]) -> float:
+    own, first = word_set(name.value), name.texts[0]
+    outer = [name.element, *name.element.iterancestors()][:4]
+    score = TITLE_WEIGHT * max((likeness(own, title) for title in titles), default=0)
+    score += max(TAG_WEIGHTS.get(str(e.tag), 0) for e in (name.element, first.block))
+    score += CLASS_WEIGHT * any(map(_is_named, outer[:2]))
+    if first.link is not None and leads_away(document, first.link):
+        score -= LINK_PENALTY
+    if first.navigation or any(
+        _OUTSIDE_CLASS.search(names_of(e)) for e in outer if e.tag != "body"
+    ):
+        score -= OUTSIDE_PENALTY
+    if first.hidden or any(map(is_concealed, outer)):
+        score -= HIDDEN_PENALTY
+    if name.element.tag != "h1" and lexicons.mentions("shop.other_products", name.value):
+        score -= CLASS_WEIGHT
+    return score
+
+
+def _offer_nearness(document: Document, name: Name) -> float:
+    end = name.texts[-1].index
+    places = [document.span(button)[0] for button in buy_buttons(document)]
+    following = amounts_in(document, document.texts[end + 1 : end + OFFER_REACH])
+    places += [amount.texts[0].index for amount in following[:1]]
+    return max(
+        (1 - (p - end) / OFFER_REACH for p in places if 0 < p - end < OFFER_REACH), default=0
+    )

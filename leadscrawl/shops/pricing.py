@@ -1,0 +1,135 @@
+"""The price rule of D5.4: of the amounts that may be the price, the nearest to name and button."""
+
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+
+from leadscrawl import lexicons
+from leadscrawl.shops.amounts import PRICE_WORD, amounts, amounts_in
+from leadscrawl.shops.area import Area
+from leadscrawl.shops.model import NOT_PRICE, Roles
+from leadscrawl.shops.roles import DEEPEST_DISCOUNT, NEIGHBOURHOOD, Candidate, with_roles
+from leadscrawl.shops.styles import names_of
+from leadscrawl.wrappers.model import Field
+
+# An amount's score is a sum of these. Nearness counts once for the nearer of name and button,
+# and less for the other, since a long description often parts them.
+NEARER_WEIGHT = 2.5
+FARTHER_WEIGHT = 1.0
+BOX_WEIGHT = 0.6  # inside the element that holds both
+STYLED_WEIGHT = 1.0  # its class or label says "price"
+CURRENT_WEIGHT = 0.4  # its class says "sale", "final" or the like, or its label includes tax
+ALONE_WEIGHT = 0.8  # hardly a word beside it
+STATED_WEIGHT = 2.0  # the markup states it
+FIELD_WEIGHT = 2.0  # in a field that held the price on the template's other pages
+SENTENCE_PENALTY = 1.5
+HIDDEN_PENALTY = 2.0
+CHOICE_PENALTY = 1.2  # in a list of options
+UNMARKED_PENALTY = 0.6
+DOUBT_PENALTY = 0.9  # it looks like a former or net price, but the page shows no other
+
+MIN_SCORE = 2.4  # below it, an amount alone is not taken for the price
+STRONG_SCORE = 3.6  # from it on, an amount overrules the markup
+MAX_LABEL_WORDS = 5
+MIN_SENTENCE_WORDS = 9
+MAX_FIELDS = 8
+PAIR_REACH = 3  # text nodes between an unlabelled former price and the price
+
+_CURRENT_CLASS = re.compile(r"\b(?:sales?|special|current|final|now|new|actual|reduced|our|main)\b")
+_PERCENT = re.compile(r"(\d{1,2}) ?%|% ?(\d{1,2})")
+_WORD = re.compile(r"[\u3040-\u9fff]{1,2}|[^\W\d_]+")
+
+
+def ranked_amounts(area: Area, roles: Roles, stated: frozenset[Decimal]) -> list[Candidate]:
+    """The amounts with their roles, best first. A known template spares reading the whole page."""
+    document = area.document
+    if fields := roles.get("price", [])[:MAX_FIELDS]:
+        start = max(min(field.texts[0].index for field in fields) - NEIGHBOURHOOD, 0)
+        end = max(field.texts[-1].index for field in fields) + NEIGHBOURHOOD + 1
+        ranked = _rank(
+            area, with_roles(area, amounts_in(document, document.texts[start:end])), roles, stated
+        )
+        if ranked and ranked[0].may_be_price and ranked[0].score >= STRONG_SCORE + FIELD_WEIGHT:
+            return ranked
+    return _rank(area, with_roles(area, amounts(document)), roles, stated)
+
+
+def is_in(candidate: Candidate, fields: Sequence[Field]) -> bool:
+    return any(text in field.texts for field in fields for text in candidate.amount.texts)
+
+
+def _rank(
+    area: Area, candidates: list[Candidate], roles: Roles, stated: frozenset[Decimal]
+) -> list[Candidate]:
+    own = [candidate for candidate in candidates if candidate.wording]
+    for candidate in own:
+        candidate.score = _nearness(area, candidate) + _looks(candidate)
+        candidate.score += STATED_WEIGHT * (candidate.value in stated)
+        if is_in(candidate, roles.get("price", [])):
+            candidate.score += FIELD_WEIGHT
+        elif is_in(candidate, roles.get(NOT_PRICE, [])):
+            candidate.score -= FIELD_WEIGHT
+    _find_unlabelled_sale(area, [c for c in own if c.role == "current" and not c.is_hidden], stated)
+    return sorted(candidates, key=lambda c: (not c.may_be_price, not c.wording, -c.score, c.place))
+
+
+def _nearness(area: Area, candidate: Candidate) -> float:
+    near = area.near_name(candidate.place), area.near_button(candidate.place)
+    in_box = area.box[0] <= candidate.place < area.box[1]
+    return NEARER_WEIGHT * max(near) + FARTHER_WEIGHT * min(near) + BOX_WEIGHT * in_box
+
+
+def _looks(candidate: Candidate) -> float:
+    amount, wording = candidate.amount, candidate.wording
+    assert wording
+    outer = [amount.element, *amount.element.iterancestors()][:4]
+    names = " ".join(names_of(e) + e.get("itemprop", "") for e in outer if e.tag != "body")
+    label = wording.before[-25:] or wording.above[-25:]
+    is_styled = PRICE_WORD.search(names) or lexicons.pattern("price.word").search(label)
+    is_current = candidate.is_gross or _CURRENT_CLASS.search(
+        " ".join(map(names_of, wording.holders[:2]))
+    )
+    words = len(_WORD.findall(f"{amount.before} {amount.after}"))
+    on_line = len(_WORD.findall(wording.before))
+    score = STYLED_WEIGHT * bool(is_styled) + CURRENT_WEIGHT * bool(is_current)
+    if max(words, on_line) <= MAX_LABEL_WORDS:
+        score += ALONE_WEIGHT
+    elif max(words, on_line) >= MIN_SENTENCE_WORDS:
+        score -= SENTENCE_PENALTY
+    score -= HIDDEN_PENALTY * candidate.is_hidden + UNMARKED_PENALTY * (amount.mark is None)
+    score -= CHOICE_PENALTY * any(e.tag in ("option", "label") for e in outer)
+    return score - DOUBT_PENALTY * (candidate.role != "current")
+
+
+def _find_unlabelled_sale(area: Area, shown: list[Candidate], stated: frozenset[Decimal]) -> None:
+    """Two bare amounts side by side are a sale whose strike-through is left to the style sheet."""
+    for first, second in zip(shown, shown[1:], strict=False):
+        low, high = sorted((first, second), key=lambda candidate: candidate.value)
+        is_pair = second.place - first.amount.texts[-1].index <= PAIR_REACH
+        if not is_pair or not high.value * DEEPEST_DISCOUNT < low.value < high.value:
+            continue
+        if first.amount.mark != second.amount.mark or "current" not in (first.role, second.role):
+            continue
+        if _shows_discount(area, low, high) or (
+            _are_bare(area, first, second) and (low.value in stated or high.value not in stated)
+        ):
+            high.settle("former", f"beside the lower {low.amount}")
+            low.score = max(low.score, high.score - STATED_WEIGHT * (high.value in stated))
+
+
+def _shows_discount(area: Area, low: Candidate, high: Candidate) -> bool:
+    first, last = sorted((low.place, high.place))
+    nearby = area.document.texts[max(first - PAIR_REACH, 0) : last + PAIR_REACH + 2]
+    discount = 100 - low.value / high.value * 100
+    percents = [int(a or b) for text in nearby for a, b in _PERCENT.findall(text.value[:60])]
+    return any(abs(discount - percent) < 1 for percent in percents) and not (
+        low.wording and len(_WORD.findall(low.wording.before + low.wording.after)) > MAX_LABEL_WORDS
+    )
+
+
+def _are_bare(area: Area, first: Candidate, second: Candidate) -> bool:
+    """No word parts them, and they are no cells of a price list."""
+    between = area.document.texts[first.amount.texts[-1].index + 1 : second.place]
+    words = " ".join([first.amount.after, *(text.value for text in between), second.amount.before])
+    said = lexicons.pattern("price.word").sub("", words.lower())
+    return not re.search(r"\w", said) and first.amount.texts[0].block.tag not in ("option", "td")

@@ -1,0 +1,198 @@
+"""The page's own product in schema.org markup and OpenGraph tags, and its offers."""
+
+import re
+from decimal import Decimal
+
+from leadscrawl.html import markup
+from leadscrawl.html.document import Document
+from leadscrawl.html.markup import ELEMENT, HELD_BY, SOURCES, SYNTAX, Item
+from leadscrawl.records.readings import Availability
+from leadscrawl.shops.area import Area
+from leadscrawl.shops.marks import currency_code
+from leadscrawl.shops.naming import likeness, word_set
+from leadscrawl.shops.numbers import stated_values
+from leadscrawl.shops.stated import MAX_OFFERS, StatedOffer, parameters
+from leadscrawl.shops.styles import is_this_page
+from leadscrawl.urls import absolute
+
+MAX_PRODUCTS = 200
+MIN_LIKENESS = 0.5  # of an item's name to the page's, where the page has several items
+GTIN_KEYS = ("gtin", "gtin13", "gtin14", "gtin12", "gtin8", "isbn", "ean", "upc")
+
+_PRODUCT_TYPES = (
+    "product", "productgroup", "individualproduct", "productmodel", "someproducts", "book",
+    "vehicle", "car", "softwareapplication", "videogame",
+)  # fmt: skip
+_OTHER_PRODUCTS = frozenset(
+    {"isrelatedto", "issimilarto", "isaccessoryorsparepartfor", "isconsumablefor"}
+    | {"itemlistelement", "item", "hasvariant", "isvariantof", "itemreviewed"}
+)
+_OUT = ("outofstock", "soldout", "discontinued", "unavailable", "notavailable", "oos", "false")
+_IN = ("instock", "limitedavailability", "onlineonly", "instoreonly", "preorder", "presale")
+_IN += ("backorder", "madetoorder", "available", "true")
+_CONDITIONS = ("refurbished", "used", "damaged", "new")
+_FORMER_TYPE = re.compile(r"list|strike|msrp|srp|regular|rrp|minimumadvertised", re.IGNORECASE)
+_CONDITIONAL = ("validForMemberTier", "billingDuration", "billingIncrement", "priceComponentType")
+
+
+def own_products(area: Area, name: str | None) -> list[Item]:
+    """The items that describe this page's product. Themes and plugins often each add one."""
+    document = area.document
+    products = markup.items_of_type(document, *_PRODUCT_TYPES)[:MAX_PRODUCTS]
+    standing = [p for p in products if p[HELD_BY].lower() not in _OTHER_PRODUCTS]
+    standing = standing or [p for p in products if p[HELD_BY].lower() == "itemreviewed"]
+    titles = [word_set(title) for title in (name or "", document.title)]
+    scored = [(_fit(area, item, titles), item) for item in standing]
+    best = max((fit for fit, _ in scored), default=0)
+    if best < MIN_LIKENESS:
+        plausible = [item for fit, item in scored if fit >= 0]
+        names = {markup.text(item, "name") for item in plausible} - {None}
+        return plausible if len(names) <= 1 else []
+    leader = next(markup.text(item, "name") for fit, item in scored if fit == best)
+    return [
+        item
+        for fit, item in sorted(scored, key=lambda entry: -entry[0])
+        if fit == best or (fit >= 0 and markup.text(item, "name") in (leader, name, None))
+    ]
+
+
+def schema_offers(area: Area, products: list[Item]) -> list[list[StatedOffer]]:
+    """The offers of each source, the best source first."""
+    document = area.document
+    sources = [_offers_of(document, product) for product in products]
+    if not any(offer.prices for offers in sources for offer in offers):
+        loose = markup.items_of_type(document, "offer", "aggregateoffer")[:MAX_OFFERS]
+        own = [o for o in loose if _is_loose(o) and not area.foreign(o[ELEMENT])]
+        sources.append([_offer(document, offer, {}) for offer in own])
+    sources.append(_opengraph(document))
+    return [offers for offers in sources if offers]
+
+
+def availability_of(stated: str | None) -> Availability | None:
+    word = re.sub(r"[^a-z]", "", (stated or "").rstrip("/").rpartition("/")[2].lower())
+    word = word.removeprefix("schema")
+    return "OutOfStock" if word.startswith(_OUT) else "InStock" if word.startswith(_IN) else None
+
+
+def condition_of(stated: str | None) -> str | None:
+    return next((word for word in _CONDITIONS if word in (stated or "").lower()), None)
+
+
+def _is_loose(offer: Item) -> bool:
+    return not offer[HELD_BY] or (offer[SYNTAX] != "json-ld" and not _has_owner(offer))
+
+
+def _has_owner(offer: Item) -> bool:
+    return any("Product" in outer.get("itemtype", "") for outer in offer[ELEMENT].iterancestors())
+
+
+def _fit(area: Area, item: Item, titles: list[frozenset[str]]) -> float:
+    """How surely the item is this page's product; below zero if it surely is not."""
+    document = area.document
+    own = word_set(markup.text(item, "name") or "")
+    fit = max(likeness(own, title) for title in titles)
+    if item[SYNTAX] != "json-ld":
+        start, end = document.span(item[ELEMENT])
+        if area.anchor and start <= area.anchor.index < end:
+            return max(fit, MIN_LIKENESS) + 1
+        if area.foreign(item[ELEMENT]):
+            return -1
+    url = absolute(document.base_url, markup.text(item, "url") or "#")
+    if markup.text(item, "url") and url:
+        if is_this_page(document, url):
+            return fit + MIN_LIKENESS
+        return fit if fit >= MIN_LIKENESS else -1
+    return fit
+
+
+def _offers_of(document: Document, product: Item) -> list[StatedOffer]:
+    offers = []
+    for owner in markup.children(document, product, "hasVariant")[:MAX_OFFERS] or [product]:
+        listed = markup.children(document, owner, "offers") or markup.children(
+            document, owner, "offer"
+        )
+        for offer in listed[:MAX_OFFERS] or [owner]:
+            inner = markup.children(document, offer, "offers")[:MAX_OFFERS] if listed else []
+            members = [_offer(document, {**_shared(offer), **o}, owner) for o in inner]
+            priced = [member for member in members if member.prices]
+            offers += priced or [_offer(document, offer, owner)]
+        if len(offers) >= MAX_OFFERS:
+            break
+    if not any(offer.prices for offer in offers) and markup.values(product, "hasVariant"):
+        return [
+            _offer(document, o, product) for o in markup.children(document, product, "offers")
+        ] or offers
+    return offers
+
+
+def _shared(aggregate: Item) -> Item:
+    return {key: aggregate[key] for key in ("priceCurrency", "availability") if key in aggregate}
+
+
+def _offer(document: Document, offer: Item, product: Item) -> StatedOffer:
+    def either(*keys: str) -> str | None:
+        return markup.text(offer, *keys) or markup.text(product, *keys)
+
+    offered = next(iter(markup.children(document, offer, "itemOffered")), {})
+    stated = StatedOffer(
+        method=offer.get(SYNTAX) or product.get(SYNTAX) or "json-ld",
+        element=offer.get(SOURCES, {}).get("price", offer.get(ELEMENT, product.get(ELEMENT))),
+        prices=_prices(offer, "price") or _prices(offer, "lowPrice"),
+        highest_price=next(iter(_prices(offer, "highPrice")), None),
+        currency=currency_code(either("priceCurrency", "currency")),
+        availability=availability_of(either("availability")),
+        condition=condition_of(either("itemCondition")),
+        name=markup.text(offered, "name") or either("name"),
+        sku=markup.text(offered, "sku") or either("sku"),
+        gtin=markup.text(offered, *GTIN_KEYS) or either(*GTIN_KEYS),
+        mpn=either("mpn"),
+        selectors=[
+            parameters(markup.text(i, k) or "") for i in (offer, product) for k in ("url", "@id")
+        ],
+    )
+    for specification in markup.children(document, offer, "priceSpecification")[:20]:
+        _specify(stated, specification)
+    return stated
+
+
+def _specify(stated: StatedOffer, specification: Item) -> None:
+    prices = _prices(specification, "price") or _prices(specification, "minPrice")
+    stated.currency = stated.currency or currency_code(markup.text(specification, "priceCurrency"))
+    if not prices or any(key in specification for key in _CONDITIONAL):
+        return
+    is_net = str(specification.get("valueAddedTaxIncluded")).lower().endswith("false")
+    if _FORMER_TYPE.search((markup.text(specification, "priceType") or "").rpartition("/")[2]):
+        stated.regular_price = prices[0]
+    elif "referenceQuantity" in specification and stated.prices:
+        return
+    elif not stated.prices or (stated.is_net and not is_net):
+        stated.prices, stated.is_net = prices, is_net
+    elif prices == stated.prices:
+        stated.is_net = is_net
+
+
+def _prices(item: Item, key: str) -> list[Decimal]:
+    stated = (v.get("@value") if isinstance(v, dict) else v for v in markup.values(item, key)[:4])
+    return [price for value in stated for price in stated_values(value)]
+
+
+def _opengraph(document: Document) -> list[StatedOffer]:
+    def tag(*names: str) -> str | None:
+        keys = (f"{prefix}:{name}" for name in names for prefix in ("product", "og", "og:product"))
+        return next(filter(None, map(document.meta.get, keys)), None)
+
+    sale, plain = (
+        stated_values(tag("sale_price:amount")),
+        stated_values(tag("price:amount", "price")),
+    )
+    offer = StatedOffer(
+        method="opengraph",
+        prices=sale or plain,
+        currency=currency_code(tag("price:currency", "sale_price:currency")),
+        availability=availability_of(tag("availability")),
+        condition=condition_of(tag("condition")),
+        sku=tag("retailer_item_id", "sku"),
+        gtin=tag("gtin", "ean", "upc", "isbn"),
+        mpn=tag("mfr_part_no"),
+    )
+    return [offer] if offer.prices or offer.currency or offer.availability or offer.sku else []

@@ -1,0 +1,55 @@
+"""What a page states of its product for programs, whichever syntax it uses."""
+
+from dataclasses import dataclass, field
+from decimal import Decimal
+from urllib.parse import parse_qsl, urlsplit
+
+from leadscrawl.html.document import Element
+from leadscrawl.records.readings import Availability
+
+MAX_OFFERS = 500
+
+
+@dataclass(slots=True, kw_only=True)
+class StatedOffer:
+    """One offer or variant."""
+
+    method: str  # "json-ld", "microdata", "rdfa", "opengraph" or "script"
+    element: Element | None = None
+    prices: list[Decimal] = field(default_factory=list)  # what its price may mean, likeliest first
+    is_scale_known: bool = True  # False for a whole number that may count cents
+    regular_price: Decimal | None = None
+    highest_price: Decimal | None = None
+    is_net: bool = False
+    currency: str | None = None
+    availability: Availability | None = None
+    condition: str | None = None
+    name: str | None = None
+    sku: str | None = None
+    gtin: str | None = None
+    mpn: str | None = None
+    selectors: list[dict[str, str]] = field(default_factory=list)  # URL parameters that select it
+
+    @property
+    def price(self) -> Decimal | None:
+        return self.prices[0] if self.prices and self.is_scale_known else None
+
+
+def parameters(url: str) -> dict[str, str]:
+    try:
+        return dict(parse_qsl(urlsplit(url).query, max_num_fields=50))
+    except ValueError:
+        return {}
+
+
+def selected(offers: list[StatedOffer], url: str) -> tuple[StatedOffer, str] | None:
+    """The one variant that the URL's parameters select, and the words that select it."""
+    asked = parameters(url)
+    found = []
+    for offer in offers if asked and len(offers) > 1 else []:
+        matching = [s for s in offer.selectors if s and s.items() <= asked.items()]
+        if matching:
+            found.append((offer, " ".join(value for _, value in sorted(matching[0].items()))))
+        elif offer.sku and offer.sku in asked.values():
+            found.append((offer, offer.sku))
+    return found[0] if len(found) == 1 else None

@@ -1,0 +1,74 @@
+"""What an element's tag and attributes tell of how it looks, without the style sheets."""
+
+import re
+from functools import lru_cache
+
+from leadscrawl.html.document import Document, Element
+from leadscrawl.urls import absolute, url_key
+
+_NAMING = ("class", "id", "data-testid", "data-test", "data-hook", "data-price-type")
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_CONCEALING = frozenset(
+    {"hide", "hidden", "d-none", "is-hidden", "u-hidden", "ng-hide", "invisible", "aok-hidden"}
+    | {"display-none", "uk-hidden", "js-hidden", "tw-hidden", "w-condition-invisible"}
+)
+# Shown again from some screen width on.
+_REVEALING = re.compile(
+    r"\bd-(?:sm|md|lg|xl)-(?!none)|\b(?:sm|md|lg|xl):(?:\w+-)?(?:block|flex|inline|grid)"
+)
+_OFFSCREEN = re.compile(
+    r"sr-only|visually-?hidden|screen-?reader|offscreen|\bhdn\b|-hdn\b", re.IGNORECASE
+)
+_STRIKING = re.compile(r"\b(?:strike\w*|struck|stroke price|line ?through|crossed|barre|tachado)\b")
+
+
+def names_of(element: Element) -> str:
+    """The words of its class and id, in lower case: "old price" for `oldPrice`."""
+    return _words(" ".join([value for name, value in element.items() if name in _NAMING]))
+
+
+def is_concealed(element: Element) -> bool:
+    """By a class that CSS frameworks hide."""
+    classes = element.get("class")
+    return (
+        classes is not None
+        and not _CONCEALING.isdisjoint(classes.split())
+        and not _REVEALING.search(classes)
+    )
+
+
+def is_offscreen(element: Element) -> bool:
+    """Meant for screen readers alone."""
+    return _OFFSCREEN.search(element.get("class", "")) is not None
+
+
+def is_struck(element: Element) -> bool:
+    return element.tag in ("del", "s", "strike") or "line-through" in element.get("style", "")
+
+
+def looks_struck(element: Element) -> bool:
+    return _STRIKING.search(names_of(element)) is not None
+
+
+def leads_away(document: Document, link: Element) -> bool:
+    """Whether a link opens another page."""
+    reference = link.get("href", "").strip()
+    url = reference and reference[0] not in "#?" and absolute(document.base_url, reference)
+    return bool(url) and not is_this_page(document, str(url))
+
+
+def is_this_page(document: Document, url: str) -> bool:
+    """A variant's parameters aside, unless parameters are what names pages here."""
+    key = url_key(url)
+    for own in filter(None, (document.url, document.canonical)):
+        own_key = url_key(own)
+        if key == own_key or key.startswith((f"{own_key}?", f"{own_key}&")):
+            return True
+    return False
+
+
+@lru_cache(maxsize=8192)
+def _words(names: str) -> str:
+    # A class with a colon applies only in some state, such as `hover:line-through`.
+    plain = " ".join(name for name in names[:400].split() if ":" not in name)
+    return " ".join(_WORD.findall(plain)).lower()

@@ -1,0 +1,154 @@
+"""Weigh the price that a page shows against the one that it states in markup."""
+
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+from leadscrawl import lexicons
+from leadscrawl.html.evidence import Evidence
+from leadscrawl.shops.area import NAME_REACH, Area
+from leadscrawl.shops.marks import marks
+from leadscrawl.shops.model import Roles
+from leadscrawl.shops.pricing import MIN_SCORE, STATED_WEIGHT, STRONG_SCORE, is_in
+from leadscrawl.shops.roles import NEIGHBOURHOOD, Candidate
+from leadscrawl.shops.stated import StatedOffer
+
+MIN_CONFIDENCE = 0.5  # a price below it is withheld
+AGREED = 0.99  # the page and its markup say the same
+STATED_ONLY = 0.75  # the page shows no price, as when a script fills it in
+DOUBTED = 0.6  # markup and page differ, and the page's amount is the less credible
+SURE_SCORE = 6.0  # an amount's score at which it is as good as certain
+CLEAR_LEAD = 0.5  # in score, over another amount that might be the price
+MAX_PASSED_OVER = 12
+
+# Where markup states an amount that the page shows only in such a role, it is not the price.
+_NEVER_PRICE = frozenset({"former", "list", "member", "coupon", "instalment"})
+
+
+@dataclass(slots=True)
+class Verdict:
+    price: Decimal | None = None
+    evidence: Evidence | None = None
+    shown: Candidate | None = None  # the amount on the page that gave it
+    offer: StatedOffer | None = None  # the stated offer that gave it, or agrees
+    conflicts: list[str] = field(default_factory=list)
+
+
+def decide(
+    area: Area,
+    ranked: list[Candidate],
+    offers: list[StatedOffer],
+    chosen: StatedOffer | None,
+    roles: Roles,
+) -> Verdict:
+    """`offers` are those for a new item, the default first. `chosen` is what the URL selects."""
+    best = _best_shown(ranked, offers)
+    agreeing = next((o for o in offers if best and best.value in o.prices), None)
+    stated = next((offer for offer in offers if offer.price), None)
+    if chosen and chosen.price and (best is None or (agreeing and best.value not in chosen.prices)):
+        # The server sends the default variant's price, and a script then shows the chosen one's.
+        verdict = _from_markup(area, chosen, STATED_ONLY)
+    elif best and agreeing:
+        verdict = _from_page(area, best, AGREED, roles)
+        verdict.offer = agreeing
+    elif best and (stated is None or _overrules(best, stated, ranked)):
+        verdict = _from_page(area, best, _confidence(best, ranked, roles), roles)
+        if stated and not _is_in_cents(stated, best):
+            verdict.conflicts.append(
+                f"price: {stated.method} says {stated.price}, the page {best.value}"
+            )
+    elif stated and not _is_disowned(area, stated, ranked):
+        verdict = _from_markup(area, stated, DOUBTED if best else STATED_ONLY)
+    else:
+        verdict = Verdict(evidence=Evidence("withheld", None, 0.0) if ranked or stated else None)
+    return _explained(verdict, ranked, stated)
+
+
+def _best_shown(ranked: list[Candidate], offers: list[StatedOffer]) -> Candidate | None:
+    best = ranked[0] if ranked and ranked[0].may_be_price else None
+    is_stated = best is not None and any(best.value in offer.prices for offer in offers)
+    if best and (best.score >= MIN_SCORE or is_stated):
+        if is_stated:
+            return best
+        # A price for paying at once is open to every shopper: the shop's own word decides.
+        cash = (c for c in ranked if c.role == "cash" and any(c.value in o.prices for o in offers))
+        return next(cash, best)
+    return None
+
+
+def _overrules(best: Candidate, stated: StatedOffer, ranked: list[Candidate]) -> bool:
+    """Whether the page's amount wins over another one in the markup."""
+    if best.is_hidden:
+        return False
+    for other in ranked:
+        if other.value in stated.prices and other.wording and not other.is_hidden:
+            if other.role in (*_NEVER_PRICE, "net", "used", "unit", "highest"):
+                return True
+            if abs(other.place - best.place) <= NEIGHBOURHOOD or other.may_be_price:
+                return best.score > other.score + STATED_WEIGHT * (not other.may_be_price)
+    meanings = marks().meanings.get(best.amount.mark or "")
+    is_converted = meanings and stated.currency and stated.currency not in meanings
+    return best.score >= STRONG_SCORE or bool(is_converted) or _is_in_cents(stated, best)
+
+
+def _is_in_cents(stated: StatedOffer, shown: Candidate) -> bool:
+    return stated.price == shown.value * 100
+
+
+def _is_disowned(area: Area, stated: StatedOffer, ranked: list[Candidate]) -> bool:
+    """Whether the page says that the markup's amount is not what a shopper pays."""
+    same = [c for c in ranked if c.value in stated.prices and c.wording and not c.is_hidden]
+    if same and all(c.role in _NEVER_PRICE - {"instalment"} for c in same):
+        return True
+    start = area.anchor.index if area.anchor else 0
+    return not same and any(
+        lexicons.mentions("price.on_request", text.value[:80]) and area.is_own(text)
+        for text in area.document.texts[start : start + NAME_REACH]
+    )
+
+
+def _confidence(best: Candidate, ranked: list[Candidate], roles: Roles) -> float:
+    """Just enough at the least score; and more is asked of an amount outside the template's field."""
+    least = STRONG_SCORE if "price" in roles and not is_in(best, roles["price"]) else MIN_SCORE
+    confidence = MIN_CONFIDENCE + (AGREED - MIN_CONFIDENCE) * (best.score - least) / (
+        SURE_SCORE - least
+    )
+    rival = next((c for c in ranked if c.may_be_price and c.value != best.value), None)
+    if rival and best.score - rival.score < CLEAR_LEAD:
+        confidence = min(confidence, DOUBTED)
+    return max(min(confidence, AGREED - 0.02), 0.0)
+
+
+def _from_page(area: Area, shown: Candidate, confidence: float, roles: Roles) -> Verdict:
+    method = "wrapper" if is_in(shown, roles.get("price", [])) else "page-rule"
+    path = area.document.path(shown.amount.element)
+    if confidence < MIN_CONFIDENCE:
+        return Verdict(evidence=Evidence("withheld", path, confidence))
+    return Verdict(shown.value, Evidence(method, path, confidence), shown)
+
+
+def _from_markup(area: Area, offer: StatedOffer, confidence: float) -> Verdict:
+    path = None if offer.element is None else area.document.path(offer.element)
+    return Verdict(offer.price, Evidence(offer.method, path, confidence), offer=offer)
+
+
+def _explained(verdict: Verdict, ranked: list[Candidate], stated: StatedOffer | None) -> Verdict:
+    if (evidence := verdict.evidence) is None:
+        return verdict
+    reasons = [
+        f"{c.amount}: {_why_not(c)}"
+        for c in ranked[: 4 * MAX_PASSED_OVER]
+        if c.value != verdict.price
+    ]
+    if stated and verdict.offer is None:
+        reasons.insert(0, f"{stated.price} in {stated.method}: the page says otherwise")
+    passed_over = tuple(dict.fromkeys(reasons))[:MAX_PASSED_OVER]
+    verdict.evidence = Evidence(evidence.method, evidence.path, evidence.confidence, passed_over)
+    return verdict
+
+
+def _why_not(candidate: Candidate) -> str:
+    if candidate.role != "current":
+        return f"{candidate.role.replace('_', ' ')}, {candidate.reason}"
+    if candidate.is_hidden:
+        return "hidden"
+    return f"too far from the name and the buy button, or too unlike a price (score {candidate.score:.1f})"
