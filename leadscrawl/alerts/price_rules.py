@@ -11,6 +11,7 @@ from leadscrawl.errors import InputError
 from leadscrawl.records.answers import Change, Listed
 from leadscrawl.records.base import record_id
 from leadscrawl.records.readings import Offer
+from leadscrawl.reports.catalogue import load_catalogue
 from leadscrawl.reports.ranks import site_ranks
 from leadscrawl.reports.scope import Scope
 from leadscrawl.store.batches import among, scan_among
@@ -38,8 +39,6 @@ def price_moved(rule: PriceRule, occasion: Occasion) -> Iterator[Finding]:
 
 
 def below_reference(rule: ReferenceRule, occasion: Occasion) -> Iterator[Finding]:
-    from leadscrawl.reports.catalogue import load_catalogue
-
     scope, store = occasion.scope, occasion.scope.store
     catalogue = load_catalogue(scope.config.compare)
     if catalogue is None:

@@ -52,7 +52,7 @@ def update_changes(store: Store, site: str, *, rebuild: bool = False) -> int:
         delete_among(store, Change, "id", before - derived)
         _replace_products(store, site, history)
     ledger = Ledger(
-        id=site, runs=stamps, covered=history.covered, blind_spots=sorted(history.blind_spots)
+        id=site, runs=stamps, covered_by=history.covered_by, blind_spots=sorted(history.blind_spots)
     )
     products = [history.products[product] for product in sorted(history.touched)]
     store.put([*products, *history.holds.values(), *news, ledger])
@@ -76,7 +76,7 @@ def _resumed(store: Store, ledger: Ledger) -> History:
     return History(
         products={listed.id: listed for listed in store.scan(Listed, [Is("site", ledger.id)])},
         holds={hold.id: hold for hold in store.scan(Hold, [Is("site", ledger.id)])},
-        covered=ledger.covered,
+        covered_by=ledger.covered_by,
         blind_spots=set(ledger.blind_spots or ()),
     )
 
@@ -93,7 +93,7 @@ def _change_ids(store: Store, site: str) -> set[str]:
 
 def _visited_before(store: Store, history: History, seen: Sightings) -> set[str]:
     """New products whose pages an earlier run fetched, and took for something else."""
-    if not history.covered:
+    if not history.covered_by:
         return set()
     new = {o.url: o.product for o in seen.offers.values() if o.product not in history.products}
     earlier = [

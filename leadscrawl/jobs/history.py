@@ -27,7 +27,7 @@ _CURRENT = ("url", "price", "regular_price", "currency", "availability")
 class History:
     products: dict[str, Listed] = field(default_factory=dict)
     holds: dict[str, Hold] = field(default_factory=dict)
-    covered: bool = False
+    covered_by: str | None = None
     blind_spots: set[str] = field(default_factory=set)
     touched: set[str] = field(default_factory=set)  # products that need writing
 
@@ -55,15 +55,17 @@ class History:
     def _is_baseline(self, seen: Sightings) -> bool:
         """Whether the run may have reached pages that earlier ones could not."""
         opened = (seen.answered[spot] for spot in self.blind_spots & seen.answered.keys())
-        return not self.covered or any(
+        # An archive may hold any part of a site, so it is a baseline only for other archives.
+        return self.covered_by not in ("crawl", seen.run.source) or any(
             visit.kind not in ("product", "article", "gone") for visit in opened
         )
 
     def _extend_coverage(self, seen: Sightings) -> None:
         if self._is_baseline(seen):
             yielded = any(v.kind in ("product", "article") for v in seen.answered.values())
-            self.covered = seen.run.outcome == "finished" and yielded
-            self.blind_spots = self.blind_spots | seen.failed if self.covered else set()
+            whole = seen.run.outcome == "finished" and yielded
+            self.covered_by = seen.run.source if whole else None
+            self.blind_spots = self.blind_spots | seen.failed if whole else set()
         self.blind_spots -= seen.answered.keys()
 
     def _arrivals(self, seen: Sightings, new: list[Offer]) -> list[Offer]:

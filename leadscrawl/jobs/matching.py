@@ -46,9 +46,16 @@ def suggestions(store: Store, site: str | None = None) -> Iterator[tuple[Pair, L
     """The pairs that wait for a user's word, the likeliest first."""
     pairs = list(store.scan(Pair, [Is("state", "suggested")], order=["-score"]))
     products = {p.id: p for p in scan_among(store, Listed, "id", _ends(pairs))}
+    shops = defaultdict(set)
+    for member in scan_among(store, Listed, "match", (p.match or "" for p in products.values())):
+        if not member.gone:
+            shops[member.match].add(member.site)
     for pair in pairs:
         one, other = products.get(pair.one), products.get(pair.other)
-        if one and other and one.match != other.match and site in (None, one.site, other.site):
+        if not one or not other or one.gone or other.gone:
+            continue
+        # A product that has its partner in a shop needs no second one there.
+        if site in (None, one.site, other.site) and shops[one.match].isdisjoint(shops[other.match]):
             yield pair, one, other
 
 
@@ -132,7 +139,9 @@ def _sharing(store: Store, site: str, wanted: set[str]) -> dict[str, set[str]]:
 
 def _pair(entry: MatchEntry, other: MatchEntry) -> Pair | None:
     verdict = compare(traits_of(entry), traits_of(other))
-    return verdict and Pair(
+    if verdict is None:
+        return None
+    return Pair(
         id=pair_id(entry.id, other.id),
         one=entry.id,
         other=other.id,

@@ -96,7 +96,7 @@ class Ledger(Record):
     table = "ledgers"
 
     runs: Json = None  # id: a stamp of the run as it was digested
-    covered: bool = False  # a crawl has reached the whole site, but for the blind spots
+    covered_by: str | None = None  # the source of a run that reached all but the blind spots
     blind_spots: Json = None  # addresses that have failed ever since, as `url_key`s
     stale: bool = False  # a rebuild was begun, and must be finished
     releasing: bool = False  # the events that this rebuild adds are news

@@ -124,6 +124,7 @@ def test_a_missing_value_is_no_change_and_hides_none(shop, price):
         {"only": ["", "p0", "p1"]},
         {"only": [""], "today": {"": BLOCKED}, "outcome": "finished"},
         {"only": ["", "all", "p0"], "today": {"all": DOWN}, "outcome": "finished"},
+        {"only": ["", "p0", "p1"], "outcome": "finished", "source": "import"},
         {"today": {"p3": DOWN, "p4": BLOCKED}},
         {"today": {"p3": {"kind": "other"}}},
     ],

@@ -138,7 +138,9 @@ def test_twins_in_one_shop_are_left_to_the_user(store, order):
     for site, count in [("a", 2), ("b", 1)][::order]:
         stock(store, site, *[item("Shirt")] * count)
     assert groups(store) == []
-    assert len(list(suggestions(store))) == 2
+    (pair, _, _), _ = suggestions(store)
+    decide(store, pair.id, same=True)
+    assert list(suggestions(store)) == []
 
 
 def test_a_relisted_product_takes_the_place_of_the_one_that_went(store):
