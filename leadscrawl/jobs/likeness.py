@@ -6,9 +6,7 @@ from itertools import combinations
 from typing import Literal
 from zlib import crc32
 
-from leadscrawl.jobs.traits import Traits, describe
-
-__all__ = ["Verdict", "compare", "conflict", "describe", "keys"]
+from leadscrawl.jobs.traits import Traits
 
 Method = Literal["gtin", "part_number", "name"]
 
@@ -26,7 +24,7 @@ class Verdict:
 
 def keys(traits: Traits) -> set[str]:
     """Products that `compare` finds certain share one of these, and most that it suggests."""
-    found = {f"gtin {traits.gtin}"} if traits.gtin else set()
+    found = {f"gtin {traits.barcode}"} if traits.barcode else set()
     found |= {f"part {part}" for part in (traits.mpn, traits.sku, *traits.codes) if part}
     for name in {traits.tokens, _without(traits.tokens, traits.brand)} - {()}:
         found.add(f"name {crc32(' '.join(sorted(name)).encode()):x}")
@@ -58,16 +56,25 @@ def compare(a: Traits, b: Traits) -> Verdict | None:
     if a.gtin and b.gtin:
         unrelated = branded is False and not score  # one of the shops has a wrong number
         return Verdict("gtin", score, same_pack and not unrelated)
+    if (
+        a.barcode
+        and a.barcode == b.barcode
+        and branded is not False
+        and _supported(one, other, branded)
+    ):
+        return Verdict("gtin", score, same_pack and a.editions == b.editions)
     if branded is not False and (sure := _by_part_number(a, b, score)) is not None:
         return Verdict("part_number", score, sure and same_pack and bool(branded))
     if not same_pack or a.editions != b.editions or _differ(a.mpn, b.mpn):
         return None
     if _same_name(a, b, one, other):
         return Verdict("name", 1.0, branded or (branded is None and _names_a_model(a, b, one)))
-    numbers = _numbers(one), _numbers(other)
-    agree = set(numbers[0]) <= set(numbers[1]) or set(numbers[1]) <= set(numbers[0])
     alike = score >= MIN_SUGGESTION or (branded and a.codes & b.codes)
-    return Verdict("name", score, False) if alike and agree and branded is not False else None
+    return (
+        Verdict("name", score, False)
+        if alike and _numbers_agree(one, other) and branded is not False
+        else None
+    )
 
 
 def _differ(one: object, other: object) -> bool:
@@ -82,6 +89,12 @@ def _same_brand(a: Traits, b: Traits) -> bool | None:
         # "Battery for Canon" by Patona is not Canon's.
         return not (a.brand and b.brand and (a.accessory or b.accessory))
     return False if a.brand and b.brand else None
+
+
+def _supported(one: tuple[str, ...], other: tuple[str, ...], branded: bool | None) -> bool:
+    """Whether the names bear out a barcode that may be a shop's own, or mistyped."""
+    score = _overlap(one, other)
+    return _numbers_agree(one, other) and (score > 0 if branded else score >= MIN_PART_OVERLAP)
 
 
 def _by_part_number(a: Traits, b: Traits, score: float) -> bool | None:
@@ -124,6 +137,11 @@ def _without(tokens: tuple[str, ...], brand: tuple[str, ...]) -> tuple[str, ...]
 
 def _numbers(tokens: tuple[str, ...]) -> list[str]:
     return [token for token in tokens if token[0].isdigit()]
+
+
+def _numbers_agree(one: tuple[str, ...], other: tuple[str, ...]) -> bool:
+    fewer, more = sorted((set(_numbers(one)), set(_numbers(other))), key=len)
+    return fewer <= more
 
 
 def _overlap(one: tuple[str, ...], other: tuple[str, ...]) -> float:

@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import cache
 
 from leadscrawl import lexicons
-from leadscrawl.text import UNSPACED, fold, squash, words
+from leadscrawl.text import UNSPACED, fold, squash
 
 MAX_NAME_LENGTH = 300
 MIN_PART_LENGTH = 4  # shorter part numbers recur within one brand
@@ -46,7 +46,8 @@ _IN_STORE_PREFIXES = ("02", "04", "2")  # GS1 leaves these to each shop's own us
 
 @dataclass(frozen=True, slots=True)
 class Traits:
-    gtin: str | None
+    barcode: str | None  # padded to 14 digits
+    gtin: str | None  # the barcode, if it can be trusted on its own
     brand: tuple[str, ...]
     mpn: str | None
     sku: str | None
@@ -83,8 +84,10 @@ def describe(
     colours, text = _take("matching_colours", text)
     wearers, text = _take("matching_wearers", text)
     tokens = _tokens(text)
+    barcode = _barcode(gtin)
     return Traits(
-        gtin=_global_gtin(gtin),
+        barcode=barcode,
+        gtin=barcode if barcode and _is_global(barcode) else None,
         brand=_brand(brand),
         mpn=_part_number(mpn),
         sku=_part_number(sku),
@@ -170,12 +173,14 @@ def _part_number(text: str | None) -> str | None:
     return part if plausible and any(map(str.isdigit, part)) else None
 
 
-def _global_gtin(gtin: str | None) -> str | None:
-    """Padded to 14 digits, if it is valid and means the same in every shop."""
-    digits = "".join(words(gtin or ""))
-    if not re.fullmatch(r"[0-9]{8}|[0-9]{12,14}", digits) or len(set(digits)) == 1:
-        return None
-    padded = digits.zfill(14)
-    total = sum(int(digit) * (1 if place % 2 else 3) for place, digit in enumerate(padded))
-    local = padded[1:].startswith(_IN_STORE_PREFIXES) or "123456789" in padded
-    return None if total % 10 or local else padded
+def _barcode(gtin: str | None) -> str | None:
+    digits = squash(gtin or "")
+    plausible = re.fullmatch(r"[0-9]{8}|[0-9]{11,14}", digits) and len(set(digits)) > 1
+    return digits.zfill(14) if plausible else None
+
+
+def _is_global(barcode: str) -> bool:
+    """Whether it is a valid GTIN that means the same in every shop."""
+    total = sum(int(digit) * (1 if place % 2 else 3) for place, digit in enumerate(barcode))
+    local = barcode[1:].startswith(_IN_STORE_PREFIXES) or "123456789" in barcode
+    return total % 10 == 0 and not local

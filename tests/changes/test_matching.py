@@ -4,8 +4,9 @@ from hypothesis import strategies as st
 
 from leadscrawl.errors import InputError
 from leadscrawl.jobs import matching
-from leadscrawl.jobs.likeness import compare, describe, keys
+from leadscrawl.jobs.likeness import compare, keys
 from leadscrawl.jobs.matching import decide, suggestions, update_matches
+from leadscrawl.jobs.traits import describe
 from leadscrawl.records.answers import Listed
 from tests.changes.shops import GONE, Shop
 
@@ -29,6 +30,11 @@ def verdict(one, other):
     ("one", "other", "method"),
     [
         (item("Kettle", gtin=EAN), item("Wasserkocher", None, gtin=f"0{EAN}"), "gtin"),
+        (
+            item("Squall Jacke", gtin="2001234567893"),
+            item("Squall coat", gtin="2001234567893"),
+            "gtin",
+        ),
         (item("Tissues", gtin="036000291452"), item("Box", gtin="0036000291452"), "gtin"),
         (item("Drill", mpn="GSR-120"), item("Bohrer", "ACME GmbH", mpn="gsr 120"), "part_number"),
         (
