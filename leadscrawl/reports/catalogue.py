@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from pathlib import Path
 from typing import Protocol
@@ -11,23 +11,16 @@ from typing import Protocol
 from leadscrawl.config.comparing import CompareSettings
 from leadscrawl.errors import InputError
 from leadscrawl.files import TableRow, read_table
+from leadscrawl.jobs.likeness import conflict, describe
 from leadscrawl.records.answers import Listed
 from leadscrawl.records.base import MAX_MONEY, money
-from leadscrawl.reports.cells import Amounts, currency_of, is_blank, mistake
+from leadscrawl.reports.cells import Amounts, currency_of, data_rows, headings, is_blank, mistake
 from leadscrawl.reports.rates import Rates, load_rates
 from leadscrawl.text import squash, words
 
 MIN_DISTINCTIVE = 6  # characters of a part number that needs no brand beside it
 _GTIN_DIGITS = 14
-_COLUMNS = {
-    "name": ("product", "product name", "title", "article", "item", "bezeichnung", "produkt"),
-    "brand": ("manufacturer", "vendor", "make", "marke", "hersteller", "marque", "marca"),
-    "gtin": ("ean", "ean13", "gtin13", "upc", "barcode", "isbn", "jan", "ean code"),
-    "mpn": ("part number", "part no", "model", "model number", "herstellernummer"),
-    "sku": ("article number", "item number", "product code", "code", "artikelnummer"),
-    "price": ("reference price", "rrp", "msrp", "map", "list price", "uvp", "preis", "prix"),
-    "currency": ("currency code", "währung", "devise", "moneda", "valuta", "waluta"),
-}
+_COLUMNS = ("name", "brand", "gtin", "mpn", "sku", "reference", "price", "currency")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -81,6 +74,7 @@ class Catalogue:
         ]
         for entries in candidates:
             fitting = {entry for entry in entries if not (gtin and entry.gtin)}
+            fitting = {entry for entry in fitting if not _other_variant(entry, product)}
             if len(fitting) == 1:
                 return fitting.pop()
         return None
@@ -107,17 +101,20 @@ class Catalogue:
 
 def is_new(listed: Listed) -> bool:
     """A reference price is not meant for used or refurbished goods."""
-    return (listed.condition or "new").lower().startswith("new")
+    return describe(name=listed.name, condition=listed.condition).condition == "new"
 
 
 def load_catalogue(settings: CompareSettings) -> Catalogue | None:
     if not settings.catalogue:
         return None
     path = Path(settings.catalogue).expanduser()
-    rows = [row for row in read_table(path, _COLUMNS) if _names(row)]
+    table = read_table(path, {column: headings(column) for column in _COLUMNS})
+    rows = [row for row in data_rows(table) if _names(row)]
     if not rows:
         raise InputError(f"{path} lists no product. Give each a name, gtin or mpn, under a header.")
-    amounts = Amounts(path, rows, "price")
+    # Beside a recommended price, "price" is what the user charges or pays.
+    column = "reference" if any("reference" in row.cells for row in rows) else "price"
+    amounts = Amounts(path, rows, column)
     entries: dict[object, Entry] = {}
     for row in rows:
         entry = _entry(path, row, amounts, settings.currency)
@@ -140,6 +137,8 @@ def _entry(path: Path, row: TableRow, amounts: Amounts, usual: str | None) -> En
         if price >= MAX_MONEY:
             raise mistake(path, row, f"{price} is no price. Check the order of the columns.")
         currency = currency_of(path, row, written, usual)
+        if (mark := amounts.mark(row)) and currency_of(path, row, mark, currency) != currency:
+            raise mistake(path, row, f"the price is in {mark}, not in {currency}. Correct one.")
     gtin = _gtin(names.get("gtin"))
     if "gtin" in names and not gtin:
         raise mistake(
@@ -175,6 +174,13 @@ def _name(product: Described) -> str:
 def _name_key(name: str) -> str:
     """Words stay apart, so that 1.5 l is not 15 l; and a Model+ is not a Model."""
     return " ".join(words(name.replace("+", " plus ")))
+
+
+def _other_variant(entry: Entry, product: Described) -> bool:
+    """Sizes, colours and packs often share a part number, and not a price."""
+    ours, theirs = describe(name=entry.name), describe(name=product.name)
+    theirs = replace(theirs, condition=ours.condition)  # used goods are stocked all the same
+    return conflict(ours, theirs) or (ours.pack or 1) != (theirs.pack or 1)
 
 
 def _other_brand(entry: Entry, product: Described) -> bool:

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from decimal import Decimal
 from pathlib import Path
 
+from leadscrawl import lexicons
 from leadscrawl.errors import InputError
 from leadscrawl.files import TableRow
 from leadscrawl.shops.marks import marks
 from leadscrawl.shops.numbers import normal
+from leadscrawl.text import fold, squash
 
 _NOTHING = ("", "-", "–", "—", "n/a", "#n/a", "na", "null", "none", "nan")
 _MARK = r"[^\d\-−(]{0,8}?"
@@ -26,16 +28,32 @@ def is_blank(text: str) -> bool:
     return text.lower() in _NOTHING
 
 
+def headings(column: str) -> tuple[str, ...]:
+    return lexicons.phrases(f"table_headings.{column}")
+
+
+def data_rows(rows: Sequence[TableRow]) -> list[TableRow]:
+    """Without rules and fences, and without a last row of totals."""
+    rows = [row for row in rows if squash("".join(row.cells.values()))]
+    totals = {squash(word) for word in lexicons.phrases("table_rows.total")}
+    is_total = rows and not totals.isdisjoint(map(squash, rows[-1].cells.values()))
+    return rows[:-1] if is_total else rows
+
+
 def currency_of(path: Path, row: TableRow, written: str, usual: str | None = None) -> str:
     """From a code or a sign. `usual` settles a sign that several currencies share."""
-    meanings = marks().meanings.get(written) or marks().meanings.get(written.upper(), ())
+    meanings = _meanings(written)
     if usual and usual in meanings:
         return usual
     if len(meanings) == 1:
         return meanings[0]
-    if re.fullmatch("[A-Za-z]{3}", written):
-        return written.upper()
-    raise mistake(path, row, f"'{written}' names no one currency. Give its code, such as USD.")
+    raise mistake(path, row, f"{written[:40]!r} names no one currency. Give its code, such as USD.")
+
+
+def _meanings(written: str) -> tuple[str, ...]:
+    code = fold(written).upper().rstrip(".")
+    known = (marks().meanings.get(mark) for mark in (written, written.rstrip("."), code))
+    return next(filter(None, known), (code,) if re.fullmatch("[A-Z]{3}", code) else ())
 
 
 class Amounts:
@@ -80,7 +98,10 @@ class Amounts:
             return None
         if not (found := _AMOUNT.fullmatch(text.removeprefix("+"))):
             raise self._no_number(row)
-        return (found[3] or found[1]).strip(), found[2]
+        written = [mark.strip() for mark in (found[1], found[3]) if mark]
+        if not all(map(_meanings, written)):  # as in "5k", "10%" or "#DIV/0!"
+            raise self._no_number(row)
+        return written[-1] if written else "", found[2]
 
     def _no_number(self, row: TableRow) -> InputError:
         written = row.cells[self._column][:40]

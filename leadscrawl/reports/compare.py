@@ -132,6 +132,8 @@ class _Comparer:
 
     def notes(self, rows: list[Row]) -> list[str]:
         notes = []
+        if self._catalogue and not any(entry.price for entry in self._catalogue.entries):
+            notes.append("The catalogue has no prices. Head their column 'reference price'.")
         currencies = sorted({row["currency"] for row in rows if row["currency"]})
         if not (target := self._currency) and len(currencies) > 1:
             notes.append("Prices in unlike currencies are not compared: give a currency and rates.")

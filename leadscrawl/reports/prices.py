@@ -38,9 +38,9 @@ def _of_products(scope: Scope, options: Options) -> Result:
         for batch in batched(listed, BATCH):
             histories = _histories(scope, options, [product.id for product in batch])
             for product in batch:
-                for point in histories[product.id]:
-                    row = picked(product, ("site", "name", "url")) | point
-                    yield {name: row[name] for name in columns}
+                known = dict.fromkeys(columns) | picked(product, ("site", "name", "url", "product"))
+                # A product that never showed a price still has its row.
+                yield from (known | point for point in histories[product.id] or [{}])
 
     total = store.count(Listed, where)
     return Result(columns, Streamed(rows), total, "products", sortable=_SORTABLE)

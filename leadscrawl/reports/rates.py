@@ -6,17 +6,15 @@ from decimal import Decimal
 from pathlib import Path
 
 from leadscrawl.config.comparing import CompareSettings
+from leadscrawl.errors import InputError
 from leadscrawl.files import read_table
 from leadscrawl.records.base import money
-from leadscrawl.reports.cells import Amounts, currency_of, mistake
+from leadscrawl.reports.cells import Amounts, currency_of, data_rows, headings, mistake
 
 Quote = tuple[str, str, Decimal]  # one unit of the first currency buys so much of the second
 
-_COLUMNS = {
-    "from": ("base", "base currency", "from currency", "source"),
-    "to": ("currency", "to currency", "quote", "quote currency", "target", "code"),
-    "rate": ("exchange rate", "fx rate", "kurs", "wechselkurs", "taux", "tasa", "koers"),
-}
+_FROM = ("base", "base currency", "from currency", "source")
+_TO = ("to currency", "quote", "quote currency", "target", "code")
 
 
 class Rates:
@@ -57,8 +55,8 @@ def load_rates(settings: CompareSettings) -> Rates:
 
 
 def _read(path: Path, usual_base: str | None) -> list[Quote]:
-    rows = read_table(path, _COLUMNS, required=["to", "rate"])
-    rows = [row for row in rows if "rate" in row.cells]
+    columns = {"from": _FROM, "to": (*_TO, *headings("currency")), "rate": headings("rate")}
+    rows = data_rows(read_table(path, columns, required=["to", "rate"]))
     amounts = Amounts(path, rows, "rate", usual_point=".")  # rates often have three places
     quotes: dict[tuple[str, str], Decimal] = {}
     for row in rows:
@@ -73,4 +71,6 @@ def _read(path: Path, usual_base: str | None) -> list[Quote]:
             raise mistake(path, row, f"{rate} is no exchange rate. Correct it, or leave it out.")
         if quotes.setdefault(pair, rate) != rate:
             raise mistake(path, row, f"a second rate from {' to '.join(pair)}. Keep only one.")
+    if not quotes:
+        raise InputError(f"{path} has no rate. Add rows such as: EUR,USD,1.08")
     return [(*pair, rate) for pair, rate in quotes.items()]

@@ -95,6 +95,9 @@ def test_the_command_takes_both_files(command, saved):
         ({"name": "acme  KETTLE 1.5 l"}, D(10)),
         ({"name": "Any", "sku": "AB-12", "brand": "Other"}, None),
         ({"name": "Kettle 15 l"}, None),
+        ({"name": "Acme kettle 1 l", "mpn": "AB-12"}, None),
+        ({"name": "Acme kettle, pack of 2", "mpn": "AB-12"}, None),
+        ({"name": "Kettle (refurbished)", "gtin": GTIN}, None),
         ({"name": "Kettle 1.5 l", "brand": "Other"}, None),
         ({"name": "Kettle 1.5 l", "gtin": "4006381333931"}, None),
         ({"name": "Kettle 1.5 l", "condition": "used"}, None),
@@ -131,6 +134,9 @@ def test_the_other_cells_settle_an_ambiguous_one(saved):
         ("name;price;currency\nA;1,299;EUR", "line 2: .* two ways"),
         ("name;price;currency\nA;-5;EUR", "line 2: .* no number"),
         ("name;price;currency\nA;10 20;EUR", "no number"),
+        ("name;price;currency\nA;5k;EUR", "no number"),
+        ("name;price;currency\nA;#DIV/0!;EUR", "no number"),
+        ("name;price;currency\nA;5 zł;EUR", "not in EUR"),
         ("name;price\nA;5", "no currency"),
         ("name;price\nA;$5", "no one currency"),
         ("ean;name\n4.00638E+12;A", "as text"),
@@ -141,6 +147,17 @@ def test_the_other_cells_settle_an_ambiguous_one(saved):
 def test_a_doubtful_catalogue_is_refused_with_its_line(saved, text, message):
     with pytest.raises(InputError, match=message):
         load_catalogue(CompareSettings(catalogue=saved(text)))
+
+
+def test_the_recommended_price_is_taken_and_a_row_of_totals_is_not(saved):
+    text = "```\nNazwa;Cena;Cena sugerowana\nBut;5 zł;9 zł\nRazem;5;9\n```"
+    (entry,) = load_catalogue(CompareSettings(catalogue=saved(text))).entries
+    assert (entry.name, entry.price, entry.currency) == ("But", D(9), "PLN")
+
+
+def test_a_catalogue_without_prices_is_pointed_out(store, saved):
+    result = compared(store, {"catalogue": saved("name,worth\nPuma Cap,5")})
+    assert "no prices" in result.notes[0]
 
 
 def test_a_workbooks_numbers_are_taken_as_they_are(tmp_path):
@@ -157,7 +174,7 @@ def test_rates_work_backwards_and_across(saved):
     assert [rates.convert(D(10), "USD", to) for to in ("EUR", "PLN", "JPY")] == [D(8), D(40), None]
 
 
-@pytest.mark.parametrize("rows", ["EUR,USD,0", "EUR,USD,1.1\nEUR,USD,1.2", ",USD,1.1"])
+@pytest.mark.parametrize("rows", ["EUR,USD,0", "EUR,USD,1.1\nEUR,USD,1.2", ",USD,1.1", ""])
 def test_doubtful_rates_are_refused(saved, rows):
-    with pytest.raises(InputError, match="line"):
+    with pytest.raises(InputError, match=r"line|no rate"):
         load_rates(CompareSettings(rates_file=saved(f"from,to,rate\n{rows}")))

@@ -36,6 +36,13 @@ def test_a_day_without_a_price_has_no_row(project):
     assert column(project.report("prices", product="suede"), "period") == [day(1), day(2), day(8)]
 
 
+def test_a_product_that_never_had_a_price_is_shown(project, store):
+    store.put(product("ask", "On request", {1: None}))
+    assert column(project.report("prices", product="ask"), "name", "lowest") == [
+        ("On request", None)
+    ]
+
+
 def test_currencies_are_never_mixed(project):
     result = project.report("prices", keyword=["suede", "samba"], by="keyword", period="all")
     assert column(result, "keyword", "currency", "lowest", "highest", "mean") == [
