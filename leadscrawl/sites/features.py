@@ -1,0 +1,277 @@
+"""What the page-kind model sees of a page: measures of its build, and the names in it."""
+
+import re
+from bisect import bisect_left
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
+from statistics import median
+
+from leadscrawl import lexicons
+from leadscrawl.html.document import Document, Element, Text, per_document
+from leadscrawl.html.markup import items, types_of
+from leadscrawl.sites.claims import address_claims, markup_claims, path_segments
+from leadscrawl.sites.commerce import commerce
+from leadscrawl.sites.offers import offers, texts_around
+from leadscrawl.sites.outline import (
+    HEADINGS,
+    Block,
+    blocks,
+    headline,
+    leads_away,
+    own_texts,
+    records,
+    story,
+    title_parts,
+)
+from leadscrawl.text import fold, words
+
+FAR = 1000  # texts between the headline and something that the page lacks
+NEAR = 15  # texts on either side of the headline
+OPENING_LENGTH = 1500  # characters after the headline: about a first screen
+LABEL_LENGTH = 50  # cues count in short texts only; in a sentence they are just words
+TEASER_LENGTH = 25
+WORDS_READ = 6000  # characters
+RECORDS_READ = 40
+
+_CUES = ("stock", "code", "quantity", "related", "sorting", "paging", "read_more", "byline")
+_CUES_MORE = ("commenting", "forum")
+_DATE = re.compile(
+    r"(?<!\d)(?:(?:19|20)\d\d ?[-/.年년] ?\d\d? ?[-/.月월]|\d\d?[-/.] ?\d\d?[-/.] ?(?:19|20)\d\d"
+    r"|\d\d?(?:\.|st|nd|rd|th| de)? [^\W\d]{3,12}[.,]? (?:de )?(?:19|20)\d\d)"
+    r"|[^\W\d]{3}\.? \d\d?(?:st|nd|rd|th)?,? (?:19|20)\d\d"
+)
+_NAME_PART = re.compile(r"[A-Z]?[a-z]{3,14}")
+_CONTROL = re.compile(r"qty|quantity", re.IGNORECASE)
+_ORDERING = re.compile(r"sort|orderby", re.IGNORECASE)
+_PAGER = re.compile(r"paginat|pager|page-numbers|pagenavi", re.IGNORECASE)
+
+
+@dataclass(slots=True)
+class Features:
+    """A name's prefix is its source. Training leaves sources out, since pages lack them too."""
+
+    measures: dict[str, float]
+    tokens: set[str]
+
+
+@per_document
+def features(document: Document) -> Features:
+    groups = {
+        "markup": markup_claims(document),
+        "address": address_claims(document.url),
+        "commerce": commerce(document)._asdict(),
+        "headline": _headline(document),
+        "text": _text(document),
+        "opening": _opening(document),
+        "offer": _offer(document),
+        "records": _records(document),
+        "cue": _cues(document),
+        "tag": _tags(document),
+    }
+    measures = {
+        f"{source}:{name}": float(value)
+        for source, group in groups.items()
+        for name, value in group.items()
+    }
+    return Features(measures, _tokens(document))
+
+
+def _headline(document: Document) -> dict[str, float]:
+    head = headline(document)
+    said = [fold(text).strip(" .:!") for text in (head.text, *title_parts(document)[:1])]
+    service, archive = lexicons.pattern("heading.service"), lexicons.pattern("heading.archive")
+    return {
+        "found": head.element is not None,
+        "h1": head.element is not None and head.element.tag == "h1",
+        "agreement": head.agreement,
+        "words": len(words(head.text)),
+        "title_words": len(words(max(title_parts(document), key=len, default=""))),
+        "question": "?" in head.text,
+        "service": any(map(service.fullmatch, said)),
+        "archive": any(archive.match(text) and ":" in text[:25] for text in said),
+        "in_article": head.element is not None
+        and next(head.element.iterancestors("article"), None) is not None,
+    }
+
+
+def _text(document: Document) -> dict[str, float]:
+    every, body = blocks(document), story(document)
+    length = sum(block.length for block in every)
+    paragraphs = [block.length for block in every if block.is_paragraph]
+    told = sum(block.length for block in body)
+    teasers = [block for block in every if _is_teaser(block)]
+    start = body[0].start if body else len(document.texts)
+    return {
+        "length": length,
+        "linked": sum(block.linked for block in every) / (length or 1),
+        "prose": sum(paragraphs),
+        "prose_share": sum(paragraphs) / (length or 1),
+        "paragraph_length": median(paragraphs or [0]),
+        "story": told,
+        "story_paragraphs": len(body),
+        "story_share": told / (length or 1),
+        "story_of_prose": told / (sum(paragraphs) or 1),
+        "story_distance": _distance(document, [block.start for block in body[:1]]),
+        "teasers": len(teasers),
+        "teaser_share": sum(block.length for block in teasers) / (length or 1),
+        "teasers_before_story": sum(headline(document).start < b.start < start for b in teasers),
+        "linked_headings": sum(block.element.tag in HEADINGS for block in teasers),
+        "plain_headings": sum(b.element.tag in HEADINGS and not b.linked for b in every),
+    }
+
+
+def _is_teaser(block: Block) -> bool:
+    is_long = block.linked >= TEASER_LENGTH or block.element.tag in HEADINGS
+    return is_long and block.linked > 0.8 * block.length
+
+
+def _opening(document: Document) -> dict[str, float]:
+    start = headline(document).start
+    first: list[Block] = []
+    length = 0
+    for block in blocks(document):
+        if block.start > start and length < OPENING_LENGTH:
+            first.append(block)
+            length += block.length
+    end = first[-1].start if first else start
+    return {
+        "blocks": len(first),
+        "linked": sum(block.linked for block in first) / (length or 1),
+        "prose": sum(block.length for block in first if block.is_paragraph) / (length or 1),
+        "teasers": sum(map(_is_teaser, first)),
+        "headings": sum(block.element.tag in HEADINGS for block in first),
+        "tiles": sum(start < document.span(tile)[0] <= end for tile in offers(document).tiles),
+        "dates": sum(start < place <= end for place in _dates(document)),
+    }
+
+
+def _offer(document: Document) -> dict[str, float]:
+    found = offers(document)
+    prices = [price.texts[0].index for price in found.prices]
+    buttons = [document.span(button)[0] for button in found.buttons]
+    tiles = [document.span(tile)[0] for tile in found.tiles]
+    boxes = [texts_around(document, price.element) for price in found.prices[:RECORDS_READ]]
+    in_tiles = sum(end - start for start, end in map(document.span, found.tiles))
+    return {
+        "prices": len({price.value for price in found.prices}),
+        "buttons": len(buttons),
+        "tiles": len(tiles),
+        "tile_buttons": found.tile_buttons,
+        "tile_share": min(in_tiles / (len(own_texts(document)) or 1), 1),
+        "quoted": found.quoted,
+        "price_distance": _distance(document, prices),
+        "button_distance": _distance(document, buttons),
+        "tile_distance": _distance(document, tiles),
+        "price_first": _distance(document, prices) < _distance(document, tiles),
+        "button_first": _distance(document, buttons) < _distance(document, tiles),
+        "price_box": min([*boxes, FAR]),
+    }
+
+
+def _records(document: Document) -> dict[str, float]:
+    members = records(document)
+    read = members[:RECORDS_READ]
+    if not read:
+        return {"count": 0}
+    texts = [document.texts_in(member) for member in read]
+    lengths = [sum(len(text.value) for text in member) for member in texts]
+    whole = sum(len(text.value) for text in own_texts(document))
+    dates = _dates(document)
+    spans = [document.span(member) for member in read]
+    return {
+        "count": len(members),
+        "share": min(sum(lengths) * len(members) / len(read) / (whole or 1), 1),
+        "length": median(lengths),
+        "evenness": median(lengths) / max(lengths),
+        "pictured": sum(member.find(".//img") is not None for member in read) / len(read),
+        "titled": sum(any(map(_is_title_link, member[:8])) for member in texts) / len(read),
+        "dated": sum(bisect_left(dates, a) < bisect_left(dates, b) for a, b in spans) / len(read),
+        "distance": _distance(document, [spans[0][0]]),
+    }
+
+
+def _is_title_link(text: Text) -> bool:
+    is_title = len(text.value) >= TEASER_LENGTH or text.block.tag in HEADINGS
+    return is_title and text.link is not None and leads_away(text.link)
+
+
+@per_document
+def _dates(document: Document) -> list[int]:
+    return [
+        text.index
+        for text in own_texts(document)
+        if text.parent.tag == "time"
+        or (len(text.value) < 2 * LABEL_LENGTH and _DATE.search(text.value))
+    ]
+
+
+def _cues(document: Document) -> dict[str, float]:
+    start = headline(document).start
+    labels = [t for t in document.texts if len(t.value) <= LABEL_LENGTH and not t.navigation]
+    lines = fold("\n".join(text.value for text in labels))
+    place = bisect_left([text.index for text in labels], start)
+    near = fold("\n".join(t.value for t in labels[max(place - NEAR // 2, 0) : place + 2 * NEAR]))
+    found: dict[str, float] = {}
+    for name in (*_CUES, *_CUES_MORE):
+        pattern = lexicons.pattern(f"cue.{name}")
+        found[name] = len(pattern.findall(lines))
+        found[f"near_{name}"] = len(pattern.findall(near))
+    details, results = lexicons.pattern("cue.details"), lexicons.pattern("cue.results")
+    found["details"] = sum(bool(details.fullmatch(s.strip(" :"))) for s in set(lines.split("\n")))
+    found["results"] = any(results.search(s) and re.search(r"\d", s) for s in near.split("\n"))
+    found["dates"] = len(_dates(document))
+    found["date_distance"] = _distance(document, _dates(document))
+    return found
+
+
+def _tags(document: Document) -> dict[str, float]:
+    root = document.root
+    controls = [f"{c.get('name')} {c.get('id')}" for c in root.iter("input", "select")]
+    relations = [link.get("rel", "") for link in root.iter("link", "a")]
+    return {
+        **{tag: sum(1 for _ in root.iter(tag)) for tag in ("img", "article", "pre", "h1", "time")},
+        "checkboxes": sum(field.get("type") == "checkbox" for field in root.iter("input")),
+        "quantities": sum(_CONTROL.search(name) is not None for name in controls),
+        "ordering": any(map(_ORDERING.search, controls)),
+        "comment_form": any("comment" in area.get("name", "") for area in root.iter("textarea")),
+        "pager": any(map(_PAGER.search, _class_names(document))),
+        "next": "next" in relations,
+        "author": sum("author" in relation for relation in relations),
+        "tags": sum("tag" in relation for relation in relations),
+    }
+
+
+def _distance(document: Document, places: list[int]) -> int:
+    """In texts, from the headline. What comes before a headline is seldom about it."""
+    start = headline(document).start
+    return min([FAR, *(p - start if p >= start else 3 * (start - p) for p in places)])
+
+
+def _tokens(document: Document) -> set[str]:
+    head = headline(document)
+    around: list[Element] = []
+    if head.element is not None:
+        around = [head.element, *head.element.iterancestors()]
+    after = (text.value for text in own_texts(document) if text.index >= head.start)
+    body = document.root.find("body")
+    sources = {
+        "class": {part for name in _class_names(document) for part in _name_parts(name)},
+        "around": {p for e in around for a in ("class", "id") for p in _name_parts(e.get(a, ""))},
+        "body": set(() if body is None else body.get("class", "").lower().split()),
+        "markup": {name for item in items(document) for name in types_of(item)},
+        "address": set(words(" ".join(path_segments(document.url)))),
+        "title": set(words(f"{head.text} {document.title[:300]}")),
+        "word": set(words(" ".join(islice(after, WORDS_READ // 10))[:WORDS_READ])),
+    }
+    return {f"{source}:{token}" for source, tokens in sources.items() for token in tokens}
+
+
+@per_document
+def _class_names(document: Document) -> set[str]:
+    return set(document.root.xpath("//@class", smart_strings=False))
+
+
+@lru_cache(maxsize=16384)
+def _name_parts(names: str) -> tuple[str, ...]:
+    return tuple(part.lower() for part in _NAME_PART.findall(names[:300]))
