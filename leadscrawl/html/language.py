@@ -91,9 +91,9 @@ def _declared(document: Document) -> str | None:
 
 
 def _sample(document: Document) -> str:
-    """The longest texts outside navigation, topped up with the title and then the rest."""
+    """The title and the longest texts outside navigation, topped up with the rest."""
     own = [t for t in document.texts if not (t.navigation or t.hidden or t.link is not None)]
-    parts: dict[str, None] = {}
+    parts = {document.title[:TEXT_LENGTH]: None}
     length = 0
     for text in sorted(own, key=lambda text: -min(len(text.value), TEXT_LENGTH)):
         if length >= SAMPLE_LENGTH:
@@ -103,7 +103,7 @@ def _sample(document: Document) -> str:
             length += min(len(text.value), TEXT_LENGTH)
     if length < SURE_LENGTH:
         rest = sorted(document.texts, key=lambda text: text.navigation)[:SAMPLE_LENGTH]
-        parts.update(dict.fromkeys([document.title, *(text.value for text in rest)]))
+        parts.update(dict.fromkeys(text.value for text in rest))
     return " ".join(parts)[:SAMPLE_LENGTH].strip()
 
 

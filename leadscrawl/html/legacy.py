@@ -57,7 +57,9 @@ def legacy_encoding(body: bytes, declared: list[str]) -> str:
             return name
     found = dict.fromkeys(_WORD.findall(text))
     words = list(islice((word for word in found if not word.isascii()), SAMPLE_WORDS))
-    words += islice((w for w in found if w.isascii() and w.islower()), PLAIN_WORDS - len(words) // 3)
+    words += islice(
+        (w for w in found if w.isascii() and w.islower()), PLAIN_WORDS - len(words) // 3
+    )
     scores = {
         name: _likelihood(words, name) + DECLARED_HEAD_START * (name in declared)
         for name in dict.fromkeys([*declared, *SINGLE_BYTE])
@@ -97,7 +99,9 @@ def _multi_byte(text: bytes) -> str | None:
     possible = [name for name in MULTI_BYTE if _decodes(text, name)]
     lines = b" ".join(islice((run for run in text.split() if not run.isascii()), 4 * SAMPLE_WORDS))
     # In one long run of Western text, a lone accent and its neighbour pass for a character.
-    paired = len(re.findall(rb"[\x80-\xff]{2}", lines)) * 4 >= len(re.findall(rb"[\x80-\xff]", lines))
+    paired = len(re.findall(rb"[\x80-\xff]{2}", lines)) * 4 >= len(
+        re.findall(rb"[\x80-\xff]", lines)
+    )
     if not (possible and paired):
         return None
     guess = from_bytes(lines, cp_isolation=possible, preemptive_behaviour=False).best()

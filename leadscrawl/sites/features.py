@@ -24,6 +24,7 @@ from leadscrawl.sites.outline import (
     story,
     title_parts,
 )
+from leadscrawl.sites.platforms import body_names, platform_kind
 from leadscrawl.text import fold, words
 
 FAR = 1000  # texts between the headline and something that the page lacks
@@ -34,8 +35,8 @@ TEASER_LENGTH = 25
 WORDS_READ = 6000  # characters
 RECORDS_READ = 40
 
-_CUES = ("stock", "code", "quantity", "related", "sorting", "paging", "read_more", "byline")
-_CUES_MORE = ("commenting", "forum")
+_CUES = "stock code quantity related sorting paging read_more byline commenting forum"
+_DIGITS = re.compile(r"\d+")
 _DATE = re.compile(
     r"(?<!\d)(?:(?:19|20)\d\d ?[-/.年년] ?\d\d? ?[-/.月월]|\d\d?[-/.] ?\d\d?[-/.] ?(?:19|20)\d\d"
     r"|\d\d?(?:\.|st|nd|rd|th| de)? [^\W\d]{3,12}[.,]? (?:de )?(?:19|20)\d\d)"
@@ -65,6 +66,8 @@ def features(document: Document) -> Features:
         "text": _text(document),
         "opening": _opening(document),
         "offer": _offer(document),
+        "button": _buttons(document),
+        "platform": dict.fromkeys(filter(None, [platform_kind(document)]), True),
         "records": _records(document),
         "cue": _cues(document),
         "tag": _tags(document),
@@ -113,6 +116,8 @@ def _text(document: Document) -> dict[str, float]:
         "story_share": told / (length or 1),
         "story_of_prose": told / (sum(paragraphs) or 1),
         "story_distance": _distance(document, [block.start for block in body[:1]]),
+        "dates": len(_dates(document)),
+        "date_distance": _distance(document, _dates(document)),
         "teasers": len(teasers),
         "teaser_share": sum(block.length for block in teasers) / (length or 1),
         "teasers_before_story": sum(headline(document).start < b.start < start for b in teasers),
@@ -149,23 +154,29 @@ def _opening(document: Document) -> dict[str, float]:
 def _offer(document: Document) -> dict[str, float]:
     found = offers(document)
     prices = [price.texts[0].index for price in found.prices]
-    buttons = [document.span(button)[0] for button in found.buttons]
     tiles = [document.span(tile)[0] for tile in found.tiles]
     boxes = [texts_around(document, price.element) for price in found.prices[:RECORDS_READ]]
     in_tiles = sum(end - start for start, end in map(document.span, found.tiles))
     return {
         "prices": len({price.value for price in found.prices}),
-        "buttons": len(buttons),
         "tiles": len(tiles),
-        "tile_buttons": found.tile_buttons,
         "tile_share": min(in_tiles / (len(own_texts(document)) or 1), 1),
         "quoted": found.quoted,
         "price_distance": _distance(document, prices),
-        "button_distance": _distance(document, buttons),
         "tile_distance": _distance(document, tiles),
         "price_first": _distance(document, prices) < _distance(document, tiles),
-        "button_first": _distance(document, buttons) < _distance(document, tiles),
         "price_box": min([*boxes, FAR]),
+    }
+
+
+def _buttons(document: Document) -> dict[str, float]:
+    found = offers(document)
+    nearest = _distance(document, [document.span(button)[0] for button in found.buttons])
+    return {
+        "own": len(found.buttons),
+        "in_tiles": found.tile_buttons,
+        "nearness": FAR / (nearest + NEAR) if nearest < FAR else 0,
+        "first": nearest < _distance(document, [document.span(tile)[0] for tile in found.tiles]),
     }
 
 
@@ -207,21 +218,17 @@ def _dates(document: Document) -> list[int]:
 
 
 def _cues(document: Document) -> dict[str, float]:
-    start = headline(document).start
     labels = [t for t in document.texts if len(t.value) <= LABEL_LENGTH and not t.navigation]
     lines = fold("\n".join(text.value for text in labels))
-    place = bisect_left([text.index for text in labels], start)
-    near = fold("\n".join(t.value for t in labels[max(place - NEAR // 2, 0) : place + 2 * NEAR]))
+    near = _near_headline(document, labels)
     found: dict[str, float] = {}
-    for name in (*_CUES, *_CUES_MORE):
+    for name in _CUES.split():
         pattern = lexicons.pattern(f"cue.{name}")
         found[name] = len(pattern.findall(lines))
         found[f"near_{name}"] = len(pattern.findall(near))
     details, results = lexicons.pattern("cue.details"), lexicons.pattern("cue.results")
     found["details"] = sum(bool(details.fullmatch(s.strip(" :"))) for s in set(lines.split("\n")))
     found["results"] = any(results.search(s) and re.search(r"\d", s) for s in near.split("\n"))
-    found["dates"] = len(_dates(document))
-    found["date_distance"] = _distance(document, _dates(document))
     return found
 
 
@@ -254,17 +261,28 @@ def _tokens(document: Document) -> set[str]:
     if head.element is not None:
         around = [head.element, *head.element.iterancestors()]
     after = (text.value for text in own_texts(document) if text.index >= head.start)
-    body = document.root.find("body")
+    labels = [text for text in document.texts if len(text.value) <= LABEL_LENGTH * 0.6]
     sources = {
         "class": {part for name in _class_names(document) for part in _name_parts(name)},
         "around": {p for e in around for a in ("class", "id") for p in _name_parts(e.get(a, ""))},
-        "body": set(() if body is None else body.get("class", "").lower().split()),
+        "body": body_names(document),
+        "label": _lines([text for text in labels if not text.navigation]),
+        "near": set(words(_DIGITS.sub("0", _near_headline(document, labels)))),
         "markup": {name for item in items(document) for name in types_of(item)},
         "address": set(words(" ".join(path_segments(document.url)))),
         "title": set(words(f"{head.text} {document.title[:300]}")),
         "word": set(words(" ".join(islice(after, WORDS_READ // 10))[:WORDS_READ])),
     }
     return {f"{source}:{token}" for source, tokens in sources.items() for token in tokens}
+
+
+def _lines(texts: list[Text]) -> set[str]:
+    return set(_DIGITS.sub("0", fold("\n".join(text.value for text in texts))).split("\n"))
+
+
+def _near_headline(document: Document, texts: list[Text]) -> str:
+    place = bisect_left(texts, headline(document).start, key=lambda text: text.index)
+    return fold("\n".join(t.value for t in texts[max(place - NEAR // 2, 0) : place + 2 * NEAR]))
 
 
 @per_document

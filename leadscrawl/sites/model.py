@@ -1,9 +1,38 @@
 """What was learned about a site as a whole."""
 
 from leadscrawl.records.learned import Learned
-from leadscrawl.records.readings import SiteCategory
+from leadscrawl.records.readings import PageKind, SiteCategory
+
+Tally = dict[PageKind, int]  # how many of the sampled pages were of each kind
+
+
+class Cluster(Learned):
+    """A centre that k-means found among a shop's pages, in the four counts of D5.4."""
+
+    kind: PageKind
+    pages: int
+    purity: float  # the share of its pages that looked like `kind` on their own
+    radius: float  # on the scale of log(1 + count)
+    buy_buttons: float
+    price_words: float
+    price_values: float
+    images: float
+
+
+class Settled(Learned):
+    """Pages that were all of one kind, so that further ones need not be examined."""
+
+    template: str
+    platform: str | None  # what their <body> calls them
+    url_patterns: tuple[str, ...]
+    kind: PageKind
 
 
 class Profile(Learned):
     category: SiteCategory = "other"
     evidence: tuple[str, ...] = ()  # why, in words
+    clusters: tuple[Cluster, ...] = ()
+    templates: dict[str, Tally] = {}
+    url_patterns: dict[str, Tally] = {}
+    settled: tuple[Settled, ...] = ()
+    dates_articles: bool = False  # nearly every article has a date at its headline

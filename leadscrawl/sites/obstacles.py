@@ -12,6 +12,7 @@ from leadscrawl.html.document import Document, Element, per_document
 from leadscrawl.html.markup import items_of_type
 from leadscrawl.sites.offers import offers
 from leadscrawl.sites.outline import blocks, leads_away, length_of, own_texts, title_parts
+from leadscrawl.sites.platforms import platform_kind
 from leadscrawl.text import fold, words
 
 Obstacle = Literal["blocked", "gone"]
@@ -43,7 +44,6 @@ _CHALLENGE_HEADERS = ("cf-mitigated", "x-amzn-waf-action", "x-vercel-mitigated",
 _MISSING_ADDRESS = re.compile(
     r"/(?:error[-_/]?)?(?:404|(?:page-?)?not-?found)(?:\.\w{3,4}|/)?(?:$|\?)", re.IGNORECASE
 )
-_MISSING_CLASSES = {"error404", "template-404", "cms-noroute-index", "cms-index-noroute"}
 _STATUS_IN_TEXT = re.compile(r"(?<![\w.,-])404(?![\w,-]|\.\d)")
 
 
@@ -221,10 +221,9 @@ def _is_missing_notice(heading: str) -> bool:
 
 def _is_marked_missing(document: Document) -> bool:
     """By the platform, which knew better than its status says."""
-    body = document.root.find("body")
     return (
         document.meta.get("prerender-status-code") in ("404", "410")
-        or (body is not None and not _MISSING_CLASSES.isdisjoint(body.get("class", "").split()))
+        or platform_kind(document) == "gone"
         or (
             any(_MISSING_ADDRESS.search(url) for url in (document.url, document.canonical or ""))
             and any(_says("gone", h) or "404" in h for h in _headings(document))

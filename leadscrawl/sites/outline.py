@@ -14,7 +14,9 @@ PARAGRAPH_LENGTH = 80  # characters outside links; shorter blocks are labels and
 HEADLINE_LENGTH = 250
 HEADLINE_CANDIDATES = 150
 CARD_TEXTS = 45  # a product tile with sizes and badges stays below it
+LONE_CARD_TEXTS = 10  # a larger box is a tile only beside others like it
 CARD_DEPTH = 9
+MANY_H1 = 8
 MOST_OF_PAGE = 0.6  # an "aside" with more of the texts is the page's wrapper: "has-sidebar"
 
 _ASIDE_NAME = re.compile(
@@ -58,7 +60,9 @@ def title_parts(document: Document) -> list[str]:
 
 
 def leads_away(link: Element) -> bool:
-    return not link.get("href", "#").startswith(("#", "javascript", "mailto", "tel:"))
+    target = link.get("href", "#")
+    is_picture = target.partition("?")[0].lower().endswith((".jpg", ".jpeg", ".png", ".webp"))
+    return not (is_picture or target.startswith(("#", "javascript", "mailto", "tel:")))
 
 
 @per_document
@@ -66,7 +70,9 @@ def headline(document: Document) -> Headline:
     """The heading that names the page. On many blogs the <h1> names the site instead."""
     title = set(words(max(title_parts(document), key=len, default="")))
     whole = set(words(document.title[: 2 * HEADLINE_LENGTH]))
-    best, best_score = Headline(None, 0, "", 0), 0.25
+    best, best_score = Headline(None, 0, "", 0), 0.3
+    # Where every menu entry is an <h1>, being one says little.
+    rank = {"h1": 0.6 if len(document.root.findall(".//h1")) < MANY_H1 else 0.2, "h2": 0.1}
     for element in _heading_candidates(document):
         texts = document.texts_in(element)
         text = document.text_of(element) if len(texts) < CARD_TEXTS else ""
@@ -75,9 +81,9 @@ def headline(document: Document) -> Headline:
         said = set(words(text))
         shared = len(said & whole)
         agreement = shared / max(len(said), 1) * min(shared / max(len(title), 1), 1) ** 0.5
-        score = agreement + {"h1": 0.6, "h2": 0.1}.get(str(element.tag), 0)
+        score = agreement + rank.get(str(element.tag), 0)
         score -= 0.3 * texts[0].hidden + 0.3 * texts[0].navigation + 0.7 * _names_site(texts[0])
-        score -= 0.05 * (texts[0].link is not None)
+        score += min(len(text), 50) / 500 - 0.05 * (texts[0].link is not None)
         if score > best_score:
             best, best_score = Headline(element, texts[0].index, text, agreement), score
     return best
@@ -165,17 +171,19 @@ def _body_of(document: Document, paragraph: Element) -> Element:
 def card_of(document: Document, element: Element) -> Element | None:
     """The small box around an element that links to another page and looks like a tile."""
     head = headline(document)
-    linking = None
+    boxes = []
     for box in islice(element.iterancestors(), CARD_DEPTH):
         start, end = document.span(box)
         if end - start > CARD_TEXTS or (head.element is not None and start <= head.start < end):
             break
         if box in _link_holders(document):
-            if box in _picture_links(document):
-                return box
-            if linking is None and _has_twin(document, box):
-                linking = box
-    return linking
+            boxes.append(box)
+    twinned = next((box for box in boxes if _has_twin(document, box)), None)
+    pictured = next((box for box in boxes if box in _picture_links(document)), None)
+    if pictured is None:
+        return twinned
+    is_small = len(document.texts_in(pictured)) <= LONE_CARD_TEXTS
+    return pictured if is_small or twinned is not None else None
 
 
 def _has_twin(document: Document, box: Element) -> bool:

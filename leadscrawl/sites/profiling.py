@@ -1,14 +1,105 @@
 """Decide what a site is, and which of its pages are of which kind."""
 
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from statistics import fmean
 
 from leadscrawl.config.learning import LearningSettings
-from leadscrawl.sites.model import Profile
+from leadscrawl.html.document import Document
+from leadscrawl.records.readings import PageKind
+from leadscrawl.sites.categories import site_category
+from leadscrawl.sites.clusters import learn_clusters
+from leadscrawl.sites.kinds import is_dated, site_scores
+from leadscrawl.sites.model import Profile, Settled, Tally
+from leadscrawl.sites.offers import offers
+from leadscrawl.sites.outline import leads_away
+from leadscrawl.sites.patterns import url_pattern
+from leadscrawl.sites.platforms import platform_kind
+from leadscrawl.sites.rules import SIGN, best
+from leadscrawl.urls import absolute, url_key
 from leadscrawl.wrappers.model import Sample
+
+SETTLED_PAGES = 8  # with fewer, a second kind of page in the template may not have been drawn
+DATED_SHARE = 0.85
 
 
 def learn_profile(
     samples: Sequence[Sample], settings: LearningSettings, signals: frozenset[str] = frozenset()
 ) -> Profile:
-    """`signals` is what the crawl found beside pages: "feed", "news-sitemap"."""
-    return Profile()
+    """`signals` is what the crawl found beside pages: "feed", "news-sitemap".
+
+    Pages are first judged one by one. What most pages of a template, URL pattern or cluster are
+    then helps to judge the doubtful ones.
+    """
+    if not samples:
+        return Profile()
+    documents = [sample.document for sample in samples]
+    kinds = _first_kinds(documents)
+    pages = list(zip(documents, kinds, strict=True))
+    category, evidence = site_category(pages, settings, signals)
+    goods = [(document, kind) for document, kind in pages if kind in ("product", "category")]
+    dated = [is_dated(document) for document, kind in pages if kind == "article"]
+    templates = [sample.match.template.id if sample.match else None for sample in samples]
+    profile = Profile(
+        category=category,
+        evidence=tuple(evidence),
+        clusters=learn_clusters(goods) if category == "shop" else (),
+        templates=_tallies(templates, kinds),
+        url_patterns=_tallies((url_pattern(document.url) for document in documents), kinds),
+        dates_articles=len(dated) >= SETTLED_PAGES and fmean(dated) >= DATED_SHARE,
+    )
+    return profile.model_copy(update={"settled": _settled(samples, profile)})
+
+
+def _first_kinds(documents: list[Document]) -> list[PageKind]:
+    """A page that a category's priced tile links to is likely a product's, whatever its looks."""
+    scores = [site_scores(document, Profile(), None) for document in documents]
+    offered = {
+        target
+        for document, scored in zip(documents, scores, strict=True)
+        if best(scored) == "category"
+        for target in _tile_targets(document)
+    }
+    for document, scored in zip(documents, scores, strict=True):
+        scored["product"] += SIGN * (url_key(document.url) in offered)
+    return [best(scored) for scored in scores]
+
+
+def _tile_targets(document: Document) -> list[str]:
+    links = (next(filter(leads_away, tile.iter("a")), None) for tile in offers(document).tiles)
+    urls = (absolute(document.base_url, a.get("href", "")) for a in links if a is not None)
+    return [url_key(url) for url in urls if url]
+
+
+def _tallies(groups: Iterable[str | None], kinds: list[PageKind]) -> dict[str, Tally]:
+    """A group of one page would only repeat that page's own verdict."""
+    tallies: dict[str, Counter[PageKind]] = defaultdict(Counter)
+    for group, kind in zip(groups, kinds, strict=True):
+        if group is not None:
+            tallies[group][kind] += 1
+    return {g: dict(sorted(t.items())) for g, t in sorted(tallies.items()) if t.total() > 1}
+
+
+def _settled(samples: Sequence[Sample], profile: Profile) -> tuple[Settled, ...]:
+    groups: dict[tuple[str, str], list[tuple[str, PageKind]]] = defaultdict(list)
+    for sample in samples:
+        if sample.match:
+            document = sample.document
+            kind = best(site_scores(document, profile, sample.match))
+            key = (sample.match.template.id, platform_kind(document) or "")
+            groups[key].append((url_pattern(document.url), kind))
+    found = []
+    for (template, platform), pages in sorted(groups.items()):
+        kind, count = Counter(kind for _, kind in pages).most_common()[0]
+        mixed = {pattern for pattern, own in pages if own != kind}
+        patterns = [pattern for pattern, _ in pages if pattern not in mixed]
+        if len(patterns) >= SETTLED_PAGES and (count == len(pages) or platform != kind):
+            found.append(
+                Settled(
+                    template=template,
+                    platform=platform or None,
+                    url_patterns=tuple(sorted(set(patterns))),
+                    kind=kind,
+                )
+            )
+    return tuple(found)

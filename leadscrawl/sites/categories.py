@@ -1,0 +1,102 @@
+"""Tell shops, news sites, blogs and other sites apart."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from statistics import fmean
+
+from leadscrawl import lexicons
+from leadscrawl.config.learning import LearningSettings
+from leadscrawl.html import markup
+from leadscrawl.html.document import Document
+from leadscrawl.records.base import record_id
+from leadscrawl.records.readings import PageKind, SiteCategory
+from leadscrawl.sites.claims import path_segments
+from leadscrawl.sites.commerce import commerce
+from leadscrawl.sites.features import features
+from leadscrawl.text import fold, words
+
+Pages = Sequence[tuple[Document, PageKind]]
+Finding = tuple[int, str]  # its weight, and what was found
+
+GOODS_SHARE = 0.1  # a paper with a cart link in its menu has fewer product and category pages
+ARTICLE_SHARE = 0.3
+ARTICLE_SHARE_WITH_FEED = 0.15
+NEWSROOM_AUTHORS = 5
+NEWSROOM_DESKS = 3  # menu entries such as "Politics" and "Sport"
+
+
+def site_category(
+    pages: Pages, settings: LearningSettings, signals: frozenset[str]
+) -> tuple[SiteCategory, list[str]]:
+    """The category, and the evidence in words."""
+    kinds = Counter(kind for _, kind in pages)
+    evidence = ["pages: " + ", ".join(f"{n} {kind}" for kind, n in kinds.most_common())]
+    drawn = sorted(pages, key=lambda page: record_id(url_path(page[0].url)))[: settings.m]
+    selling = sum(commerce(d).is_e_commerce or kind == "product" for d, kind in drawn)
+    evidence.append(f"{selling} of {len(drawn)} drawn pages have the features of e-commerce")
+    has_goods = kinds["product"] + kinds["category"] >= GOODS_SHARE * len(pages)
+    if selling > settings.p * len(drawn) and has_goods:
+        return "shop", evidence
+    articles = [document for document, kind in pages if kind == "article"]
+    has_feed = bool(signals) or any(_links_feed(document) for document in articles)
+    if len(articles) < (ARTICLE_SHARE_WITH_FEED if has_feed else ARTICLE_SHARE) * len(pages):
+        return "other", evidence
+    evidence += ["it has a feed"] if has_feed else []
+    news, blog = _news_findings(articles, signals), _blog_findings(articles)
+    evidence += [found for _, found in news + blog]
+    is_news = sum(weight for weight, _ in news) > sum(weight for weight, _ in blog)
+    return "news" if is_news else "blog", evidence
+
+
+def url_path(url: str) -> str:
+    return "/".join(path_segments(url))
+
+
+def _links_feed(document: Document) -> bool:
+    types = (link.get("type", "") for link in document.root.iter("link"))
+    return any(name.endswith(("rss+xml", "atom+xml", "feed+json")) for name in types)
+
+
+def _most(articles: list[Document], holds: Callable[[Document], object]) -> bool:
+    return fmean(bool(holds(document)) for document in articles) > 0.5
+
+
+def _most_have(articles: list[Document], measure: str) -> bool:
+    return _most(articles, lambda document: features(document).measures.get(measure))
+
+
+def _news_findings(articles: list[Document], signals: frozenset[str]) -> list[Finding]:
+    authors = {_author(document) for document in articles} - {None}
+    findings = {
+        (3, "it has a news sitemap"): "news-sitemap" in signals,
+        (3, "its articles are marked up as news"): _most_have(articles, "markup:news"),
+        (3, "its menu has a newsroom's sections"): _most(articles, _has_desks),
+        (1, f"its articles have {len(authors)} authors"): len(authors) >= NEWSROOM_AUTHORS,
+        (1, "its name or addresses say news"): _most(articles, lambda d: _is_named(d, "news")),
+    }
+    return [finding for finding, holds in findings.items() if holds]
+
+
+def _blog_findings(articles: list[Document]) -> list[Finding]:
+    findings = {
+        (2, "its articles are marked up as blog posts"): _most_have(articles, "markup:post"),
+        (2, "its name or addresses say blog"): _most(articles, lambda d: _is_named(d, "blog")),
+        (1, "its articles take comments"): _most_have(articles, "tag:comment_form"),
+    }
+    return [finding for finding, holds in findings.items() if holds]
+
+
+def _author(document: Document) -> str | None:
+    marked = (markup.text(item, "author") for item in markup.items(document))
+    return document.meta.get("author") or next(filter(None, marked), None)
+
+
+def _has_desks(document: Document) -> bool:
+    desk = lexicons.pattern("press.desks")
+    entries = {fold(text.value) for text in document.texts if text.link is not None}
+    return sum(desk.fullmatch(entry) is not None for entry in entries) >= NEWSROOM_DESKS
+
+
+def _is_named(document: Document, name: str) -> bool:
+    section = path_segments(document.url)[:1]
+    return name in document.site or name in (*section, *words(document.title)[-3:])
