@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from leadscrawl.errors import InputError
+from leadscrawl.keywords.sentiment.statements import LEANING
 from leadscrawl.records.answers import Listed
 from leadscrawl.records.readings import Alias, KnownUrl, Mention, Page
 from leadscrawl.reports.filters import Filters
@@ -16,7 +17,6 @@ from leadscrawl.reports.scope import Scope
 from leadscrawl.store.query import AnyOf, In, Metric, Row, Where, Words
 from leadscrawl.urls import site_of, start_url
 
-NEUTRAL_BAND = 0.2  # the text around a link counts as neutral this near to zero
 MAX_NAMES = 20  # of the target's products, that are looked for in the sources' text
 
 _COLUMNS: Columns = {
@@ -115,7 +115,7 @@ def _group(link: Row, by: str) -> str:
         return "unknown"
     if by != "sentiment":
         return str(value)
-    return "neutral" if abs(value) < NEUTRAL_BAND else "positive" if value > 0 else "negative"
+    return "neutral" if abs(value) < LEANING else "positive" if value > 0 else "negative"
 
 
 def _summary(links: list[Row]) -> Row:
