@@ -5,16 +5,18 @@ from collections.abc import Iterator
 
 from leadscrawl.articles.bylines import MAX_NAMES, clean_name, names_after_by, names_in
 from leadscrawl.articles.candidates import Candidate
-from leadscrawl.articles.declared import meta_tag, own_items, source_of
+from leadscrawl.articles.declared import meta_tag, own_items, site_names, source_of
 from leadscrawl.articles.lines import DETAILS_SIZE, PROSE_SIZE, Line, lines_of
 from leadscrawl.articles.outline import Outline
 from leadscrawl.articles.roles import FOREIGN, enclosing, is_named
 from leadscrawl.articles.wording import is_labelled, opens_with
 from leadscrawl.html import markup
 from leadscrawl.html.document import Document, Element, Text
+from leadscrawl.html.markup import Item
+from leadscrawl.text import squash
 
 PERSON_SCORE = 0.96
-PUBLISHER_SCORE = 0.62  # markup names the publisher when it knows no better
+PUBLISHER_SCORE = 0.68  # markup names the publisher when it knows no better
 META_SCORE = 0.66  # often the site's owner, whoever wrote the piece
 FAR_NEARNESS = 0.62  # an author's box below the article
 MAX_FAR_LINES = 40
@@ -32,24 +34,29 @@ _AUTHOR_PAGE = re.compile(
 
 
 def declared_authors(document: Document) -> list[Candidate]:
-    found = []
-    for item in own_items(document):
-        for key in ("author", "creator"):
-            people = [markup.resolve(document, v) for v in markup.values(item, key)[:MAX_NAMES]]
-            names = [clean_name(markup.text({"name": person}, "name") or "") for person in people]
-            if value := ", ".join(dict.fromkeys(filter(None, names))):
-                is_publisher = value == markup.text(item, "publisher") or all(
-                    isinstance(p, dict) and "organization" in " ".join(markup.types_of(p))
-                    for p in people
-                )
-                score = PUBLISHER_SCORE if is_publisher else PERSON_SCORE
-                if item[markup.SYNTAX] != "json-ld":  # its value is an element's whole text
-                    score = min(score, META_SCORE)
-                found.append(Candidate(value, item[markup.SYNTAX], score, source_of(item, key)))
+    found = [
+        candidate
+        for item in own_items(document)
+        for key in ("author", "creator")
+        if (candidate := _stated(document, item, key))
+    ]
     for name in filter(document.meta.__contains__, _META_AUTHORS):
         if stated := clean_name(markup.plain_text(document.meta[name])):
             found.append(Candidate(stated, "meta", META_SCORE, meta_tag(document, name)))
     return found
+
+
+def _stated(document: Document, item: Item, key: str) -> Candidate | None:
+    people = [markup.resolve(document, value) for value in markup.values(item, key)[:MAX_NAMES]]
+    names = [clean_name(markup.text({"name": person}, "name") or "") for person in people]
+    if not (value := ", ".join(dict.fromkeys(filter(None, names)))):
+        return None
+    kinds = [" ".join(markup.types_of(p)) if isinstance(p, dict) else "" for p in people]
+    is_publisher = squash(value) in site_names(document) or all("organization" in k for k in kinds)
+    score = PUBLISHER_SCORE if is_publisher else PERSON_SCORE
+    if item[markup.SYNTAX] != "json-ld":  # its value is an element's whole text, with any label
+        score = META_SCORE
+    return Candidate(value, item[markup.SYNTAX], score, source_of(item, key))
 
 
 def shown_authors(outline: Outline) -> list[Candidate]:

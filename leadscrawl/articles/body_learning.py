@@ -9,7 +9,7 @@ from leadscrawl.articles.lines import Line, lines_in, lines_of
 from leadscrawl.articles.locating import locate
 from leadscrawl.articles.model import ArticleModel
 from leadscrawl.articles.outline import Outline
-from leadscrawl.articles.reading import learned_outline
+from leadscrawl.articles.page import learned_outline
 from leadscrawl.articles.roles import enclosing, is_named
 from leadscrawl.articles.selectors import MAX_LAYOUTS, firmness, proposals, select, step_of
 from leadscrawl.html.document import Document, Element
@@ -34,7 +34,7 @@ def learn_body(
         pupils = _pupils(left, remarks, repeated, LATER_LESSONS if selectors else FIRST_LESSONS)
         for document in pupils:
             if document not in lessons:
-                lessons[document] = outline = locate(document, remarks[document])[0]
+                lessons[document] = outline = locate(document, remarks[document])
                 outline.lines = [n for n in outline.lines if n.wording not in repeated]
         taught = [lessons[document] for document in pupils if lessons[document].lines]
         if not (selector := _best_selector(taught, left, remarks, repeated)):
@@ -44,7 +44,9 @@ def learn_body(
     return tuple(selectors), lessons
 
 
-def learn_boxes(outlines: list[Outline], lessons: Lessons) -> tuple[str, ...]:
+def learn_boxes(
+    outlines: list[Outline], lessons: Lessons, repeated: frozenset[str]
+) -> tuple[str, ...]:
     """Named elements in most bodies, whose text differs by page and which the teachers left out."""
     pages: Counter[str] = Counter()
     seen: Counter[str] = Counter()
@@ -54,7 +56,7 @@ def learn_boxes(outlines: list[Outline], lessons: Lessons) -> tuple[str, ...]:
         chosen = set(lesson.lines) if lesson else set()
         steps = set()
         for line in outline.lines:
-            if line.wording in outline.repeated or line.block.tag == "pre":
+            if line.wording in repeated or line.block.tag == "pre":
                 continue
             for step in _boxes(line, outline.container):
                 steps.add(step)

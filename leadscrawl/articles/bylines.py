@@ -86,12 +86,19 @@ def _names(text: str, *, any_case: bool, one_word: bool) -> str | None:
         is_plausible = has_capital or (not names and (any_case or (one_word and count == 1)))
         if not is_plausible or count > MAX_NAME_WORDS or len(name) > MAX_NAME_LENGTH:
             break
-        if not clean_name(name) or (names and is_month(name)):
+        if not clean_name(name) or _is_label(name) or (names and is_month(name)):
             break
         names.append(name)
         if name != piece:
             break
     return ", ".join(dict.fromkeys(names)) or None
+
+
+def _is_label(name: str) -> bool:
+    """Such as "About the author" or "Kommentar von"."""
+    return any(
+        m.end() == len(name) or (len(m[0]) > 4 and not m["weak"]) for m in _marker().finditer(name)
+    )
 
 
 def _leading_name(piece: str) -> str:

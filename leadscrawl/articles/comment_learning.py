@@ -57,8 +57,8 @@ def _echoes(remarks: Remarks) -> frozenset[str]:
 
 def _item_selector(remarks: Remarks, examples: list[Remark]) -> str | None:
     """It must find every comment that the rules found, and nothing that they didn't."""
-    wanted = [e for remark in examples if (e := remark.places["item"]) is not None]
-    allowed = {remark.places["item"] for found in remarks.values() for remark in found}
+    wanted = [remark.element for remark in examples]
+    allowed = {remark.element for found in remarks.values() for remark in found}
     exact = []
     for selector in proposals(wanted, _ITEM_STEPS):
         found = {e for document in remarks for e in select(document.root, selector)}
@@ -69,11 +69,11 @@ def _item_selector(remarks: Remarks, examples: list[Remark]) -> str | None:
 
 
 def _part_selector(examples: list[Remark], part: str) -> str | None:
-    pairs = [(r.places["item"], r.places[part]) for r in examples]
+    pairs = [(r.element, r.places[part]) for r in examples]
     shown = [element for _, element in pairs if element is not None]
 
     def agreement(selector: str) -> int:
-        return sum(item is not None and select(item, selector)[:1] == [e] for item, e in pairs)
+        return sum(select(item, selector)[:1] == [e] for item, e in pairs)
 
     candidates = [s for s in proposals(shown, _ITEM_STEPS) if ":nth" not in s and firmness(s)[1]]
     best = max(candidates, key=agreement, default=None)

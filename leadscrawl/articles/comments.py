@@ -27,6 +27,7 @@ class Remark:
     """A comment, and the elements that it was read from."""
 
     comment: Comment
+    element: Element
     lines: list[Line]  # all of its element's own
     said: list[Line]  # those of the text
     places: dict[str, Element | None]  # by the fields of `CommentModel`
@@ -88,12 +89,11 @@ class _Reader:
             said = []
         comment = Comment(text="\n".join(line.text for line in said), author=author, date=date)
         places = {
-            "item": self.element,
             "text": holder,
             "author": author_element,
             "date": date_element,
         }
-        return Remark(comment, self.lines, said, places)
+        return Remark(comment, self.element, self.lines, said, places)
 
     def _learned(self, part: str) -> Element | None:
         selector = getattr(self.model, part, None)

@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 from leadscrawl.html import markup
 from leadscrawl.html.document import Document, Element, per_document
 from leadscrawl.html.markup import Item
+from leadscrawl.text import squash
 
 _ARTICLE_ENDINGS = ("article", "posting", "report", "review", "recipe", "blogpost")
 _OWN_HOLDERS = ("", "mainEntity", "mainEntityOfPage", "blogPost", "blogPosts")
@@ -18,6 +19,18 @@ def own_items(document: Document) -> list[Item]:
     if len(articles) > 1:
         articles = [i for i in articles if not _is_elsewhere(document, i)] or articles[:1]
     return articles + [item for item in top if "webpage" in markup.types_of(item)]
+
+
+@per_document
+def site_names(document: Document) -> set[str]:
+    """The squashed spellings of the site's own name."""
+    labels = document.site.partition(":")[0].split(".")
+    names = [document.meta.get(key, "") for key in ("og:site_name", "application-name")]
+    names += [document.site, *labels[:-1], "the" + labels[0]]
+    names += [markup.text(i, "name") or "" for i in markup.items_of_type(document, "website")[:1]]
+    stated = squash(document.meta.get("og:title", ""))
+    # Some themes fill in the site's name with the page's title.
+    return {name for name in map(squash, names) if name and (name != stated or name in labels)}
 
 
 def source_of(item: Item, key: str) -> Element:

@@ -45,8 +45,17 @@ class ArticleModel(Learned):
     comments: CommentModel | None = None
     month_first: bool | None = None  # how the site's dates show that 03/04/2025 is to be read
     dates_declared: bool = True  # False if markup gives every article the same moment
-    navigation: tuple[str, ...] = ()  # lines that repeat across pages, with numbers as "0"
+    site_names: tuple[str, ...] = ()  # what every page has in its <title> or <h1>
+    navigation: tuple[str, ...] = ()  # lines that repeat across bodies, with numbers as "0"
 
     @cached_property
     def repeated(self) -> frozenset[str]:
         return frozenset(self.navigation)
+
+    def changed(self, **changes: object) -> "ArticleModel":
+        return self.model_validate(self.model_dump() | changes)
+
+    def without_selectors(self) -> "ArticleModel":
+        """What still holds of the site on a page with another layout."""
+        lasting = {"month_first", "dates_declared", "not_date", "site_names", "navigation"}
+        return self.model_validate(self.model_dump(include=lasting))

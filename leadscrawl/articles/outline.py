@@ -20,7 +20,9 @@ class Outline:
     container: Element  # holds the body
     roles: Roles
     lines: list[Line]  # of the body, or likely to be
-    repeated: frozenset[str] = frozenset()  # wordings that the site's other pages have too
+    method: str  # that found them
+    confidence: float
+    repeated: frozenset[str] = frozenset()  # wordings that the site's other bodies have too
     remarks: set[Line] = field(default_factory=set)  # the lines of readers' comments
     title: Line | None = None
 
@@ -38,19 +40,34 @@ class Outline:
     @cached_property
     def details(self) -> list[tuple[Line, float]]:
         """The short lines that may hold a byline or a date, each with its nearness, up to 1."""
-        lines = lines_of(self.document)
-        top = self.title.index if self.title else self.start
-        end = self.lines[-1].index + 1 if self.lines else self.start
-        opening = min(max(self.start, top) + OPENING_LINES, top + LINES_BELOW_TITLE)
+        lines, top, start = lines_of(self.document), self._top(), self.start
+        end = self.lines[-1].index + 1 if self.lines else start
         nearness = {index: 0.8 - 0.02 * (index - end) for index in range(end, end + LINES_AFTER)}
-        nearness |= {index: 1 - 0.005 * (index - top) for index in range(top, opening)}
-        nearness |= self._above(top)
+        nearness |= dict.fromkeys(range(max(start - 2 * LINES_ABOVE, top), start), 0.75)
+        nearness |= self._below(top) | self._above(top)
         near = ((lines[index], n) for index, n in sorted(nearness.items()) if index < len(lines))
         return [
             (line, n * (0.5 if line.index >= end and self._is_page_footer(line) else 1))
             for line, n in near
             if line is not self.title and line.size <= DETAILS_SIZE and not self.is_foreign(line)
         ]
+
+    def _top(self) -> int:
+        """Pages repeat the title for small screens, and the byline goes with the first."""
+        if self.title is None:
+            return self.start
+        earlier = lines_of(self.document)[
+            max(self.title.index - 2 * LINES_ABOVE, 0) : self.title.index
+        ]
+        twins = (line for line in earlier if line.is_heading and line.text == self.title.text)
+        return next(twins, self.title).index
+
+    def _below(self, top: int) -> dict[int, float]:
+        """Down to the body's second paragraph, since its first may be a standfirst."""
+        prose = [line.index for line in self.lines if line.is_prose and line.index > top][:2]
+        last = max([top + OPENING_LINES, self.start + OPENING_LINES, *prose])
+        indexes = range(top, min(last, top + LINES_BELOW_TITLE))
+        return {index: 1 - 0.005 * (index - top) for index in indexes}
 
     def _above(self, top: int) -> dict[int, float]:
         """Up to the site's own header, which may show today's date."""

@@ -1,9 +1,10 @@
 """What the tags and class names around a text say that it is."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import islice
 
 from leadscrawl import lexicons
 from leadscrawl.articles.lines import HEADINGS, MOSTLY, Line
@@ -11,6 +12,8 @@ from leadscrawl.html.document import Document, Element, Text, per_document
 
 # "comments" and "related" hold other people's titles, dates and names.
 FOREIGN = frozenset({"comments", "related"})
+WRAPPER_SHARE = 0.5
+UNCLOSED_SHARE = 0.3  # of the article inside a prompt, whose tag must have been left open
 _ROLE_OF_TAG = {
     **dict.fromkeys(("nav", "aside", "menu"), "related"),
     **dict.fromkeys(("form", "button", "select", "label", "dialog", "video", "audio"), "prompt"),
@@ -24,10 +27,15 @@ _SILENT = re.compile(
     r"(?:tag|category|has|no|not|with|is|format|elementor|et_pb|siteorigin|so)[-_]|.*[:\[]"
 )
 _CLASS_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_HASH = re.compile(
+    r"(?<![A-Za-z\d])(?:[A-Za-z]*\d+[A-Za-z]|[a-f]+\d{2})[A-Za-z\d]*"
+)  # "3ad5" is no ad
 _MAX_NAMES = 600  # characters of class names worth reading
+_TEMPLATE_IDS = ("comment", "respond", "author", "sidebar", "footer", "newsletter")
 _HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 
 Mark = tuple[str, Element]  # a role, and the element that has it
+Look = tuple[str, str]  # the tag and the names, which the boxes of one kind share
 
 
 def names_of(element: Element) -> str:
@@ -60,14 +68,19 @@ class Roles:
 
     def __init__(self, document: Document, article: Iterable[Line]) -> None:
         self._marks = _marks_of(document)
-        covered: Counter[tuple[str, str]] = Counter()
+        self._roles: dict[Element, frozenset[str]] = {}
+        covered: dict[tuple[str, Look], list[int]] = defaultdict(list)
         total = 0
         for line in article:
             total += line.size
-            for look in {_look(element) for _, element in self.marks(line.block)}:
-                covered[look] += line.size
-        self._wrappers = {look for look, size in covered.items() if 2 * size > total}
-        self._roles: dict[Element, frozenset[str]] = {}
+            for key in {(role, _look(element)) for role, element in self.marks(line.block)}:
+                covered[key].append(line.size)
+        self._wrappers = {
+            look
+            for (role, look), sizes in covered.items()
+            if sum(sizes) > WRAPPER_SHARE * total
+            or (role == "prompt" and len(sizes) > 3 and sum(sizes) > UNCLOSED_SHARE * total)
+        }
 
     def marks(self, element: Element) -> tuple[Mark, ...]:
         pending = []
@@ -115,7 +128,7 @@ def _marks_of(_: Document) -> dict[Element, tuple[Mark, ...]]:
     return {}
 
 
-def _look(element: Element) -> tuple[str, str]:
+def _look(element: Element) -> Look:
     return str(element.tag), element.get("class") or element.get("id") or element.get("style", "")
 
 
@@ -129,9 +142,19 @@ def _role(element: Element) -> str | None:
         return _ROLE_OF_TAG.get(str(tag))
     if element.get("hidden") is not None or _HIDDEN.search(element.get("style", "")):
         return "hidden"
-    # A heading's id is its own text, such as "related-work".
-    names = _words(element.get("class", "")) if tag in HEADINGS else names_of(element)
+    names = _words(element.get("class", "")) if _is_chapter(element) else names_of(element)
     return _role_of_names(names) or _ROLE_OF_TAG.get(str(tag))
+
+
+def _is_chapter(element: Element) -> bool:
+    """The id of a heading, or of a chapter under one, is the author's word: "related-work"."""
+    if element.tag in HEADINGS:
+        return True
+    if "id" not in element.attrib or element.get("class", "").split()[:1] not in ([], ["section"]):
+        return False
+    opening = [child.tag for child in islice(element, 2)]
+    is_text = len(opening) == 2 and opening[0] in HEADINGS and opening[1] in ("p", "blockquote")
+    return is_text and not any(word in element.get("id", "") for word in _TEMPLATE_IDS)
 
 
 @lru_cache(maxsize=8192)
@@ -154,4 +177,5 @@ def _finds(key: str, names: str) -> bool:
 @lru_cache(maxsize=8192)
 def _words(names: str) -> str:
     telling = (name for name in names[:_MAX_NAMES].split() if not _SILENT.match(name))
-    return "/".join(" ".join(_CLASS_WORD.findall(name)).lower() for name in telling)
+    plain = (_HASH.sub(" ", name) for name in telling)
+    return "/".join(" ".join(_CLASS_WORD.findall(name)).lower() for name in plain)

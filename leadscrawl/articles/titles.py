@@ -1,19 +1,22 @@
 """An article's title: the heading that the page's declared titles confirm."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from urllib.parse import urlsplit
 
-from leadscrawl.articles.candidates import Candidate
-from leadscrawl.articles.declared import meta_tag, own_items, source_of
-from leadscrawl.articles.lines import HEADINGS, Line, lines_of
-from leadscrawl.articles.outline import Outline
+from leadscrawl.articles.candidates import MIN_SCORE, Candidate
+from leadscrawl.articles.declared import meta_tag, own_items, site_names, source_of
+from leadscrawl.articles.lines import HEADINGS, Line, line_span, lines_of
+from leadscrawl.articles.outline import LINES_ABOVE, Outline
 from leadscrawl.articles.roles import Roles, enclosing, is_named
 from leadscrawl.html import markup
-from leadscrawl.html.document import Document, Element, join, per_document
+from leadscrawl.html.document import Document, Element, join
 from leadscrawl.text import squash, words
 from leadscrawl.urls import absolute
 
+HEADLINE_SCORE, META_SCORE = 0.58, 0.56  # declared titles are often written for search engines
+UNCONFIRMED_SCORE = 0.3  # of a heading that only its place speaks for
 MAX_TITLE_LENGTH = 300
 MAX_HEADINGS = 60  # candidates that are weighed
 _SEPARATOR = re.compile(
@@ -22,16 +25,24 @@ _SEPARATOR = re.compile(
 _MAX_PARTS = 8
 _TAG_SCORES = {"h1": 0.3, "h2": 0.14, "h3": 0.1}
 _META_TITLES = ("og:title", "twitter:title")
+_KICKER_TEXTS = 3
+# An <h1> alone passes `MIN_SCORE`; a lesser heading needs a declared title to confirm it.
+_BASE = 0.12
+_SIMILAR = 0.9  # sharing all its words in another order confirms it less
+_NAMED = 0.05
+_NEAR = 0.08
+_FOREIGN = 0.15
 _CONFIRMED = 0.42  # what a heading gains when a declared title says the same
 _NEAR_LINES = 30  # from the title down to the running text
 
 
-def title_candidates(outline: Outline) -> list[Candidate]:
+def title_candidates(outline: Outline, known_names: Iterable[str] = ()) -> list[Candidate]:
+    """`known_names` adds what the site's other pages have shown to be its name."""
     document = outline.document
-    declared = _declared(document)
+    names = site_names(document).union(map(squash, known_names))
+    declared = _declared(document, names)
     spellings = {squash(part) for c in declared for part in _parts(c.value)} - {""}
     vocabularies = [set(words(c.value)) for c in declared]
-    start = outline.start
     shown = []
     for line, element in _headings(outline, spellings):
         if not (value := read_title(document, element, outline.roles)):
@@ -39,23 +50,40 @@ def title_candidates(outline: Outline) -> list[Candidate]:
         own = set(words(value))
         overlap = max((len(own & v) / max(len(own | v), 1) for v in vocabularies), default=0)
         is_confirmed = not spellings.isdisjoint((squash(value), squash(line.text)))
-        score = 0.15 + _CONFIRMED * (1 if is_confirmed else overlap)
-        score += _TAG_SCORES.get(str(element.tag), 0) + 0.06 * is_named(element, "title")
-        score += _place_score(outline, line, start)
-        objection = _objection(outline, line, value)
+        score = _BASE + _CONFIRMED * (1 if is_confirmed else overlap * _SIMILAR)
+        score += _TAG_SCORES.get(str(element.tag), 0) + _NAMED * is_named(element, "title")
+        score += _place_score(outline, line)
+        is_site = squash(value) in names or _is_logo(document, line)
+        objection = "it is the site's name" if is_site else None
         shown.append(Candidate(value, "page-rule", score, element, objection))
     return shown + declared
 
 
+def title_pieces(document: Document) -> set[str]:
+    """The texts that may turn out to be the site's name, when its other pages have them too."""
+    found = {line.text for line in lines_of(document) if line.block.tag == "h1"}
+    for title in (document.title, document.meta.get("og:title", "")):
+        marks = list(islice(_SEPARATOR.finditer(title), _MAX_PARTS))
+        found |= {title, *(title[: m.start()] for m in marks), *(title[m.end() :] for m in marks)}
+    return {text for text in found if 0 < len(text) <= MAX_TITLE_LENGTH}
+
+
 def read_title(document: Document, element: Element, roles: Roles) -> str | None:
-    """Without what a heading holds besides: a comment count, a date, a hidden label."""
-    texts = document.texts_in(element)
-    outer = roles.of(element)
-    own = [text for text in texts if roles.of(text.parent) <= outer]
-    whole, bare = (join(part).replace("\n", " ") for part in (texts, own or texts))
-    if whole != bare and any(squash(whole) == squash(c.value) for c in _declared(document)):
-        bare = whole
-    return bare.strip(" ¶#") if len(bare) <= MAX_TITLE_LENGTH else None
+    """Without what a heading holds besides: a kicker, a comment count, a hidden label."""
+    start, end = document.span(element)
+    if not 0 < end - start <= MAX_HEADINGS:
+        return None
+    texts = own = document.texts[start:end]
+    if len(texts) > 1:
+        stated = {
+            squash(candidate.value) for candidate in _declared(document, site_names(document))
+        }
+        outer = roles.of(element)
+        unmarked = [t for t in texts if roles.of(t.parent) <= outer or is_named(t.parent, "kicker")]
+        choices = (texts, unmarked, *(texts[count:] for count in range(1, _KICKER_TEXTS + 1)))
+        own = next((c for c in choices if c and squash(join(c)) in stated), unmarked or texts)
+    title = join(own).replace("\n", " ").strip(" ¶")
+    return title if len(title) <= MAX_TITLE_LENGTH else None
 
 
 def _headings(outline: Outline, spellings: set[str]) -> list[tuple[Line, Element]]:
@@ -80,28 +108,23 @@ def _headings(outline: Outline, spellings: set[str]) -> list[tuple[Line, Element
     return sorted(((line, e) for e, line in nearest), key=lambda pair: pair[0].index)
 
 
-def _place_score(outline: Outline, line: Line, start: int) -> float:
-    distance = start - line.index
-    if distance < -2:
-        score = -0.1
-    else:
-        score = 0.1 * max(1 - abs(distance) / _NEAR_LINES, 0) + 0.05 * (line.block.tag == "h1")
-    return score - 0.15 * outline.is_foreign(line) - 0.05 * line.texts[0].hidden
+def _place_score(outline: Outline, line: Line) -> float:
+    """A title stands just above the body. A heading inside the body's element may be a chapter's."""
+    distance = outline.start - line.index
+    score = -_NEAR
+    if distance >= -2:
+        score = _NEAR * max(1 - abs(distance) / _NEAR_LINES, 0) + _NAMED * (line.block.tag == "h1")
+        first = line_span(outline.document, outline.container)[0]
+        score += _NEAR * (0 < first - line.index <= LINES_ABOVE)
+    return score - _FOREIGN * outline.is_foreign(line) - _NAMED * line.texts[0].hidden
 
 
-def _objection(outline: Outline, line: Line, value: str) -> str | None:
-    document = outline.document
-    if line.wording in outline.repeated:
-        return "the site's other pages have it too"
+def _is_logo(document: Document, line: Line) -> bool:
     link = line.texts[0].link
     target = None if link is None else absolute(document.base_url, link.get("href", ""))
-    goes_home = target is not None and _is_home(target) and not _is_home(document.url)
-    is_logo = any(
-        is_named(e, "site") for e in enclosing(line.texts[0].parent, 2) if e.tag != "body"
-    )
-    if goes_home or is_logo or squash(value) in _site_names(document):
-        return "it is the site's name"
-    return None
+    if target is not None and _is_home(target) and not _is_home(document.url):
+        return True
+    return any(is_named(e, "site") for e in enclosing(line.texts[0].parent, 2) if e.tag != "body")
 
 
 def _is_home(url: str) -> bool:
@@ -109,22 +132,31 @@ def _is_home(url: str) -> bool:
     return not parts.query and parts.path in ("", "/", "/index.html", "/index.php")
 
 
-@per_document
-def _declared(document: Document) -> list[Candidate]:
+def _declared(document: Document, names: set[str]) -> list[Candidate]:
     found = [
-        (markup.text(item, "headline"), item[markup.SYNTAX], 0.58, source_of(item, "headline"))
+        (
+            markup.text(item, "headline"),
+            item[markup.SYNTAX],
+            HEADLINE_SCORE,
+            source_of(item, "headline"),
+        )
         for item in own_items(document)[:2]
     ]
     for name in _META_TITLES:
         if name in document.meta:
             found.append(
-                (markup.plain_text(document.meta[name]), "meta", 0.56, meta_tag(document, name))
+                (
+                    markup.plain_text(document.meta[name]),
+                    "meta",
+                    META_SCORE,
+                    meta_tag(document, name),
+                )
             )
-    found.append((document.title, "title-tag", 0.5, document.root.find(".//title")))
+    found.append((document.title, "title-tag", MIN_SCORE, document.root.find(".//title")))
     return [
         Candidate(bare, method, score, element)
         for value, method, score, element in found
-        if value and (bare := _without_site(document, value[: 2 * MAX_TITLE_LENGTH]))
+        if value and (bare := _without_site(value[: 2 * MAX_TITLE_LENGTH], names))
     ]
 
 
@@ -139,8 +171,7 @@ def _parts(title: str) -> Iterator[str]:
                 yield part
 
 
-def _without_site(document: Document, title: str) -> str:
-    names = _site_names(document)
+def _without_site(title: str, names: set[str]) -> str:
     marks = list(_SEPARATOR.finditer(title))[:_MAX_PARTS]
     for mark in marks:
         if squash(title[mark.end() :]) in names:
@@ -151,14 +182,3 @@ def _without_site(document: Document, title: str) -> str:
     if marks and marks[-1][0].strip() in ("|", "｜") and 2 * marks[-1].start() > len(title):
         return title[: marks[-1].start()]
     return "" if squash(title) in names else title
-
-
-@per_document
-def _site_names(document: Document) -> set[str]:
-    labels = document.site.partition(":")[0].split(".")
-    names = [document.meta.get(key, "") for key in ("og:site_name", "application-name")]
-    names += [document.site, *labels[:-1], "the" + labels[0]]
-    names += [markup.text(i, "name") or "" for i in markup.items_of_type(document, "website")[:1]]
-    stated = squash(document.meta.get("og:title", ""))
-    # Some themes fill in the site's name with the page's title.
-    return {name for name in map(squash, names) if name and (name != stated or name in labels)}

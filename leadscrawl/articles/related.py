@@ -1,0 +1,99 @@
+"""Headlines of other articles inside a body. They would be false mentions of what they name."""
+
+from leadscrawl.articles.lines import DETAILS_SIZE, MOSTLY, Line, lines_of
+from leadscrawl.articles.outline import Outline
+from leadscrawl.articles.wording import is_labelled, is_only, opens_with
+from leadscrawl.html.document import Document, Element
+from leadscrawl.urls import absolute, site_of
+
+HEADLINE_SIZE = 20  # a shorter link is a word in a list
+LABEL_SIZE = 30  # of a "Read on:" before a headline, in whatever language
+_LABEL_ENDS = tuple(":：|»>→►▶–—-")
+_FILES = (".pdf", ".jpg", ".jpeg", ".png", ".gif", ".zip", ".mp3", ".doc", ".docx")
+
+
+def related_lines(outline: Outline, lines: list[Line]) -> list[Line]:
+    """Headlines alone, after a label, under a heading or in a closing list, in page order."""
+    document = outline.document
+    found = set(_closing_list(document, lines))
+    before = None  # the line before, while a list of headlines runs
+    for line in lines:
+        if line.size > 2 * DETAILS_SIZE or line.block.tag in ("pre", "td"):
+            before = None
+        elif _announces(outline, line) or (before and _is_teaser(document, line, before)):
+            found.add(before := line)
+        else:
+            before = None
+            if _is_headline(document, line):
+                found.add(line)
+    return [line for line in lines if line in found]
+
+
+def _announces(outline: Outline, line: Line) -> bool:
+    if line.is_prose or line.linked > 0 or not opens_with(line.text, "related"):
+        return False
+    following = lines_of(outline.document)[line.index + 1 : line.index + 2]
+    leads_on = any(n.texts[0].link is not None or outline.is_foreign(n) for n in following)
+    return is_only(line.text, "related") or (leads_on and not line.ends_sentence)
+
+
+def _is_teaser(document: Document, line: Line, before: Line) -> bool:
+    if line.block.tag == "li":
+        return line.linked > 0 or not line.ends_sentence
+    if line.linked > MOSTLY or (line.block is before.block and not line.is_prose):
+        return True
+    return _opens_with_headline(document, line) and (
+        line.block.tag != "p" or not line.ends_sentence
+    )
+
+
+def _is_headline(document: Document, line: Line) -> bool:
+    if not line.linked:
+        is_label = is_labelled(line.text, "related") and line.text.partition(":")[0].isupper()
+        return is_label and not line.ends_sentence
+    if is_labelled(line.text, "related") or (
+        line.linked > 0.5 and opens_with(line.text, "related")
+    ):
+        return True
+    first = next(place for place, text in enumerate(line.texts) if text.link is not None)
+    label = " ".join(text.value for text in line.texts[:first])
+    is_label = len(label) <= LABEL_SIZE and (label.endswith(_LABEL_ENDS) or not _has_letters(label))
+    rest = [text for text in line.texts[first:] if text.link is None and _has_letters(text.value)]
+    if not is_label or rest or (line.text.endswith(".") and not label):
+        return False
+    return _leads_to_article(document, line, line.texts[first].link)
+
+
+def _closing_list(document: Document, lines: list[Line]) -> list[Line]:
+    """Last lines that each open with a link to another article, and their heading."""
+    count = 0
+    for line in reversed(lines):
+        is_sentence = line.block.tag == "p" and line.ends_sentence and line.linked < MOSTLY
+        if is_sentence or not _opens_with_headline(document, line):
+            break
+        count += 1
+    if count in (0, len(lines)):
+        return []
+    before = lines[-count - 1]
+    has_heading = not before.is_prose and not before.ends_sentence
+    return lines[-count - has_heading :] if count > 1 or before.is_heading else []
+
+
+def _opens_with_headline(document: Document, line: Line) -> bool:
+    link = next((text.link for text in line.texts if _has_letters(text.value)), None)
+    return _leads_to_article(document, line, link)
+
+
+def _leads_to_article(document: Document, line: Line, link: Element | None) -> bool:
+    if link is None:
+        return False
+    anchor = "".join(text.gap + text.value for text in line.texts if text.link is link).strip()
+    if len(anchor) * line.size < HEADLINE_SIZE * len(line.text) or anchor.startswith("http"):
+        return False
+    target = (absolute(document.base_url, link.get("href", "")) or "").partition("#")[0]
+    is_page = target != document.url and not target.lower().endswith(_FILES)
+    return is_page and site_of(target) == document.site
+
+
+def _has_letters(text: str) -> bool:
+    return any(map(str.isalpha, text))
