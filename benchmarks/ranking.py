@@ -2,7 +2,7 @@
 
 python benchmarks/ranking.py FOLDER [LINKS]
 
-The store is made in FOLDER, where five million links take about 3 GB.
+The store is made in FOLDER, where five million links take about 2 GB.
 """
 
 import resource

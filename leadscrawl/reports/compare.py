@@ -16,9 +16,11 @@ from leadscrawl.reports.rates import Rates, load_rates
 from leadscrawl.reports.result import BATCH, COUNT, Columns, Result, columns_of, picked
 from leadscrawl.reports.scope import Scope
 from leadscrawl.store.batches import scan_among
-from leadscrawl.store.query import AnyOf, Between, Condition, In, Is, Metric, Row
+from leadscrawl.store.query import AnyOf, Between, Condition, In, Is, Metric, Row, Words
 
 STATUSES = {"below": "below reference", "missing": "not stocked"}  # by the value of `only`
+SIMILAR = "similar name"
+MAX_SIMILAR = 500  # listings looked at for one entry; a name that more have says nothing
 
 _SORTABLE = ("name", "shops")
 _IDENTIFYING = ("id", "match", "site", "name", "brand", "gtin", "mpn", "sku")
@@ -51,8 +53,10 @@ def compare(scope: Scope, options: Options) -> Result:
     if options.only and not catalogue:
         raise InputError("That needs your own products. Name their file with --catalogue.")
     currency = options.currency or scope.config.compare.currency
-    comparer = _Comparer(scope, catalogue, currency and currency.upper())
     found = _in_catalogue(scope, catalogue) if catalogue else _in_several_shops(scope)
+    known = {id for same in found for id in same.listings}
+    comparer = _Comparer(scope, catalogue, currency and currency.upper(), known)
+    found = _asked_for(scope, found) if catalogue else found
     keyed = [{"name": s.name, "shops": len({*s.listings.values()}), "same": s} for s in found]
     products = [row["same"] for row in sorted_rows(keyed, options.order(_SORTABLE, "name"))]
     if options.only:
@@ -108,21 +112,31 @@ def _in_catalogue(scope: Scope, catalogue: Catalogue) -> list[_Same]:
     for match, id, site in unknown:  # a shop without codes is reached through another's match
         if len(entries := by_match.get(match, set())) == 1:
             products[next(iter(entries))].listings[id] = site
+    return list(products.values())
+
+
+def _asked_for(scope: Scope, products: list[_Same]) -> list[_Same]:
+    """The catalogue's products that a keyword names, there or in a shop."""
     if not scope.filters.keywords and not scope.filters.products:
-        return list(products.values())
+        return products
     asked = set(scope.values(Listed, "id", _current(scope)))
     return [
         same
-        for entry, same in products.items()
-        if not asked.isdisjoint(same.listings) or scope.names(f"{entry.brand or ''} {entry.name}")
+        for same in products
+        if not asked.isdisjoint(same.listings)
+        or (same.entry and scope.names(f"{same.entry.brand or ''} {same.entry.name}"))
     ]
 
 
 class _Comparer:
-    def __init__(self, scope: Scope, catalogue: Catalogue | None, currency: str | None) -> None:
+    def __init__(
+        self, scope: Scope, catalogue: Catalogue | None, currency: str | None, known: set[str]
+    ) -> None:
+        """`known` has the listings that belong to a product."""
         self._scope, self._catalogue, self._currency = scope, catalogue, currency
+        self._known, self._where = known, _anywhere(scope)
         self._rates: Rates = catalogue.rates if catalogue else load_rates(scope.config.compare)
-        self._shops = scope.values(Listed, "site", _anywhere(scope)) if catalogue else []
+        self._shops = scope.values(Listed, "site", self._where) if catalogue else []
 
     def rows(self, products: list[_Same]) -> Iterator[list[Row]]:
         for batch in batched(products, BATCH):
@@ -145,6 +159,8 @@ class _Comparer:
                     if rate
                     else f"You gave no rate from {currency} to {target}, so it is not converted."
                 )
+        if any(row["status"] == SIMILAR for row in rows):
+            notes.append(f"To settle a '{SIMILAR}', put its GTIN or part number in the catalogue.")
         if any(row["status"] == STATUSES["missing"] for row in rows):
             notes.append("'not stocked' means that it was not found among the crawled products.")
         return notes
@@ -172,13 +188,20 @@ class _Comparer:
             lowest = min(map(_amount, comparable))
             for row in comparable if len(comparable) > 1 else ():
                 row["over_lowest"] = _percent_over(_amount(row), lowest)
-        stocking = {listed.site for listed in listings}
-        missing = [
-            blank | {"site": site, "status": STATUSES["missing"]}
-            for site in self._shops
-            if site not in stocking
-        ]
-        return sorted_rows(rows, ["over_lowest", "site", "url"]) + missing
+        lacking = sorted({*self._shops} - {listed.site for listed in listings})
+        others = [blank | row for row in self._lacking(same.entry, lacking)] if same.entry else []
+        return sorted_rows(rows, ["over_lowest", "site", "url"]) + others
+
+    def _lacking(self, entry: Entry, sites: list[str]) -> list[Row]:
+        """A shop that has all the entry's words in a longer name may well stock it."""
+        similar: dict[str, Row] = {}
+        where = [*self._where, In("site", sites), Words(f"{entry.brand or ''} {entry.name}")]
+        candidates = self._scope.store.scan(Listed, where, order=["name"], limit=MAX_SIMILAR)
+        for listed in candidates:
+            if listed.id not in self._known and not (entry.gtin and listed.gtin):
+                row = picked(listed, ("site", "url", "product")) | {"status": SIMILAR}
+                similar.setdefault(listed.site, row)
+        return [similar.get(site, {"site": site, "status": STATUSES["missing"]}) for site in sites]
 
     def _priced(self, listed: Listed, entry: Entry | None) -> Row:
         row = picked(listed, _SHOWN)

@@ -81,6 +81,14 @@ def test_the_catalogue_tells_what_is_not_stocked(store, saved):
     ]
 
 
+def test_a_longer_name_is_neither_missing_nor_compared(store, saved):
+    result = compared(store, {"catalogue": saved("name,rrp\nCap,20 €")}, country="DE")
+    assert column(result, "site", "status", "product", "reference") == [
+        ("a.example", "similar name", "lone", None),
+        ("b.example", "not stocked", None, None),
+    ]
+
+
 def test_the_command_takes_both_files(command, saved):
     files = ["--catalogue", saved(CATALOGUE), "--rates", saved("currency;rate\nPLN;4,0", "r.csv")]
     output = command("report", "compare", *files, "--currency", "eur", "--only", "below").stdout

@@ -1,7 +1,9 @@
 import csv
 import io
 import json
+import re
 from decimal import Decimal
+from pathlib import Path
 
 import pyarrow.parquet
 import pytest
@@ -138,3 +140,17 @@ def test_a_failure_leaves_the_older_file_whole(tmp_path):
 def test_a_cut_table_says_how_to_see_more(command, store):
     store.put([*product("a", "A", {1: "1"}), *product("b", "B", {1: "1"})])
     assert "1 of 2 products" in command("report", "prices", "--limit", 1).stderr
+
+
+def test_the_examples_of_the_api_run(store, tmp_path, monkeypatch, capsys):
+    store.put(product("p", "Velmora Ridge 2", {1: "139.90"}))
+    store.put([mention("https://n.example/1", "Velmora", 1, 0.5, snippet="So light")])
+    manual = (Path(__file__).parents[2] / "docs" / "api.md").read_text(encoding="utf-8")
+    examples = "".join(re.findall(r"```python\n(.*?)```", manual, re.DOTALL))
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("LEADSCRAWL_STORE", store.location)
+    exec(examples.replace("leadscrawl.db", "store.db").replace("30d", "2025-09-01"), {})
+    printed = capsys.readouterr().out
+    assert "a.example 139.90 EUR" in printed
+    assert "positive So light" in printed
+    assert load_workbook("prices.xlsx").active["B2"].value == "Velmora Ridge 2"

@@ -1,6 +1,8 @@
 import json
+import re
 from contextlib import closing
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -13,28 +15,8 @@ from leadscrawl.store.sqlite_views import VIEWS
 from tests.needs import require
 from tests.reports.records import column, mention, page, product
 
-PRICES = """
-    SELECT site_uri AS shop_name, product_name, product_price_min, product_price_max,
-        product_currency, pc.timestamp
-    FROM leads.page_core pc
-    JOIN leads.ecom_product ep ON pc.uri = ep.uri AND pc.timestamp = ep.timestamp
-    WHERE shop_name IN ('a.example') AND pc.timestamp BETWEEN '2025-09-01' AND '2025-09-02'
-        AND product_name LIKE '%puma%'"""
-DISSEMINATION = """
-    SELECT country, site_uri AS shop_name, product_name, pc.timestamp
-    FROM leads.page_core pc
-    JOIN leads.site s ON pc.site_uri = s.uri
-    JOIN leads.ecom_product ep ON pc.uri = ep.uri AND pc.timestamp = ep.timestamp
-    WHERE site_country IN ('DE') AND pc.timestamp BETWEEN '2025-09-01' AND '2025-10-01'
-        AND product_name LIKE '%puma%'"""
-MENTIONS = """
-    SELECT site_uri AS site, keywords, ps.timestamp, relevance, sentiment, content
-    FROM leads.page_core ps
-    JOIN leads.page_part pp ON ps.uri = pp.uri AND ps.timestamp = pp.timestamp
-    JOIN leads.extracted_keyword ek ON pp.uri = ek.uri AND pp.timestamp = ek.timestamp
-        AND pp.partid = ek.partid
-    WHERE language = 'de' AND ps.timestamp BETWEEN '2025-09-01' AND '2025-10-01'
-        AND keyword IN ('Puma') AND relevance > 0.5"""
+MANUAL = (Path(__file__).parents[2] / "docs" / "sql.md").read_text(encoding="utf-8")
+PRICES, DISSEMINATION, MENTIONS = re.findall(r"```sql\n(.*?)```", MANUAL, re.DOTALL)
 
 
 def visit(record, page):
@@ -57,9 +39,22 @@ def test_the_papers_three_queries_run(project):
         ("a.example", "Puma Süde", 79.95, 79.95, "EUR", "2025-09-01T09:00:00.000Z")
     ]
     assert column(project.sql(DISSEMINATION), "country", "shop_name") == [("DE", "a.example")] * 2
-    assert column(project.sql(MENTIONS), "site", "keywords", "sentiment", "content") == [
-        ("n.example", "Puma", 0.5, "Gut, Puma")
-    ]
+    assert column(project.sql(MENTIONS), "site", "keywords") == [("n.example", "Puma")]
+
+
+def test_a_part_has_its_text(project):
+    parts = project.sql("SELECT * FROM page_part WHERE uri = ?", ["https://n.example/1"])
+    assert dict(column(parts, "partid", "content")) == {
+        "title": "Test",
+        "body": "Body",
+        "comment": "Gut, Puma",
+    }
+
+
+@pytest.mark.parametrize("view", VIEWS)
+def test_the_manual_lists_each_views_columns(project, view):
+    (line,) = [line for line in MANUAL.splitlines() if line.startswith(f"| `{view}`")]
+    assert line.endswith(f"| {', '.join(project.sql(f'SELECT * FROM {view}').columns)} |")
 
 
 def test_a_bi_tool_reads_every_view_through_odbc(store):
