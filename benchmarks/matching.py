@@ -2,7 +2,7 @@
 
     python benchmarks/matching.py FOLDER
 
-FOLDER has a .jsonl file for each real shop, whose lines hold {"product": {"name": [], "price": []}}.
+FOLDER has a .jsonl file for each shop, with lines like {"product": {"name": [], "price": []}}.
 Each catalogue is dealt to two made-up shops: a third of the products to both, and a third to
 each alone. So most products face near-identical siblings and no true partner. The second shop
 writes the names in its own way. No identifiers are given, which leaves the hardest method.

@@ -7,6 +7,7 @@ from typing import Literal
 from zlib import crc32
 
 from leadscrawl.jobs.traits import Traits
+from leadscrawl.records.base import record_id
 
 Method = Literal["gtin", "part_number", "name"]
 
@@ -26,9 +27,12 @@ def keys(traits: Traits) -> set[str]:
     """Products that `compare` finds certain share one of these, and most that it suggests."""
     found = {f"gtin {traits.barcode}"} if traits.barcode else set()
     found |= {f"part {part}" for part in (traits.mpn, traits.sku, *traits.codes) if part}
-    for name in {traits.tokens, _without(traits.tokens, traits.brand)} - {()}:
-        found.add(f"name {crc32(' '.join(sorted(name)).encode()):x}")
-        found.add(f"name {crc32(''.join(name).encode()):x}")
+    # With and without the brand, since another shop may give it only in the name.
+    bare = _without(traits.tokens, traits.brand)
+    sizes = sorted((dimension, size.normalize()) for dimension, size in traits.measures)
+    stated = sizes, sorted(traits.colours | traits.wearers)
+    for name in {traits.tokens, bare, traits.brand + bare} if bare else ():
+        found |= {f"name {record_id(form, stated)}" for form in (sorted(name), "".join(name))}
     sample = sorted(set(traits.tokens), key=lambda token: crc32(token.encode()))[:SAMPLED_WORDS]
     return found | {f"words {one} {other}" for one, other in combinations(sample, 2)}
 

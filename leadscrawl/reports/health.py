@@ -15,7 +15,7 @@ from leadscrawl.store.query import Between, Is, Metric, Not
 COLLAPSE = 0.5  # of the usual yield or fill rate; also the share of answers that are blocks
 WORRY = 0.2  # the share of blocks or errors that is worth a look
 USUAL_RUNS = 7  # a second bad day is no recovery, but a week of them is the shop's new size
-MIN_PRODUCTS = 4  # the yield of a smaller shop halves by chance
+MIN_YIELD = 4  # the yield of a smaller shop halves by chance
 OVERDUE = timedelta(days=8)  # a weekly crawl is still on time
 FILLED = ("name", "price", "currency", "availability", "sku", "gtin", "brand")
 _HOLDS = {
@@ -63,7 +63,10 @@ def problems(store: Store, run: Run) -> list[str]:
         if hold.cause != "flood" and hold.state != "released" and hold.time <= run.started_at
         if hold.state == "open" or hold.run == run.id
     ]
-    return [*(_failures(run) or _losses(run, earlier)), *map(_held, held)]
+    return [
+        *(_failures(run) or (*_losses(run, earlier), *_silence(run, earlier))),
+        *map(_held, held),
+    ]
 
 
 def runs_before(
@@ -123,13 +126,22 @@ def _losses(run: Run, earlier: Sequence[Run]) -> Iterator[str]:
         # A small budget is spent on menus, and says nothing of the yield.
         effort = min(_requests(run) / max(_requests(usual), 1), 1)
         expected *= effort if effort >= COLLAPSE else 0
-    if run.products < COLLAPSE * expected and (expected >= MIN_PRODUCTS or not run.products):
+    if run.products < COLLAPSE * expected and (expected >= MIN_YIELD or not run.products):
         yield f"products fell from {usual.products} to {run.products}"
-    for name in ("price", "name") if run.products >= MIN_PRODUCTS else ():
+    for name in ("price", "name") if run.products >= MIN_YIELD else ():
         rate = getattr(run, f"{name}_rate") or 0
         best = max(getattr(other, f"{name}_rate") or 0 for other in earlier)
         if rate < COLLAPSE * best:
             yield f"products with a {name} fell from {best:.0%} to {rate:.0%}"
+
+
+def _silence(run: Run, earlier: Sequence[Run]) -> Iterator[str]:
+    """Articles come and go with the news, so only none at all, on as many pages, is a collapse."""
+    usual = max(earlier, key=lambda other: other.articles, default=None)
+    if run.articles or usual is None or usual.products or usual.articles < MIN_YIELD:
+        return
+    if _requests(run) >= COLLAPSE * _requests(usual):
+        yield f"articles fell from {usual.articles} to 0"
 
 
 def _warnings(store: Store, run: Run) -> Iterator[str]:
@@ -139,6 +151,8 @@ def _warnings(store: Store, run: Run) -> Iterator[str]:
     for count, what in ((run.blocked, "were blocked"), (run.errors, "failed")):
         if (share := _share(run, count)) >= WORRY:
             yield f"{share:.0%} of the requests {what}"
+    if not (run.products or run.articles):
+        yield "no product or article was found"
     if run.products and (run.price_rate or 0) < COLLAPSE:
         yield "most products have no price"
     if run.source == "crawl" and (age := clock.now() - run.started_at) > OVERDUE:

@@ -41,6 +41,15 @@ def test_a_run_is_judged_against_those_before(shop, crawl, state, remark):
     assert remark in "".join(health.problems + health.warnings)
 
 
+def test_a_news_site_collapses_when_no_article_is_left(shop):
+    news = Shop(shop.store, "news.example", size=0)
+    states = []
+    for number, articles in enumerate([0, 9, 1, 0]):
+        news.crawl(number, articles=articles)
+        states.append(site_health(news.store, [news.site])[0].state)
+    assert states == ["warning", "ok", "ok", "collapsed"]
+
+
 def test_a_second_bad_day_is_no_recovery(shop):
     for number in (1, 2):
         shop.crawl(number, shop.each(price=None))

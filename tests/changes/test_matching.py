@@ -22,7 +22,7 @@ def verdict(one, other):
     found = compare(a, b)
     assert found == compare(b, a)
     if found and found.certain:
-        assert keys(a) & keys(b)
+        assert any(not key.startswith("words") for key in keys(a) & keys(b))
     return found and (found.method if found.certain else "suggested")
 
 
