@@ -23,7 +23,7 @@ def update_changes(store: Store, site: str, *, rebuild: bool = False) -> int:
     ledger = store.get(Ledger, site) or Ledger(id=site)
     ended = [Is("site", site), Not(Is("outcome", "running"))]
     runs = list(store.scan(Run, ended, order=["started_at"]))
-    stamps = {run.id: record_id(run.finished_at, run.outcome, run.pages) for run in runs}
+    stamps = {run.id: record_id(run.finished_at, run.outcome) for run in runs}
     digested: dict[str, str] = ledger.runs or {}
     # A run that came late, was resumed or was deleted changes what followed it.
     in_order = digested == {run.id: stamps[run.id] for run in runs[: len(digested)]}

@@ -227,6 +227,14 @@ def test_a_running_crawl_waits_and_a_resumed_one_is_read_again(shop):
     assert shop.changes() == [(1, "price_changed", "p5")]
 
 
+def test_a_run_that_a_replay_reads_differently_is_no_news(shop):
+    shop.crawl(1)
+    shop.store.delete(News, [])
+    shop.crawl(1, shop.each(price="50") | {"all": BLOCKED}, digest=False)
+    assert update_changes(shop.store, shop.site, rebuild=True) == 10
+    assert shop.store.count(News) == 0
+
+
 def test_a_rebuild_keeps_matches(shop):
     listed = replace(shop.store.get(Listed, shop.product("p0")), match="group")
     shop.store.put([listed])
