@@ -9,6 +9,7 @@ from leadscrawl.wrappers.naming import label_id, path_id
 from leadscrawl.wrappers.phrases import (
     common_name,
     could_be_label,
+    is_label_alone,
     is_plain_label,
     is_wordy,
     label_key,
@@ -18,7 +19,6 @@ from leadscrawl.wrappers.phrases import (
     tidy_value,
 )
 from leadscrawl.wrappers.placing import Piece, Slot
-from leadscrawl.wrappers.roles import is_label_alone
 
 MAX_ROW_TEXTS = 12
 
@@ -34,7 +34,7 @@ def read_fields(document: Document, pieces: list[Piece]) -> list[Field]:
             continue
         if known:
             value = texts[start].value if end == start + 1 else join(texts[start:end])
-            if value in node.invariants or is_label_alone(texts, start) and end == start + 1:
+            if value in node.invariants:
                 continue
         if known and node.variant:
             fields += _variant_fields(texts, Piece(slot, start, end), node.variant, value, shown)
@@ -71,7 +71,9 @@ def _variant_fields(
         elif known.node in shown:
             label_text = texts[shown[known.node]]
             label = known.text
-            if label_text.value != label and could_be_label(label_text.value):
+            if not label.startswith(tidy_label(label_text.value)) and could_be_label(
+                label_text.value
+            ):
                 label = tidy_label(label_text.value)
         if label:
             name = None if known.continued else common_name(label)

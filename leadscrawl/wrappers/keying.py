@@ -1,6 +1,8 @@
 """Choose the marks that tell same-tag siblings apart, so that position is the last resort."""
 
 from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
 from statistics import fmean
 
 from leadscrawl.wrappers.marks import (
@@ -8,12 +10,19 @@ from leadscrawl.wrappers.marks import (
     LABEL_RANK,
     LOOKED_AT,
     TEXT,
+    USUAL,
     Rules,
     could_lead,
     lead_of,
     style_of,
 )
-from leadscrawl.wrappers.phrases import common_name, has_colon, is_plain_label, split_label
+from leadscrawl.wrappers.phrases import (
+    common_name,
+    could_be_label,
+    has_colon,
+    is_plain_label,
+    split_label,
+)
 from leadscrawl.wrappers.siblings import (
     Group,
     Occurrence,
@@ -25,39 +34,66 @@ from leadscrawl.wrappers.siblings import (
     is_single,
     pages,
     resemble,
+    resembles,
     spread_out,
     usual_size,
 )
 
-USUAL = 0.9  # of the families: a mark that is there so often belongs to the template
 MAX_ROW_TEXTS = 12  # a child that usually holds more is a section, not a label with its value
 RECURRING_LABELS = 0.4  # of a table's labels, the share that must be on other pages too
 VARYING_VALUES = 0.25  # of its recurring labels, the share whose value must change
 MAX_HINTS_TRIED = 200
-_NEVER_ROWS = frozenset({"table", "tbody", "ul", "ol", "select", "option", "form", "body", "h1"})
+_NEVER_ROWS = frozenset(
+    {"table", "tbody", "ul", "ol", "select", "option", "form", "body", "h1", "dd"}
+)
 
 
-def choose_rules(group: Group) -> Rules:
-    """`group` is every child of one tag, in all occurrences of their parent."""
-    rules = Rules()
+def choose_rules(broods: Sequence[Group]) -> dict[str, Rules]:
+    """By tag. Each brood is the children of one occurrence of their parent."""
+    by_tag = index_by([o for brood in broods for o in brood], lambda o: [o.child.tag])
+    rules: dict[str, Rules] = {}
+    rests = {}
+    for tag, group in by_tag.items():
+        rules[tag] = Rules()
+        rests[tag] = _take_certain(group, rules[tag])
+    # What follows a label is known by that, and needs no weaker mark.
+    values = {
+        value
+        for brood in broods
+        for label, value in pairwise(brood)
+        if label.is_bare() and rules[label.child.tag].ranks.get(lead_of(label.first)) == LABEL_RANK
+    }
+    for tag, rest in rests.items():
+        _take_uncertain(rest, values, rules[tag])
+    return rules
+
+
+def _take_certain(group: Group, rules: Rules) -> Group:
+    """Rank unique names and labels. Returns the children that have neither."""
     if is_single(group) and (shared := _shared_name(group)):
         rules.add(shared, 0)
-        return rules
+        return []
     labelled, rules.label_styles = _find_labels(group)
     if is_single(group) and not labelled and are_alike(group):
-        return rules
+        return []
     rest = _take_names(group, labelled, rules)
     for lead in dict.fromkeys(labelled[o] for o in rest if o in labelled):
         rules.add(lead, LABEL_RANK)
-    if labelled:
-        rest = [o for o in rest if not o.size or lead_of(o.first) not in rules.ranks]
+    return [o for o in rest if not (labelled and o.size and lead_of(o.first) in rules.ranks)]
+
+
+def _take_uncertain(rest: Group, values: set[Occurrence], rules: Rules) -> None:
     kinds = _sort_by_kind(rest)
-    unclear = [o for kind in kinds.values() if _is_unclear(kind) for o in kind]
+    unclear = [
+        occurrence
+        for kind in kinds.values()
+        if _is_unclear(kind) and len(values.intersection(kind)) < len(kind) / 2
+        for occurrence in kind
+    ]
     _take_hints(rest, unclear, rules)
     for name in filter(None, kinds):
         if name not in rules.ranks:
             rules.add(name, LABEL_RANK + len(rules.ranks) + 1)
-    return rules
 
 
 def _shared_name(group: Group) -> str | None:
@@ -104,12 +140,26 @@ def _are_labels(group: Group) -> bool:
     starts = {(o.page, o.child.start) for o in group}
     if sum((o.page, o.child.start + 1) in starts for o in group) > len(group) / 4:
         return False  # a run of like texts has no room for values
+    if _are_values(group):
+        return False
     recurring = [led for led in by_lead.values() if pages(led) > 1]
     telling = [
         len({_following(o) for o in led}) > 1 or common_name(led[0].first.value) is not None
         for led in recurring
     ]
     return fmean(telling) >= VARYING_VALUES
+
+
+def _are_values(group: Group) -> bool:
+    """Values recur too. But then the texts before them make better labels than they do."""
+    if usual_size(group) > 1:
+        return False
+    before = [(o, o.texts[max(0, o.child.start - 1)]) for o in group]
+    if sum(is_plain_label(o.texts, text.index) for o, text in before) > len(group) / 2:
+        return True
+    usable = {(o.family, text.value) for o, text in before if could_be_label(text.value)}
+    fewer = len({value for _, value in usable}) < len({o.first.value for o in group})
+    return fewer and len(usable) >= USUAL * len(group)
 
 
 def _following(occurrence: Occurrence) -> str:
@@ -197,32 +247,39 @@ def _take_hints(rest: Group, unclear: Group, rules: Rules) -> None:
     if not unclear:
         return
     by_hint = index_by(rest, Occurrence.hints)
-    unique = [(h, found) for h, found in by_hint.items() if len(found) > 1 and is_single(found)]
+    unique = [(h, found) for h, found in by_hint.items() if is_single(found) and pages(found) > 1]
     unique.sort(key=lambda entry: (-len(entry[1]), not entry[0].startswith(">=")))
-    left, sizes, present = set(unclear), counts(unclear), families(unclear)
+    left, sizes = set(unclear), counts(unclear)
     listed = spread_out(unclear) if are_records(unclear) else None
     for hint, found in unique[:MAX_HINTS_TRIED]:
-        if not left.issuperset(found) or pages(found) < 2:
+        if not left.issuperset(found):
             continue
         says = hint.startswith(">=")
-        is_leaf = usual_size(found) == 1
-        usual = len(found) >= (present if says and is_leaf else USUAL * present)
-        if listed and not (usual and says) and resemble(found, listed):
+        always = len(found) == len(sizes)
+        if listed and not (always and says) and resemble(found, listed):
             continue
-        if usual or _is_inserted(found, sizes, says and is_leaf):
-            rules.add(hint, LABEL_RANK + len(rules.ranks) + 1)
+        if always or _is_optional(found, sizes, [o for o in unclear if o in left], says):
+            twins = [h for h, same in unique[:MAX_HINTS_TRIED] if same == found and h != hint]
+            spare = [h for h in twins if h.startswith((">.", ">#"))][:1] + twins[:1]
+            rules.add(hint, LABEL_RANK + len(rules.ranks) + 1, spare if found[0].size > 1 else ())
             left.difference_update(found)
             sizes.subtract(counts(found))
             if len(set(sizes.values()) - {0}) <= 1:
                 return
 
 
-def _is_inserted(found: Group, sizes: Counter[int], is_constant: bool) -> bool:
-    """Whether the children come on top of the others. A recurring value only takes one's place."""
+def _is_optional(found: Group, sizes: Counter[int], left: Group, is_a_text: bool) -> bool:
+    """Whether the families without the hint lack the child, not just the hint inside it."""
     having = {occurrence.family for occurrence in found}
     without = [size for family, size in sizes.items() if family not in having]
-    if not without or (is_constant and max(sizes.values()) - min(sizes.values()) > 2):
-        return False
+    if usual_size(found) > 1:
+        like = resembles(found)
+        others = index_by([o for o in left if o.family not in having], lambda o: [o.family])
+        twins = sum(any(map(like, family[:MAX_ROW_TEXTS])) for family in list(others.values())[:8])
+        if not twins:
+            return True
+    elif is_a_text and max(sizes.values()) - min(sizes.values()) > 2:
+        return False  # a member of a list that happens to recur
     if any(sizes[family] <= min(without) for family in having):
         return False
-    return fmean([sizes[family] for family in having]) - fmean(without) >= 0.5
+    return fmean([sizes[family] for family in having]) - fmean(without) >= 0.75

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from os.path import commonprefix
 
+from leadscrawl.html.document import join
 from leadscrawl.wrappers.geometry import best_first
 from leadscrawl.wrappers.layout import Layout, layout_of
 from leadscrawl.wrappers.model import Label, Method
 from leadscrawl.wrappers.phrases import (
+    COLONS,
     common_name,
     could_be_label,
     label_key,
@@ -37,6 +39,7 @@ class _Ballot:
 
 
 def label_variants(pages: Sequence[Page]) -> dict[Slot, tuple[Label, ...]]:
+    pages = [Page(page.document, _join_label_parts(page)) for page in pages]
     labels = _agree([_ballot(page, associate(page)) for page in pages], "structure")
     seen = [_seen_ballot(page, layout) for page in pages if (layout := layout_of(page.document))]
     by_geometry = _agree(seen, "geometry")
@@ -49,7 +52,35 @@ def label_variants(pages: Sequence[Page]) -> dict[Slot, tuple[Label, ...]]:
         )
     for slot, found in by_geometry.items():
         labels[slot] = found + labels.get(slot, ())
-    return labels | _shared_labels(pages)
+    return labels | _shared_labels(pages, labels)
+
+
+def _join_label_parts(page: Page) -> list[Unit]:
+    """ "Weight <small>(kg)</small>" and "CO<sub>2</sub> output" are one label each."""
+    texts, units = page.document.texts, page.units[:1]
+    for unit in page.units[1:]:
+        last, text = units[-1], page.first(unit)
+        end = unit.end + (unit.end < len(texts) and texts[unit.end].value in (")", "):"))
+        is_part = (
+            text.value.startswith(("(", ")"))
+            or last.value.endswith("(")
+            or (
+                not {"sub", "sup", "abbr"}.isdisjoint(
+                    (text.parent.tag, texts[last.end - 1].parent.tag)
+                )
+            )
+        )
+        if (
+            is_part
+            and last.role == unit.role == "invariant"
+            and text.gap != "\n"
+            and not last.value.endswith(COLONS)
+            and could_be_label(joined := join(texts[last.start : end]))
+        ):
+            units[-1] = Unit(last.slot, last.start, end, joined, "invariant")
+        else:
+            units.append(unit)
+    return units
 
 
 def _stands(label: Label, is_labelled: bool, taken: set[int], shown: set[int]) -> bool:
@@ -110,25 +141,28 @@ def _agree(ballots: list[_Ballot], method: Method) -> dict[Slot, tuple[Label, ..
         both = [ballot for ballot in ballots if slot in ballot.variants and label in ballot.labels]
         against = sum((ballot.variants[slot] or (None,))[0] != label for ballot in both)
         is_new = all(known.node != label[0].index for known in agreed.get(slot, ()))
-        if both and against <= TOLERATED[method] * len(both) and is_new and count:
+        if both and against <= TOLERATED[method] * len(both) and is_new:
             text = tidy_label(both[0].labels[label])
             found = Label(text=text, node=label[0].index, method=method, continued=continued)
             agreed[slot] += (found,)
     return dict(agreed)
 
 
-def _shared_labels(pages: Sequence[Page]) -> dict[Slot, tuple[Label, ...]]:
+def _shared_labels(
+    pages: Sequence[Page], others: dict[Slot, tuple[Label, ...]]
+) -> dict[Slot, tuple[Label, ...]]:
     """Labels that are in the same text node as their value."""
     values: dict[Slot, list[str]] = defaultdict(list)
     for page in pages:
         for unit in page.units:
-            if unit.role == "variant" and unit.slot.node.form == "text":
+            if unit.role == "variant" and page.first(unit).block.tag != "h1":
                 values[unit.slot].append(unit.value)
-    return {
-        slot: tuple(Label(text=text, node=slot.index, method="structure") for text in texts)
-        for slot, found in values.items()
-        if (texts := _before_colons(found) or _common_start(found))
-    }
+    shared = {}
+    for slot, found in values.items():
+        is_labelled = any(not label.continued for label in others.get(slot, ()))
+        if texts := _before_colons(found) or ([] if is_labelled else _common_start(found)):
+            shared[slot] = tuple(Label(text=t, node=slot.index, method="structure") for t in texts)
+    return shared
 
 
 def _before_colons(values: list[str]) -> list[str]:
@@ -145,7 +179,15 @@ def _common_start(values: list[str]) -> list[str]:
     while start and len(set(values)) > 1:
         rests = [value[len(start) + 1 :].lstrip("#") for value in values]
         numeric = all(shape_of(rest) in ("number", "money", "date", "phone") for rest in rests)
-        if could_be_label(start) and (common_name(start) or (numeric and start[0].isalpha())):
+        if could_be_label(start) and (
+            common_name(start) or (numeric and _is_a_noun(start, values))
+        ):
             return [tidy_label(start)]
         start = start.rpartition(" ")[0]
     return []
+
+
+def _is_a_noun(start: str, values: list[str]) -> bool:
+    """Not the month of some dates, the town before a postcode, or the start of a sentence."""
+    is_short = start.count(" ") < 3 and len(start) > 2
+    return is_short and start[0].isalpha() and "," not in start and not shape_of(values[0])

@@ -6,6 +6,7 @@ like), `/genre` (where it links to) and `[width=50]`.
 """
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
@@ -21,6 +22,7 @@ from leadscrawl.wrappers.phrases import (
 
 TEXT = "text()"
 CELLS = ("td", "th")
+USUAL = 0.9  # what is there in this share of the cases belongs to the template
 LABEL_RANK = 1000  # names that identify a child rank before its label, all other marks after it
 _UNRANKED = 10**9
 LOOKED_AT = 8  # texts at the start of a child in which hints are sought
@@ -126,12 +128,15 @@ class Rules:
     """How the children of one node that have the same tag are told apart."""
 
     ranks: dict[str, int] = field(default_factory=dict)  # by mark
+    spares: dict[str, str] = field(default_factory=dict)  # the mark that each stands in for
     label_styles: set[str] = field(default_factory=set)
     reads_leads: bool = False
     reads_hints: bool = False
 
-    def add(self, mark: str, rank: int) -> None:
+    def add(self, mark: str, rank: int, spares: Sequence[str] = ()) -> None:
         self.ranks[mark] = rank
+        for spare in spares:
+            self.ranks[spare], self.spares[spare] = rank, mark
         self.reads_leads |= mark[0] == "="
         self.reads_hints |= mark[0] not in "=.#"
 
@@ -147,7 +152,7 @@ class Rules:
                 best, best_rank = mark, rank
         if self.label_styles and best_rank > LABEL_RANK and self._has_new_label(texts, child):
             return lead_of(texts[child.start])
-        return best
+        return self.spares.get(best, best)
 
     def _has_new_label(self, texts: list[Text], child: Child) -> bool:
         return style_of(child) in self.label_styles and could_lead(texts, child)

@@ -10,8 +10,10 @@ from leadscrawl.wrappers.fields import read_fields
 from leadscrawl.wrappers.landmarks import signs_of
 from leadscrawl.wrappers.model import Match, Template
 from leadscrawl.wrappers.placing import Piece, Slot, compile_nodes, place
+from leadscrawl.wrappers.recovery import recover, signposts_of
 
 REQUIRED = 0.85  # a node that this share of the sample pages had is expected on a new one
+SELDOM_MISSED = 0.2  # the weight of one that some lacked, or that is in a list, which may be empty
 MIN_FIT = 0.5
 GOOD_FIT = 0.8  # with its landmarks in sight, a template that fits so well ends the search
 MOST_TRIED = 3
@@ -22,7 +24,8 @@ class _Wrapper:
     """A template, ready for use."""
 
     root: Slot
-    required: set[Slot]  # its steady variants, and their labels
+    required: dict[Slot, float]  # its steady variants and their labels, with weights
+    signposts: dict[str, Slot]
 
 
 _wrappers: dict[int, _Wrapper] = {}
@@ -34,6 +37,9 @@ def match_template(document: Document, templates: Sequence[Template]) -> Match |
         wrapper = _wrapper(template)
         pieces = place(document, wrapper.root)
         fit = _fit(wrapper, pieces)
+        if fit < GOOD_FIT and sighted >= MIN_FIT:
+            pieces = recover(document, pieces, wrapper.signposts)
+            fit = _fit(wrapper, pieces)
         if fit >= MIN_FIT and (best is None or fit + sighted > best[0]):
             best = (fit + sighted, fit, template, pieces)
             if fit >= GOOD_FIT and sighted >= GOOD_FIT:
@@ -61,9 +67,10 @@ def _wrapper(template: Template) -> _Wrapper:
         slots = compile_nodes(template.nodes)
         variants = [(s, s.node.variant) for s in slots if s.node.variant]
         labels = {label.node for _, variant in variants for label in variant.labels}
-        required = {s for s in slots if s.node.variant or s.index in labels}
-        steady = {slot for slot in required if slot.node.share >= REQUIRED}
-        wrapper = _wrappers[id(template)] = _Wrapper(slots[0], steady or required)
+        required = [s for s in slots if s.node.variant or s.index in labels]
+        steady = [slot for slot in required if slot.node.share >= REQUIRED] or required
+        weights = {s: 1 if s.node.share == 1 and not s.record else SELDOM_MISSED for s in steady}
+        wrapper = _wrappers[id(template)] = _Wrapper(slots[0], weights, signposts_of(slots))
         finalize(template, _wrappers.pop, id(template), None)
     return wrapper
 
@@ -71,7 +78,8 @@ def _wrapper(template: Template) -> _Wrapper:
 def _fit(wrapper: _Wrapper, pieces: list[Piece]) -> float:
     """How much of the template the page has, times how much of the page the template knows."""
     known = {piece.slot for piece in pieces if piece.known}
-    found = len(wrapper.required & known) / max(1, len(wrapper.required))
+    found = sum(w for slot, w in wrapper.required.items() if slot in known)
+    found /= sum(wrapper.required.values()) or 1
     unknown: dict[Slot, int] = {}
     for slot, start, end, is_known in pieces:
         if not is_known:

@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from statistics import fmean, median
+from typing import NamedTuple
 
 from leadscrawl.html.document import BLOCK_TAGS, Document, join
-from leadscrawl.wrappers.keying import USUAL, choose_rules
-from leadscrawl.wrappers.marks import CELLS, TEXT, Child, Rules, children_of, lead_of
+from leadscrawl.wrappers.keying import choose_rules
+from leadscrawl.wrappers.marks import CELLS, TEXT, USUAL, Child, Rules, children_of, lead_of
 from leadscrawl.wrappers.model import Form, Node
-from leadscrawl.wrappers.phrases import is_plain_label, shape_of, split_label
+from leadscrawl.wrappers.phrases import names_the_subject, shape_of
 from leadscrawl.wrappers.siblings import (
     Group,
     Occurrence,
@@ -20,7 +21,6 @@ from leadscrawl.wrappers.siblings import (
     is_single,
     pages,
     spread_out,
-    usual_size,
 )
 
 MAX_DEPTH = 120  # what lies deeper is read as prose
@@ -48,7 +48,7 @@ def merge_pages(documents: Sequence[Document]) -> list[Node]:
         share = round(pages(group) / len(documents), 2)
         group = spread_out(group, max(MAX_OCCURRENCES, len(documents)))
         broods = [_brood(documents[o.page], family, o) for family, o in enumerate(group)]
-        form = _form(group, broods, depth)
+        form = _form(group, broods, depth, documents[group[0].page])
         styles: list[tuple[str, str]] = []
         if form == "element":
             rules = _mark(broods)
@@ -66,17 +66,17 @@ def _brood(document: Document, family: int, parent: Occurrence) -> list[Occurren
     return [Occurrence(parent.page, family, child, parent.texts) for child in children]
 
 
-def _form(group: Group, broods: list[list[Occurrence]], depth: int) -> Form:
+def _form(group: Group, broods: list[list[Occurrence]], depth: int, document: Document) -> Form:
     if group[0].child.tag == TEXT:
         return "text"
-    if depth > 1 and _is_fixed(group):
+    if depth > 1 and _is_fixed(group, document):
         return "fixed"
     if _is_price(group, broods):
         return "price"
     return "prose" if depth >= MAX_DEPTH or (depth > 1 and _is_prose(broods)) else "element"
 
 
-def _is_fixed(group: Group) -> bool:
+def _is_fixed(group: Group, document: Document) -> bool:
     size = group[0].size
     if size < MIN_MENU_TEXTS or any(occurrence.size != size for occurrence in group):
         return False
@@ -84,7 +84,10 @@ def _is_fixed(group: Group) -> bool:
     in_menu = sum(t.navigation or t.link is not None or t.block.tag == "option" for t in texts)
     if size < MIN_FIXED_TEXTS and in_menu < 0.75 * size:
         return False
-    if any(text.block.tag == "h1" and text.link is None for text in texts):
+    if any(
+        (text.block.tag == "h1" and text.link is None) or names_the_subject(document, text)
+        for text in texts
+    ):
         return False
     values = [text.value for text in texts]
     return all([text.value for text in o.inside] == values for o in group)
@@ -118,62 +121,76 @@ def _is_prose(broods: list[list[Occurrence]]) -> bool:
 
 
 def _mark(broods: list[list[Occurrence]]) -> dict[str, Rules]:
-    by_tag = index_by([o for brood in broods for o in brood], lambda o: [o.child.tag])
-    rules = {tag: choose_rules(group) for tag, group in by_tag.items()}
-    for tag, group in by_tag.items():
-        if rules[tag].ranks:
-            for occurrence in group:
-                occurrence.mark = rules[tag].mark_of(occurrence.texts, occurrence.child)
+    rules = choose_rules(broods)
+    for brood in broods:
+        for occurrence in brood:
+            if (own := rules[occurrence.child.tag]).ranks:
+                occurrence.mark = own.mark_of(occurrence.texts, occurrence.child)
     return rules
 
 
 def _child_nodes(
     parent: int, broods: list[list[Occurrence]], rules: dict[str, Rules]
 ) -> Iterator[tuple[Node, Group]]:
-    children = [occurrence for brood in broods for occurrence in brood]
-    kinds = index_by(children, lambda o: [(o.child.tag, o.mark)])
+    kinds = index_by([o for brood in broods for o in brood], lambda o: [o.kind])
     labels = {kind for kind, group in kinds.items() if _is_bare_label(group)}
-    anchors = labels | {
-        kind for kind, group in kinds.items() if len(group) == len(broods) and is_single(group)
-    }
-    scopes: dict[Occurrence, str] = {}
-    for brood in broods:
-        scope = ""
-        for occurrence in brood:
-            scopes[occurrence] = scope
-            if (occurrence.child.tag, occurrence.mark) in anchors:
-                scope = occurrence.child.tag + occurrence.mark
-    for (tag, mark), group in kinds.items():
-        is_anchor = (tag, mark) in anchors
-        follows_labels = not mark and len(labels) > 1
-        scoped = not is_anchor and mark[:1] != "=" and (follows_labels or not is_single(group))
-        for after, run in index_by(group, lambda o, s=scoped: [scopes[o] if s else None]).items():  # type: ignore[misc]
+    steady = {k for k, group in kinds.items() if len(group) == len(broods) and is_single(group)}
+    anchors = _anchors(broods, labels, steady)
+    for kind, group in kinds.items():
+        tag, mark = group[0].child.tag, group[0].mark
+        is_anchor = kind in labels or kind in steady
+        is_free = not is_anchor and not mark.startswith("=") and not mark.startswith(">")
+        in_runs = is_free and sum(anchors[o].in_run for o in group) >= len(group) / 2
+        runs: dict[str | None, list[Occurrence]] = {None: group}
+        if in_runs and (not mark or not is_single(group)):
+            runs = index_by(group, lambda o: [anchors[o].any])
+        elif is_free and not is_single(group):
+            runs = index_by(group, lambda o: [anchors[o].steady])
+        node = Node(
+            parent=parent,
+            tag=tag,
+            mark=mark,
+            spares=tuple(spare for spare, main in rules[tag].spares.items() if main == mark),
+            rank=rules[tag].ranks.get(mark, 0),
+            follows_labels=in_runs and None not in runs,
+            anchor="steady" if kind in steady else "label" if is_anchor else None,
+        )
+        for after, run in runs.items():
             for place, (found, repeated) in enumerate(_places(run)):
-                if pages(found) < 2:
-                    break
-                rank = rules[tag].ranks.get(mark, 0)
-                node = Node(
-                    parent=parent,
-                    tag=tag,
-                    mark=mark,
-                    rank=rank,
-                    after=after,
-                    place=place,
-                    repeated=repeated,
-                    anchor=is_anchor,
-                )
-                yield node, found
+                if pages(found) > 1:
+                    where = {"after": after, "place": place, "repeated": repeated}
+                    yield node.model_copy(update=where), found
+
+
+class _Anchors(NamedTuple):
+    """The last siblings before a child from which its place can be counted."""
+
+    steady: str
+    any: str  # a steady one or a label
+    in_run: bool  # that one is a label, and nothing but one line or one kind has followed
+
+
+def _anchors(
+    broods: list[list[Occurrence]], labels: set[str], steady: set[str]
+) -> dict[Occurrence, _Anchors]:
+    found = {}
+    for brood in broods:
+        last_steady, last, run = "", "", None
+        for occurrence in brood:
+            kind = occurrence.kind
+            on_its_line = occurrence.size > 0 and occurrence.first.gap != "\n"
+            run = kind if run in ("", kind) or (run and on_its_line) else None
+            found[occurrence] = _Anchors(last_steady, last, run is not None)
+            if kind in steady:
+                last_steady, last, run = kind, kind, None
+            if kind in labels:
+                last, run = kind, ""
+    return found
 
 
 def _is_bare_label(group: Group) -> bool:
     """A label whose value is not inside the same child, but in the siblings after it."""
-    first = group[0]
-    if not first.mark.startswith("=") or split_label(first.first.value)[0]:
-        return False
-    return usual_size(group) == 1 or all(
-        o.size == 2 and o.inside[1].value == ":" and is_plain_label(o.texts, o.child.start)
-        for o in group
-    )
+    return group[0].mark.startswith("=") and sum(o.is_bare() for o in group) > len(group) / 2
 
 
 def _places(run: Group) -> list[tuple[Group, bool]]:

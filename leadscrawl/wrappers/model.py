@@ -41,11 +41,13 @@ class Node(_Sparse):
     parent: int = -1  # in `Template.nodes`
     tag: str
     mark: str = ""  # what tells it from siblings of the same tag
+    spares: tuple[str, ...] = ()  # other marks that came with it on every page
     rank: int = 0  # of a child's marks, the one of the lowest rank counts
     after: str | None = None  # the anchor from which `place` is counted, if not from the start
+    follows_labels: bool = False  # labels count as anchors for it, optional ones too
     place: int = 0  # among siblings of the same tag and mark
     repeated: bool = False  # it stands for this place and all later ones
-    anchor: bool = False
+    anchor: Literal["steady", "label"] | None = None  # a steady node is on every page, once
     share: float = 1  # of the pages that have it
     form: Form = "element"
     label_styles: tuple[

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from leadscrawl.records.base import record_id
+from leadscrawl.text import words
 from leadscrawl.wrappers.model import Label, Variant
 from leadscrawl.wrappers.phrases import common_name, label_key, shape_of
 from leadscrawl.wrappers.placing import Slot
@@ -51,9 +52,12 @@ def name_variants(
     # In the page's order, so that an id does not change with how often an optional part is there.
     for members in sorted(_join_stand_ins(usages), key=_precedence):
         first = members[0]
-        stem = label_key(first.name) or first.slot.path.removesuffix("/text()").rpartition("/")[2]
-        wishes = [first.label] if first.label else []
-        wishes.append(f"{first.label or stem}-{path_id(first.slot.path)}")
+        tag = first.slot.path.removesuffix("/text()").rpartition("/")[2]
+        stem = next(
+            filter(None, (usage.label for usage in members)), "-".join(words(first.name)[-3:])
+        )
+        wishes = [stem] if stem else [tag] * (tag == "h1")
+        wishes.append(f"{stem or tag}-{path_id(first.slot.path)}")
         chosen = next((wish for wish in wishes if wish not in taken), None)
         number = 2
         while chosen is None or chosen in taken:

@@ -4,11 +4,12 @@ import re
 from functools import cache, lru_cache
 
 from leadscrawl import lexicons
-from leadscrawl.html.document import Text
+from leadscrawl.html.document import Document, Text
 from leadscrawl.text import squash, words
 
 MAX_LABEL_CHARACTERS = 60
 MAX_LABEL_WORDS = 8
+MAX_SHARED_WORDS = 5  # more words before a colon in running text are a clause
 COLONS = (":", "：")
 LABEL_TAGS = frozenset({"dt", "th", "label", "legend", "caption"})
 
@@ -43,7 +44,7 @@ def split_label(value: str) -> tuple[str | None, str]:
     """The label and the value of a text such as "Weight: 2 kg"."""
     if (":" in value or "：" in value) and (parts := _SHARED_NODE.match(value)):
         label = tidy_label(parts[1])
-        if could_be_label(label) and is_wordy(parts[2]):
+        if could_be_label(label) and label.count(" ") < MAX_SHARED_WORDS and is_wordy(parts[2]):
             return label, parts[2]
     return None, value
 
@@ -71,6 +72,18 @@ def is_plain_label(texts: list[Text], index: int) -> bool:
     if text.parent.tag in LABEL_TAGS or text.block.tag in LABEL_TAGS:
         return could_be_label(text.value)
     return split_label(text.value)[0] is not None
+
+
+def is_label_alone(texts: list[Text], index: int) -> bool:
+    return has_colon(texts, index) and could_be_label(texts[index].value)
+
+
+def names_the_subject(document: Document, text: Text) -> bool:
+    """Whether it is a heading that the page's title repeats, other than the site's own name."""
+    if text.block.tag not in ("h1", "h2", "h3") or text.value not in document.title:
+        return False
+    own = words(text.value)
+    return len(own) > 1 and not any(len(word) > 2 and word in document.site for word in own)
 
 
 def is_wordy(value: str) -> bool:

@@ -1,13 +1,14 @@
 """Lay a template's tree over a page's: which node does each text belong to?"""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from leadscrawl.html.document import Document
-from leadscrawl.wrappers.marks import TEXT, Child, Rules, children_of
+from leadscrawl.html.document import Document, Element
+from leadscrawl.wrappers.marks import TEXT, USUAL, Child, Rules, children_of
 from leadscrawl.wrappers.model import Node
+from leadscrawl.wrappers.phrases import is_plain_label
 
 
 @dataclass(slots=True, eq=False)
@@ -21,10 +22,10 @@ class Slot:
     record: "Slot | None" = None  # the innermost list that it is in, or is itself
     rules: dict[str, Rules] = field(default_factory=dict)  # by tag
     places: dict[tuple[str, str | None], list["Slot"]] = field(default_factory=dict)
-    scoped: set[str] = field(default_factory=set)  # kinds of child that are counted from an anchor
-    anchors: set[str] = field(default_factory=set)
+    scoped: dict[str, bool] = field(default_factory=dict)  # by kind: whether it follows labels
+    anchors: dict[str, str] = field(default_factory=dict)
     children: list["Slot"] = field(default_factory=list)
-    only_text: "Slot | None" = None  # the child, if a text is all that it ever holds
+    leaf: "Slot | None" = None  # the text node in it, if there is only one
 
 
 class Piece(NamedTuple):
@@ -47,9 +48,12 @@ def compile_nodes(nodes: Sequence[Node]) -> list[Slot]:
         if parent:
             _adopt(parent, slot)
         slots.append(slot)
-    for slot in slots:
-        if len(slot.children) == 1 and slot.children[0].node.tag == TEXT and not slot.rules:
-            slot.only_text = slot.children[0]
+    for slot in reversed(slots):
+        if slot.node.tag == TEXT:
+            slot.leaf = slot
+        elif len(slot.children) == 1 and not slot.node.label_styles:
+            only = slot.children[0]
+            slot.leaf = None if only.node.mark.startswith("=") else only.leaf
     return slots
 
 
@@ -61,30 +65,31 @@ def _adopt(parent: Slot, slot: Slot) -> None:
     places.append(slot)
     places.sort(key=lambda sibling: sibling.node.place)
     if node.mark:
-        parent.rules.setdefault(node.tag, Rules()).add(node.mark, node.rank)
+        parent.rules.setdefault(node.tag, Rules()).add(node.mark, node.rank, node.spares)
     if node.after is not None:
-        parent.scoped.add(kind)
+        parent.scoped[kind] = node.follows_labels
     if node.anchor:
-        parent.anchors.add(kind)
+        parent.anchors[kind] = node.anchor
 
 
-def place(document: Document, root: Slot) -> list[Piece]:
-    """In reading order."""
+def place(document: Document, root: Slot, element: Element | None = None) -> list[Piece]:
+    """In reading order. `element` is what `root` stands for, if not the whole page."""
+    element = document.root if element is None else element
     pieces: list[Piece] = []
-    waiting = [(root, Child("html", document.root, 0, len(document.texts)), True)]
+    waiting = [(root, Child(element.tag, element, *document.span(element)), True)]
     while waiting:
         slot, (_, element, start, end), known = waiting.pop()
         if start == end:
             continue
         if not known or element is None or slot.node.form != "element":
             pieces.append(Piece(slot, start, end, known))
-        elif slot.only_text and end == start + 1:
-            pieces.append(Piece(slot.only_text, start, end))
+        elif slot.leaf and end == start + 1:
+            pieces.append(Piece(slot.leaf, start, end))
         else:
             children = children_of(document, element, start, end)
-            found = _assign(document, slot, children)
+            found = assign(document, slot, children)
             if None in found:
-                _assign_by_order(slot, children, found)
+                _assign_by_order(document, slot, children, found)
             waiting += [
                 (inner or slot, child, inner is not None)
                 for inner, child in zip(reversed(found), reversed(children), strict=True)
@@ -92,48 +97,86 @@ def place(document: Document, root: Slot) -> list[Piece]:
     return pieces
 
 
-def _assign(document: Document, slot: Slot, children: list[Child]) -> list[Slot | None]:
+def assign(document: Document, slot: Slot, children: list[Child]) -> list[Slot | None]:
     found: list[Slot | None] = []
     seen: dict[tuple[str, str | None], int] = {}
-    scope = ""
+    last_steady = last_anchor = ""
     for child in children:
         rules = slot.rules.get(child.tag)
         mark = rules.mark_of(document.texts, child) if rules else ""
         kind = child.tag + mark
-        key = (kind, scope if kind in slot.scoped else None)
-        count = seen[key] = seen.get(key, -1) + 1
-        places = slot.places.get(key)
+        follows_labels = slot.scoped.get(kind)
+        after = None if follows_labels is None else last_anchor if follows_labels else last_steady
+        count = seen[kind, after] = seen.get((kind, after), -1) + 1
+        places = slot.places.get((kind, after))
         if places and count < len(places):
             found.append(places[count])
         else:
             found.append(places[-1] if places and places[-1].node.repeated else None)
-        if kind in slot.anchors or (
-            not places and mark[:1] == "=" and child.end - child.start == 1
-        ):
-            scope = kind
+        if anchor := slot.anchors.get(kind):
+            last_anchor = kind
+            if anchor == "steady":
+                last_steady = kind
+        elif not places and mark.startswith("=") and child.end == child.start + 1:
+            last_anchor = kind  # a label that the sample pages did not have
     return found
 
 
-def _assign_by_order(slot: Slot, children: list[Child], found: list[Slot | None]) -> None:
+def _assign_by_order(
+    document: Document, slot: Slot, children: list[Child], found: list[Slot | None]
+) -> None:
     """Classes change from build to build, and texts too: match what is left by tag and order.
 
     Only where there is no choice: as many of a tag are left over as are missing.
     """
     taken = set(found)
-    missing = [s for s in slot.children if s not in taken and s.node.mark[:1] != "="]
-    strays = Counter(child.tag for child, inner in zip(children, found, strict=True) if not inner)
-    for tag, count in strays.items():
-        tagged = [inner for inner in missing if inner.node.tag == tag]
-        usual = [inner for inner in tagged if inner.node.share >= slot.node.share]
-        if len(tagged) == 1 and tagged[0].node.repeated and tagged[0].node.mark:
-            stand_ins = tagged * count
-        elif len(usual) == count:
-            stand_ins = usual
-        elif len(tagged) == count and usual:
-            stand_ins = tagged
-        else:
-            continue
-        left = iter(stand_ins)
-        for index, child in enumerate(children):
-            if child.tag == tag and found[index] is None:
-                found[index] = next(left)
+    missing = [
+        inner
+        for inner in slot.children
+        if inner not in taken and not inner.node.mark.startswith("=") and _is_due(inner, taken)
+    ]
+    strays: dict[str, list[int]] = defaultdict(list)
+    for index, child in enumerate(children if missing else ()):
+        if found[index] is None and not _follows_new_label(document, children, found, index):
+            strays[child.tag].append(index)
+    for tag, indexes in strays.items():
+        stand_ins = _stand_ins([s for s in missing if s.node.tag == tag], len(indexes))
+        for index, inner in zip(indexes, stand_ins, strict=False):
+            found[index] = inner
+    # A value that is a link, or bold, where it was plain on the sample pages.
+    left = [index for indexes in strays.values() for index in indexes if found[index] is None]
+    usual = [s for s in missing if s.leaf and s not in found and _is_usual(s)] if left else []
+    if len(left) == len(usual) == 1 and children[left[0]].end == children[left[0]].start + 1:
+        found[left[0]] = usual[0].leaf
+
+
+def _is_due(slot: Slot, taken: set[Slot | None]) -> bool:
+    """A label's value is not missed where the label is missing too."""
+    if not slot.node.follows_labels or not slot.node.after or slot.parent is None:
+        return True
+    return not taken.isdisjoint(slot.parent.places.get((slot.node.after, None), ()))
+
+
+def _follows_new_label(
+    document: Document, children: list[Child], found: list[Slot | None], index: int
+) -> bool:
+    return any(
+        found[i] is None
+        and children[i].start < children[i].end
+        and is_plain_label(document.texts, children[i].start)
+        and children[i].end - children[i].start <= 2
+        for i in (max(index - 1, 0), index)
+    )
+
+
+def _is_usual(slot: Slot) -> bool:
+    return slot.parent is not None and slot.node.share >= USUAL * slot.parent.node.share
+
+
+def _stand_ins(missing: list[Slot], count: int) -> list[Slot]:
+    usual = [slot for slot in missing if _is_usual(slot)]
+    if len(missing) == 1 and missing[0].node.repeated and missing[0].node.mark:
+        return missing * count
+    if len(usual) == count:
+        return usual
+    return missing if len(missing) == count and usual else []

@@ -3,15 +3,19 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
-from leadscrawl.html.document import Document, Text, join
-from leadscrawl.wrappers.keying import USUAL
+from leadscrawl.html.document import Document, Element, Text, join
+from leadscrawl.wrappers.marks import CELLS, USUAL, lead_of
 from leadscrawl.wrappers.phrases import (
+    COLONS,
     common_name,
+    could_be_label,
     has_colon,
     is_plain_label,
     label_key,
+    names_the_subject,
     shape_of,
     split_label,
     tidy_label,
@@ -20,6 +24,9 @@ from leadscrawl.wrappers.placing import Slot, place
 
 NEARBY = 4  # texts between a constant and a variant, for it to be in the same data sheet
 NEARBY_IF_NAMED = 30  # the same, where the constant's label is a known one, such as "Brand"
+MAX_CONSTANT_CHARACTERS = 80  # a longer constant is a disclaimer or the like
+
+Role = Literal["variant", "invariant", "unknown"]
 
 
 @dataclass(slots=True, eq=False)
@@ -30,7 +37,7 @@ class Unit:
     start: int
     end: int
     value: str
-    role: Literal["variant", "invariant", "unknown"]
+    role: Role
 
 
 @dataclass(slots=True)
@@ -45,7 +52,7 @@ class Page:
         """A label by itself, with no value in the same text."""
         return (
             unit.role == "invariant"
-            and is_plain_label(self.document.texts, unit.start)
+            and any(is_plain_label(self.document.texts, i) for i in (unit.start, unit.end - 1))
             and not split_label(unit.value)[0]
         )
 
@@ -59,15 +66,13 @@ def read_pages(documents: Sequence[Document], root: Slot) -> list[Page]:
                 by_slot[unit.slot].append((number, unit))
     for slot, found in by_slot.items():
         invariants = _invariants(slot, found)
-        for number, unit in found:
-            if unit.value in invariants or is_label_alone(documents[number].texts, unit.start):
+        invariants |= _alternating_labels(slot, found, documents)
+        for _, unit in found:
+            if unit.value in invariants:
                 unit.role = "invariant"
     _keep_constant_values(pages)
+    _settle_header_rows(pages)
     return pages
-
-
-def is_label_alone(texts: list[Text], index: int) -> bool:
-    return has_colon(texts, index) and is_plain_label(texts, index)
 
 
 def _units(document: Document, root: Slot) -> list[Unit]:
@@ -98,6 +103,64 @@ def _invariants(slot: Slot, found: list[tuple[int, Unit]]) -> set[str]:
     return everywhere
 
 
+def _alternating_labels(
+    slot: Slot, found: list[tuple[int, Unit]], documents: Sequence[Document]
+) -> set[str]:
+    """ "Price:" on one page and "Sale price:" on the next. A title may end in a colon too."""
+    labels = Counter(
+        unit.value
+        for number, unit in found
+        if unit.end == unit.start + 1
+        and is_plain_label(documents[number].texts, unit.start)
+        and (slot.record is None or has_colon(documents[number].texts, unit.start))
+        and not split_label(unit.value)[0]
+    )
+    recurring = {label for label, count in labels.items() if count > 1}
+    if sum(labels[label] for label in recurring) > len(found) / 2:
+        return set(labels)
+    return recurring if slot.record else set()
+
+
+def _settle_header_rows(pages: list[Page]) -> None:
+    """Words above a row of figures are headers, even if pages differ in which they show."""
+    votes: dict[Slot, list[bool]] = defaultdict(list)
+    for page in pages:
+        for cells, below in pairwise(table_rows(page).values()):
+            units = [unit for units in cells.values() for unit in units]
+            is_header = len(cells) == len(below) > 1 and _heads_figures(units, below)
+            for unit in units:
+                votes[unit.slot].append(is_header)
+    _recast(pages, votes, "variant", "invariant")
+
+
+def _heads_figures(units: list[Unit], below: dict[Element, list[Unit]]) -> bool:
+    figures = sum(not label_key(cell[0].value) for cell in below.values())
+    return (
+        figures > 0.7 * len(below)
+        and any(unit.role == "invariant" for unit in units)
+        and all(could_be_label(u.value) and not u.value.endswith(COLONS) for u in units)
+    )
+
+
+def _recast(pages: list[Page], votes: dict[Slot, list[bool]], old: Role, new: Role) -> None:
+    carried = {slot for slot, cast in votes.items() if sum(cast) > len(cast) / 2}
+    for page in pages:
+        for unit in page.units:
+            if unit.role == old and unit.slot in carried:
+                unit.role = new
+
+
+def table_rows(page: Page) -> dict[Element, dict[Element, list[Unit]]]:
+    """The units in each cell of each row."""
+    rows: dict[Element, dict[Element, list[Unit]]] = defaultdict(lambda: defaultdict(list))
+    for unit in page.units:
+        block = page.first(unit).block
+        cell = block if block.tag in CELLS else block.getparent()
+        if cell is not None and cell.tag in CELLS and (row := cell.getparent()) is not None:
+            rows[row][cell].append(unit)
+    return rows
+
+
 def _keep_constant_values(pages: list[Page]) -> None:
     """A constant in a value's place, such as the brand in a shop of one brand, is a value."""
     votes: dict[Slot, list[bool]] = defaultdict(list)
@@ -106,11 +169,7 @@ def _keep_constant_values(pages: list[Page]) -> None:
         for index, unit in enumerate(page.units):
             if unit.role == "invariant":
                 votes[unit.slot].append(_is_a_value(page, index, distances[index]))
-    kept = {slot for slot, cast in votes.items() if sum(cast) > len(cast) / 2}
-    for page in pages:
-        for unit in page.units:
-            if unit.role == "invariant" and unit.slot in kept:
-                unit.role = "variant"
+    _recast(pages, votes, "invariant", "variant")
 
 
 def _distances_to_variants(units: list[Unit]) -> list[int]:
@@ -128,11 +187,19 @@ def _is_a_value(page: Page, index: int, distance: int) -> bool:
     if text.navigation or text.block.tag in ("option", "button") or page.is_plain_label(unit):
         return False
     if text.block.tag == "h1":
-        return text.link is None and text is page.document.texts_in(text.block)[0]
+        return text.link is None and text.index == page.document.span(text.block)[0]
     if shape_of(unit.value) == "money":
         return any(digit in unit.value for digit in "123456789")  # an empty basket shows zero
-    label = split_label(unit.value)[0] or _label_before(page, index)
-    return bool(label) and distance <= (NEARBY_IF_NAMED if common_name(label) else NEARBY)
+    label = split_label(unit.value)[0] if text.link is None else None
+    if not label and _row_led_by(unit.slot, text):
+        return False
+    if names_the_subject(page.document, text):
+        return True
+    if not (label := label or _label_before(page, index)):
+        return False
+    if common_name(label):
+        return distance <= NEARBY_IF_NAMED
+    return distance <= NEARBY and len(unit.value) <= MAX_CONSTANT_CHARACTERS
 
 
 def _label_before(page: Page, index: int) -> str:
@@ -142,7 +209,7 @@ def _label_before(page: Page, index: int) -> str:
         return ""
     label, text = tidy_label(before.value), page.first(unit)
     is_known = common_name(label) is not None and page.first(before).link is None
-    if not (page.is_plain_label(before) or is_known or _leads_a_row(before, unit)):
+    if not (page.is_plain_label(before) or is_known or _is_a_pair(page, before, unit)):
         return ""
     if index + 1 < len(page.units):
         after = page.units[index + 1]
@@ -159,16 +226,22 @@ def _label_before(page: Page, index: int) -> str:
     )
 
 
-def _leads_a_row(label: Unit, value: Unit) -> bool:
-    """Whether the template knows the label as one of a table's, and the value as in its row."""
-    row = label.slot
-    while row.parent is not None and not row.node.mark.startswith("="):
-        if row.parent.children[0] is not row:
-            return False
+def _row_led_by(slot: Slot, text: Text) -> Slot | None:
+    """The node that the template knows by this text, as the label of one of several rows."""
+    row: Slot | None = slot
+    while row is not None and (not (lead := lead_of(text)) or row.node.mark != lead):
         row = row.parent
+    return row
+
+
+def _is_a_pair(page: Page, label: Unit, value: Unit) -> bool:
+    """Whether the template knows the label as a table's, and the two are all of their row."""
+    row = _row_led_by(label.slot, page.first(label))
+    if row is None:
+        return False
     outer: Slot | None = value.slot
-    while (
-        outer is not None and outer is not row and outer.node.after != row.node.tag + row.node.mark
-    ):
+    while outer is not None and outer is not row:
+        if outer.node.after == row.node.tag + row.node.mark:
+            return outer.node.place == 0 and outer.leaf is not None
         outer = outer.parent
-    return row.parent is not None and outer is not None
+    return outer is row and len(row.children) == 2

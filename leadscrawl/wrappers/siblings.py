@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from leadscrawl.html.document import Text
 from leadscrawl.wrappers.marks import LOOKED_AT, Child, hints_of, names_of
+from leadscrawl.wrappers.phrases import COLONS, split_label
 
 K = TypeVar("K", bound=Hashable)
 
@@ -32,12 +33,22 @@ class Occurrence:
         return self.child.end - self.child.start
 
     @property
+    def kind(self) -> str:
+        return self.child.tag + self.mark
+
+    @property
     def first(self) -> Text:
         return self.texts[self.child.start]
 
     @property
     def inside(self) -> list[Text]:
         return self.texts[self.child.start : self.child.end]
+
+    def is_bare(self) -> bool:
+        """Whether it is one text, colon aside: if that is a label, its value is elsewhere."""
+        if self.size == 2:
+            return self.texts[self.child.start + 1].value in COLONS
+        return self.size == 1 and not split_label(self.first.value)[0]
 
     def names(self) -> tuple[str, ...]:
         return names_of(self.child.element)
@@ -99,6 +110,11 @@ def are_alike(group: Group) -> bool:
 
 def resemble(group: Group, others: Group) -> bool:
     return _product(_profile(group), _profile(others)) >= ALIKE
+
+
+def resembles(group: Group) -> Callable[[Occurrence], bool]:
+    profile = _profile(group)
+    return lambda occurrence: _product(_profile([occurrence]), profile) >= ALIKE
 
 
 def are_records(group: Group) -> bool:

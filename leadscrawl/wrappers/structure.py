@@ -1,12 +1,11 @@
 """Associate labels with values by the structure of one page, for want of bounding boxes."""
 
-from collections import defaultdict
 from typing import NamedTuple
 
 from leadscrawl.html.document import Document, Element
 from leadscrawl.wrappers.marks import CELLS
 from leadscrawl.wrappers.phrases import common_name, could_be_label, shape_of, split_label
-from leadscrawl.wrappers.roles import Page, Unit
+from leadscrawl.wrappers.roles import Page, Unit, table_rows
 
 LOOK_BACK = 3  # invariants, such as a "What's this?" link, that may follow a label
 MAX_LABELLED_TEXTS = 12  # a title above more than this heads a section; it labels no single value
@@ -88,6 +87,8 @@ def _stands_as_label(page: Page, index: int, unit: Unit) -> bool:
         joins = index > 0 and _on_one_line(page, page.units[index - 1], label)
         if joins and (label.value[0].islower() or not label.value[0].isalnum()):
             return False  # "3 of 5"
+        if joins and index > 1 and all(u.role == "variant" for u in page.units[index - 2 : index]):
+            return False  # a constant among values, such as the state in an address
     return _are_close(page, label, unit, strictly=True)
 
 
@@ -153,15 +154,9 @@ def _label_after(page: Page, index: int) -> Unit | None:
 
 def column_headers(page: Page) -> dict[Unit, Unit]:
     """The header above each variant that is in a table with a row of headers."""
-    rows: dict[Element, dict[Element, list[Unit]]] = defaultdict(lambda: defaultdict(list))
-    for unit in page.units:
-        block = page.first(unit).block
-        cell = block if block.tag in CELLS else block.getparent()
-        if cell is not None and cell.tag in CELLS and (row := cell.getparent()) is not None:
-            rows[row][cell].append(unit)
     found: dict[Unit, Unit] = {}
     headers: dict[Element | None, dict[int, Unit]] = {}
-    for row, cells in rows.items():
+    for row, cells in table_rows(page).items():
         table = next(row.iterancestors("table"), None)
         columns = {column: cells[cell] for cell, column in _columns(row) if cell in cells}
         if all(unit.role == "invariant" for units in columns.values() for unit in units):
