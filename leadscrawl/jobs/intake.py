@@ -6,6 +6,8 @@ from datetime import timedelta
 from typing import Any
 
 from leadscrawl import clock
+from leadscrawl.alerts.evaluation import check_rules
+from leadscrawl.alerts.outbox import deliver
 from leadscrawl.config.project import Config
 from leadscrawl.extraction.reader import Reader, Surveyor
 from leadscrawl.extraction.records import Derivation
@@ -110,6 +112,8 @@ class Intake:
                 self._learn(why)
         self._reread()
         settle(self.store, self.site, run)
+        check_rules(self.store, self.config)
+        deliver(self.store, self.config)
 
     def _learn(self, reason: str) -> None:
         self.update_site(signals=sorted(self.signals))

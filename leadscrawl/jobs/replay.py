@@ -13,9 +13,11 @@ from leadscrawl.jobs.changes import update_changes
 from leadscrawl.jobs.identity import fold_products
 from leadscrawl.jobs.indexing import index
 from leadscrawl.jobs.leases import SiteLease
+from leadscrawl.jobs.matching import update_matches
 from leadscrawl.jobs.models import find_site, site_reader, update_site
 from leadscrawl.jobs.runs import summarise
 from leadscrawl.jobs.snapshots import load_capture
+from leadscrawl.jobs.stories import group_stories
 from leadscrawl.records.facts import Run, Snapshot
 from leadscrawl.records.readings import Alias, Visit
 from leadscrawl.records.state import Site
@@ -74,6 +76,8 @@ def settle(store: Store, site: str, run: Run | None = None) -> None:
         fold_products(store, site, each.id)
         store.put([summarise(store, each)])
     update_changes(store, site, rebuild=rebuild)
+    update_matches(store, site)
+    group_stories(store, site)
     update_site(store, site, unsettled=False)
 
 

@@ -18,6 +18,7 @@ from leadscrawl.store.interface import Store
 from leadscrawl.store.query import Condition, In, Is, Metric, Not
 
 HOLD_ASIDE_EVERY = 5
+MEASURED_PAGES = 15  # a few for each template
 RECENT_URLS = 20_000  # the newest addresses, from which the sample is drawn
 
 
@@ -66,13 +67,16 @@ def stored_sample(store: Store, site: str, settings: LearningSettings) -> list[D
     newest = [entry for entry in known if entry[2] == known[0][2]]
     pool = newest if len(newest) >= min(settings.k, len(known) / 2) else known
     drawn = [content for _, content, _ in draw(pool, settings.k, lambda entry: entry[0])]
-    contents = {content for _, content, _ in pool}
-    boxed = [Is("site", site), Not(Is("layout", None))]
-    measured = store.scan(Snapshot, boxed, order=["-fetched_at"], limit=settings.k)
-    # Pages with boxes come first, so that no limit on the sample can cut them off.
-    snapshots = sorted((s for s in measured if s.id in contents), key=lambda s: s.url)
     by_id = {s.id: s for s in store.scan(Snapshot, [In("id", drawn)])}
-    snapshots += [by_id[id] for id in drawn if id and by_id[id] not in snapshots]
+    boxed = [Is("site", site), Not(Is("layout", None))]
+    measured = store.scan(
+        Snapshot, [*boxed, Is("status", 200)], order=["-fetched_at"], limit=MEASURED_PAGES
+    )
+    # Pages with boxes come first, so that no limit cuts them off, and stay though they are older:
+    # a template is measured once. After a redesign they only keep the old template alive.
+    snapshots = sorted(measured, key=lambda s: s.url)
+    bodies = {snapshot.body for snapshot in snapshots}
+    snapshots += [by_id[id] for id in drawn if id and by_id[id].body not in bodies]
     return parse_all(filter(None, (load_capture(store, s) for s in snapshots[: settings.k])))
 
 

@@ -2,8 +2,11 @@
 
 from collections.abc import Iterable
 
-from leadscrawl.config.analysis import Keyword
+from pydantic import ValidationError
+
+from leadscrawl.config.analysis import MAX_KEYWORDS, Keyword
 from leadscrawl.config.project import Config
+from leadscrawl.errors import InputError, LimitError
 from leadscrawl.records.state import WatchedKeyword
 from leadscrawl.store.interface import Store
 from leadscrawl.store.query import Is
@@ -11,9 +14,13 @@ from leadscrawl.store.query import Is
 
 def watch(store: Store, keywords: Iterable[Keyword | str]) -> None:
     """A bare name leaves an existing definition, with its aliases and exclusions, as it is."""
+    keywords = list(keywords)
+    names = {k if isinstance(k, str) else k.name for k in keywords}
+    if names and len(names | {k.id for k in store.scan(WatchedKeyword)}) > MAX_KEYWORDS:
+        raise LimitError(f"At most {MAX_KEYWORDS:,} keywords can be watched. Remove some.")
     for keyword in keywords:
         if isinstance(keyword, str):
-            store.create(_record(Keyword(name=keyword)))
+            store.create(_record(_named(keyword)))
         else:
             store.put([_record(keyword)])
 
@@ -27,6 +34,14 @@ def watched(store: Store, config: Config) -> list[Keyword]:
     stored = (Keyword.model_validate(record.definition) for record in store.scan(WatchedKeyword))
     by_name = {keyword.name: keyword for keyword in (*stored, *config.keywords)}
     return [by_name[name] for name in sorted(by_name)]
+
+
+def _named(name: str) -> Keyword:
+    try:
+        return Keyword(name=name)
+    except ValidationError as error:
+        cause = error.errors()[0]["msg"].removeprefix("Value error, ")
+        raise InputError(f"The keyword {cause}. Give a brand's or a product's name.") from None
 
 
 def _record(keyword: Keyword) -> WatchedKeyword:

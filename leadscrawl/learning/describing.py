@@ -13,5 +13,7 @@ def describe(model: SiteModel) -> list[str]:
         "markets": ", ".join(metadata.markets),
     }
     lines += [f"{name}: {value}" for name, value in known.items() if value]
+    lines += [f"  {reason}" for reason in metadata.evidence]
+    lines += [f"  section {path}: {market}" for path, market in metadata.sections.items()]
     lines += [f"template {template.id}: {template.pages} pages" for template in model.templates]
     return lines

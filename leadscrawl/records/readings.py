@@ -80,7 +80,7 @@ class Offer(Derived):
     table = "offers"
     indexes = (
         ("product", "fetched_at", "currency", "price"),
-        ("site", "fetched_at"),
+        ("site", "fetched_at", "currency", "price", "country", "language"),
         ("fetched_at",),
         ("run",),
     )

@@ -182,6 +182,8 @@ class SearchStore(Store):
                 where,
                 size=size,
                 sort=sort(order),
+                # Counting turns off a shortcut by which OpenSearch 3.5 misorders money.
+                track_total_hits=bool(order),
                 source_excludes=[schema.TERMS_FIELD],
                 **position,
             )
@@ -196,7 +198,6 @@ class SearchStore(Store):
             lambda client: client.search(
                 index=self._alias(kind),
                 query=query(kind, where),
-                track_total_hits=False,
                 allow_partial_search_results=False,
                 **request,
             )

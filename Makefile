@@ -1,0 +1,46 @@
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.lock --editable
+STORE ?= $(if $(SITES),leadscrawl.db,demo.db)
+
+.PHONY: run test lint install lock
+
+run: install
+ifdef SITES
+	$(BIN)/leadscrawl crawl $(foreach site,$(SITES),'$(site)') --store '$(STORE)' $(OPTIONS)
+	$(BIN)/leadscrawl report prices --store '$(STORE)'
+else
+	$(BIN)/leadscrawl demo --store '$(STORE)'
+	$(BIN)/leadscrawl report prices --keyword 'Ridge 2' --store '$(STORE)'
+	$(BIN)/leadscrawl report changes --store '$(STORE)'
+endif
+	@echo "To see it in a browser, run: $(BIN)/leadscrawl serve --store $(STORE)"
+
+test: $(VENV)/.dev
+	$(BIN)/pytest $(OPTIONS)
+
+lint: $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+install: $(VENV)/.installed
+
+lock:
+	uv pip compile pyproject.toml --universal --python-version 3.11 --no-annotate --no-header \
+		--extra dev --extra fleet --extra geoip --extra parquet --output-file requirements.lock
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \
+		"leadscrawl needs Python 3.11 or newer. Name one with: make PYTHON=python3.12")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.installed: pyproject.toml requirements.lock | $(BIN)/python
+	$(INSTALL) .
+	@touch $@
+
+$(VENV)/.dev: pyproject.toml requirements.lock | $(BIN)/python
+	$(INSTALL) '.[dev,fleet,geoip,parquet]'
+	@touch $@ $(VENV)/.installed
