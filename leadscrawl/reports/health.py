@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from typing import Literal
 
 from leadscrawl import clock
+from leadscrawl.errors import InputError
 from leadscrawl.records.answers import Hold
 from leadscrawl.records.facts import Run
 from leadscrawl.records.state import ModelVersion, Site
@@ -47,7 +48,10 @@ class Health:
 def site_health(store: Store, sites: Collection[str] = ()) -> list[Health]:
     """Of the given sites, or of all that have a run."""
     rows = store.aggregate(Run, (), ["site"], {"runs": Metric("count")})
-    return [_health(store, site) for site in sites or [row["site"] for row in rows]]
+    known = [row["site"] for row in rows]
+    if unknown := sorted(set(sites) - set(known)):
+        raise InputError(f"The store has no run of {unknown[0]}. Check its spelling, or crawl it.")
+    return [_health(store, site) for site in sites or known]
 
 
 def problems(store: Store, run: Run) -> list[str]:

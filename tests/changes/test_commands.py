@@ -75,7 +75,12 @@ def test_a_suggestion_is_settled_by_its_id(folder, word):
 
 
 @pytest.mark.parametrize(
-    ("command", "mend"), [("release other.example", "status"), ("alerts try cuts", "delisted")]
+    ("command", "mend"),
+    [
+        ("release other.example", "status"),
+        ("alerts try cuts", "delisted"),
+        ("status shpo.example", "spelling"),
+    ],
 )
 def test_a_mistake_names_its_mend(folder, command, mend):
     with pytest.raises(InputError, match=mend):
