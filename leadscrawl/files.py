@@ -30,6 +30,10 @@ _MARKS = (
 _SEPARATORS = (",", ";", "\t", "|")
 
 
+class NoHeaderError(InputError):
+    """No row of the file names the wanted columns."""
+
+
 @dataclass(frozen=True, slots=True)
 class TableRow:
     line: int  # as an editor or spreadsheet numbers it
@@ -58,7 +62,7 @@ def read_table(
                 best = found, len(cells), chain(top[place + 1 :], rows)
     if best is None:
         wanted = " and ".join(required) or " or ".join(columns)
-        raise InputError(f"{path} has no header row with {wanted}. Add one above the rows.")
+        raise NoHeaderError(f"{path} has no header row with {wanted}. Add one above the rows.")
     return _table(path, *best, headings)
 
 

@@ -12,7 +12,7 @@ import typer
 from leadscrawl import __version__
 from leadscrawl.cli import commands
 from leadscrawl.cli.terminal import start_logging
-from leadscrawl.errors import InputError, LeadscrawlError
+from leadscrawl.errors import LeadscrawlError
 from leadscrawl.text import printable
 
 # Plain help, because drawing it with rich would double the time to show it.
@@ -43,8 +43,6 @@ def _start(
     """Watch a brand and its prices on the web, with no selector written."""
     start_logging(verbose)
     if project:
-        if not project.is_file():
-            raise InputError(f"There is no project file {project}. 'leadscrawl init' writes one.")
         os.environ["LEADSCRAWL_PROJECT"] = str(project.absolute())  # child processes need it too
 
 

@@ -86,6 +86,10 @@ class SiteLease:
                 logger.debug("The lease on %s was not renewed: %s", renewed.id, error)
 
 
+def held_leases(store: Store) -> set[str]:
+    return {lease.id for lease in store.scan(Lease) if _is_held(lease)}
+
+
 def _is_held(lease: Lease) -> bool:
     if lease.expires_at < datetime.now(UTC):
         return False

@@ -70,7 +70,7 @@ class Tag(Record):
 
 @dataclass(slots=True, kw_only=True)
 class Lease(Record):
-    """Who works on a site, so that two processes never do. Its id is the site's name."""
+    """Who works on a site or a job, so that two processes never do. Its id is that one's name."""
 
     table = "leases"
 
@@ -80,4 +80,18 @@ class Lease(Record):
     expires_at: datetime
 
 
-TABLES = (Site, ModelVersion, WatchedKeyword, Tag, Lease)
+@dataclass(slots=True, kw_only=True)
+class Attempt(Record):
+    """The newest scheduled crawl of a site, even of one that could not be reached.
+
+    Its id is the site's name in the project file, which may redirect to another host.
+    """
+
+    table = "attempts"
+
+    started_at: datetime
+    finished_at: datetime | None = None
+    error: Text | None = None
+
+
+TABLES = (Site, ModelVersion, WatchedKeyword, Tag, Lease, Attempt)

@@ -1,0 +1,102 @@
+"""`init`, `run` and `worker`: a project file, and crawling by it every day."""
+
+import json
+import signal
+from contextlib import closing
+from importlib.resources import files
+from typing import Annotated
+
+import typer
+
+from leadscrawl.cli.options import StoreOption, opened
+from leadscrawl.cli.terminal import note
+from leadscrawl.errors import InputError
+
+
+def register(app: typer.Typer) -> None:
+    for command in (init, run, worker):
+        app.command()(command)
+
+
+def init(
+    sites: Annotated[list[str] | None, typer.Argument(help="Hosts or URLs to start with.")] = None,
+) -> None:
+    """Write a commented project file, leadscrawl.toml."""
+    from leadscrawl.config.project import project_path
+    from leadscrawl.urls import site_name
+
+    text = files("leadscrawl.config").joinpath("starter.toml").read_text(encoding="utf-8")
+    for site in {site_name(site): site for site in sites or []}.values():
+        text += f"\n[[sites]]\nurl = {json.dumps(site, ensure_ascii=False)}\n"
+    path = project_path()
+    try:
+        with path.open("x", encoding="utf-8") as project:
+            project.write(text)
+    except FileExistsError:
+        raise InputError(f"{path} exists already. Edit it, or move it away first.") from None
+    except OSError as error:
+        raise InputError(
+            f"{path} cannot be written: {error.strerror}. Use another folder."
+        ) from None
+    note(f"Wrote {path}. Add your sites and keywords to it, then run: leadscrawl run")
+
+
+def run(
+    forever: Annotated[bool, typer.Option("--forever", help="Keep going, as a service.")] = False,
+    fleet: Annotated[bool, typer.Option("--fleet", help="Let the workers crawl.")] = False,
+    only: Annotated[
+        str | None, typer.Option(metavar="SITE", help="Only crawl this site, if it is due.")
+    ] = None,
+    store: StoreOption = None,
+) -> None:
+    """Crawl the project's sites that are due, then retrain, rank, prune and alert."""
+    from leadscrawl.config.project import load_config, project_path
+    from leadscrawl.scheduling.crews import LocalCrew
+    from leadscrawl.scheduling.dispatch import Dispatcher
+    from leadscrawl.scheduling.fleet import FleetCrew
+
+    if not load_config().all_sites:
+        raise InputError(f"{project_path()} names no site. Start one with: leadscrawl init SITE")
+    if only:
+        raise typer.Exit(_run_one(only, store))
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with opened(store, create=True) as (records, config):
+        crew = FleetCrew(config) if fleet else LocalCrew(config.schedule.at_once, note)
+        with closing(crew):
+            dispatcher = Dispatcher(records, config, crew, note)
+            if forever:
+                dispatcher.run_forever()
+            attempts = dispatcher.run_once()
+    failed = [attempt for attempt in attempts if attempt.error]
+    note(f"Crawled {len(attempts)} of {len(config.all_sites)} sites; {len(failed)} failed.")
+    for attempt in failed:
+        note(f"  {attempt.id}: {attempt.error}")
+    raise typer.Exit(bool(failed))
+
+
+def _run_one(site: str, store: str | None) -> int:
+    from leadscrawl.scheduling.job import crawl_if_due
+
+    with opened(store, create=True) as (records, config):
+        result = crawl_if_due(records, config, site)
+    if result is None:
+        note(f"{site} is not due, or is being crawled.")
+        return 0
+    from leadscrawl.cli.crawl_summary import exit_code, print_summary
+
+    print_summary(result)
+    return exit_code([result])
+
+
+def worker(
+    at_once: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Sites.  [default: schedule.at_once]")
+    ] = None,
+    store: StoreOption = None,
+) -> None:
+    """Crawl the sites that 'run --fleet' hands out."""
+    from leadscrawl.config.project import load_config
+    from leadscrawl.scheduling.fleet import work
+
+    config = load_config(store=store)
+    work(config, at_once or config.schedule.at_once)

@@ -1,0 +1,1 @@
+"""Crawl what is due: on this machine, or on a fleet of workers."""

@@ -1,0 +1,107 @@
+"""Workers on several machines, through Celery and Redis.
+
+The queue only carries hints. What is due, who has it and how it ended are in the store, so a task
+may be lost or delivered twice without harm.
+"""
+
+import logging
+import os
+import time
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from leadscrawl.config.project import Config, load_config
+from leadscrawl.errors import InputError, LeadscrawlError, MissingExtraError
+from leadscrawl.scheduling.job import start_job
+from leadscrawl.text import printable
+
+logger = logging.getLogger(__name__)
+T = TypeVar("T")
+
+BROKER_VARIABLE = "LEADSCRAWL_BROKER"
+TASK, QUEUE = "leadscrawl.crawl_site", "leadscrawl"
+START_SECONDS = 30.0  # from a worker taking a task to its job claiming the site
+_PING_SECONDS = 10.0
+
+
+def celery_app(config: Config) -> Any:
+    try:
+        from celery import Celery
+    except ImportError:
+        raise MissingExtraError("Crawling on several machines", "fleet") from None
+    broker = os.environ.get(BROKER_VARIABLE) or config.schedule.broker
+    if not broker or not broker.startswith(("redis://", "rediss://")):
+        raise InputError(
+            f"The fleet needs a Redis server. Set schedule.broker or ${BROKER_VARIABLE} "
+            "to a URL such as redis://127.0.0.1:6379/0."
+        )
+    app = Celery("leadscrawl", broker=broker)
+    app.conf.update(
+        accept_content=["json"],
+        task_default_queue=QUEUE,
+        task_ignore_result=True,
+        # Together, these keep a worker from holding sites that it cannot start yet.
+        task_acks_late=True,
+        worker_prefetch_multiplier=1,
+        broker_connection_retry_on_startup=True,
+        broker_connection_max_retries=None,
+    )
+    return app
+
+
+def work(config: Config, at_once: int) -> None:
+    """Crawl the sites that the queue names, until the process is told to stop."""
+    app = celery_app(config)
+
+    def crawl_site(site: str) -> None:
+        output, _ = start_job(str(site), load_config(store=config.store.url)).communicate()
+        if output.strip():
+            logger.warning("%s", printable(output.rstrip()))
+
+    app.task(name=TASK)(crawl_site)
+    # Threads, because each job is a process already.
+    options = ["--pool=threads", f"--concurrency={at_once}", f"--hostname={os.getpid()}@%h"]
+    app.worker_main(["--quiet", "worker", *options, "--without-gossip", "--without-mingle"])
+
+
+class FleetCrew:
+    ends_in_store = True
+
+    def __init__(self, config: Config) -> None:
+        self._app = celery_app(config)
+        self._queued_at = time.monotonic()  # when the queue was last seen with a task in it
+        self._checked_at = 0.0
+        if not self._ask(lambda: self._app.control.ping(timeout=_PING_SECONDS, limit=1)):
+            raise InputError("No worker answers. Start one with 'leadscrawl worker'.")
+
+    def assign(self, site: str, config: Config) -> None:
+        self._ask(lambda: self._app.send_task(TASK, args=[site]))
+        self._queued_at = time.monotonic()
+
+    def may_have(self, site: str) -> bool:
+        now = time.monotonic()
+        if now - self._checked_at > 1:
+            self._checked_at = now
+            if self._ask(self._queue_length):
+                self._queued_at = now
+        return now - self._queued_at < START_SECONDS
+
+    def close(self) -> None:
+        self._app.close()
+
+    def _queue_length(self) -> int:
+        with self._app.pool.acquire(block=True) as connection:
+            return int(connection.default_channel.client.llen(QUEUE))
+
+    def _ask(self, request: Callable[[], T]) -> T:
+        from kombu.exceptions import OperationalError
+        from redis import RedisError
+
+        try:
+            return request()
+        except (OperationalError, RedisError, OSError) as error:
+            where = self._app.connection().as_uri()  # without its password
+            raise LeadscrawlError(
+                f"The Redis server {where} cannot be used ({type(error).__name__}). "
+                "Check that it runs, and the URL's password."
+            ) from None
