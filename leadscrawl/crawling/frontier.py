@@ -13,7 +13,7 @@ from leadscrawl.records.readings import KnownUrl, Link
 from leadscrawl.urls import url_key
 
 MAX_URLS = 500_000  # that one crawl remembers, unless its page budget is larger still
-HUB_REWARD = 0.6  # for leading to likely finds; below a find's own 1, so those are fetched first
+HUB_SCORE = 0.6  # of a pattern that led to a find: above an untried one, below the finds' own
 
 Lane = Literal["known", "fresh", "pattern", "last"]
 _PAGE_NUMBER = re.compile(r"[?&](?:p|pg|page|paged|start|offset)=\d+|/page[/-]?\d+/?(?:$|\?)")
@@ -25,6 +25,7 @@ class Target:
     depth: int
     pattern: str
     lane: Lane | None = None  # None while it lies too deep, or its pattern's queue is full
+    hub: str | None = None  # the pattern of the page that led to it
     taken: bool = False
 
 
@@ -46,28 +47,22 @@ class Frontier:
         self._finds: set[str] = set()
         self._overflowed = False
 
-    def add(self, url: str, depth: int, lane: Lane | None = None) -> Target | None:
-        """Queue the URL, or move it to an earlier lane. Returns it only if it is new."""
+    def add(self, url: str, depth: int, lane: Lane | None = None, hub: str | None = None) -> None:
+        """Queue the URL, or move it to an earlier lane."""
         target = self._judged[url] if url in self._judged else self._judge(url, depth)
         if target is None or target.taken:
-            return None
+            return
         target.depth = min(target.depth, depth)
         if target.lane:
             if lane == "fresh" and target.lane in ("pattern", "last"):
                 self._enqueue(target, lane)
-            return None
-        if target.depth > self.settings.max_depth and lane != "known":
-            return None
-        if lane is None and self._queued[target.pattern] >= self.settings.max_pages:
-            return None
-        self.waiting += 1
-        self._queued[target.pattern] += 1
-        self._enqueue(target, lane or self._lane_of(target))
-        return target
+        elif lane == "known" or self._has_room(target):
+            self.waiting += 1
+            self._queued[target.pattern] += 1
+            target.hub = hub
+            self._enqueue(target, lane or self._lane_of(target))
 
-    def add_links(self, links: Iterable[Link], depth: int) -> list[Target]:
-        """The links of a page at that depth. Returns the new ones."""
-        added = []
+    def add_links(self, links: Iterable[Link], page: Target) -> None:
         for link in links:
             if link.target_site != self.scope.site:
                 continue
@@ -76,10 +71,11 @@ class Frontier:
                 continue
             if _PAGE_NUMBER.search(link.target):
                 # The 50th page of a list is no deeper than its first.
-                added.append(self.add(link.target, max(depth, 1)))
+                self.add(link.target, max(page.depth, 1), hub=page.pattern)
             else:
-                added.append(self.add(link.target, depth + 1, "last" if link.nofollow else None))
-        return [target for target in added if target]
+                self.add(
+                    link.target, page.depth + 1, "last" if link.nofollow else None, page.pattern
+                )
 
     def pop(self) -> Target | None:
         lanes = self._lanes
@@ -95,13 +91,14 @@ class Frontier:
         """Note that the URL is fetched out of turn. False if it was fetched before."""
         return self._take(self._target(url, depth))
 
-    def learn(self, target: Target, find: str | None, leads: list[Target]) -> None:
+    def learn(self, target: Target, find: str | None) -> None:
         """What a page was worth. `find` names the product or article that it showed."""
         found = find is not None and find not in self._finds
-        if find:
+        self._patterns.reward(target.pattern, float(found))
+        if find and found:
             self._finds.add(find)
-        promise = sum(self._patterns.find_rate(lead.pattern) for lead in leads)
-        self._patterns.reward(target.pattern, 1 if found else HUB_REWARD * min(promise, 1), found)
+            if target.hub:
+                self._patterns.lift(target.hub, HUB_SCORE)
 
     def shortfall(self) -> str | None:
         """Why URLs were left out, even though none is waiting."""
@@ -124,6 +121,11 @@ class Frontier:
         if key not in self._targets:
             self._targets[key] = Target(url, depth, url_pattern(url))
         return self._targets[key]
+
+    def _has_room(self, target: Target) -> bool:
+        """No pattern can get more pages than the whole budget, so no more are queued."""
+        has_place = self._queued[target.pattern] <= self.settings.max_pages
+        return has_place and target.depth <= self.settings.max_depth
 
     def _lane_of(self, target: Target) -> Lane:
         """An article that was read before seldom changes, and a feed tells when it does."""

@@ -19,12 +19,11 @@ class Leads:
     pages: list[str] = field(default_factory=list)
     feeds: list[str] = field(default_factory=list)
 
-    def hand_to(self, frontier: Frontier, sources: Sources, depth: int) -> list[Target]:
-        """Returns the pages that are new. They continue the page, so they are no deeper."""
+    def hand_to(self, frontier: Frontier, sources: Sources, page: Target) -> None:
         for feed in self.feeds:
             sources.add_feed(feed)
-        added = (frontier.add(url, max(depth, 1)) for url in self.pages)
-        return [target for target in added if target]
+        for url in self.pages:  # they continue the page, so they are no deeper
+            frontier.add(url, max(page.depth, 1), hub=page.pattern)
 
 
 def head_leads(document: Document) -> Leads:

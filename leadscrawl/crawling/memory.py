@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from leadscrawl.crawling.frontier import Frontier
+from leadscrawl.crawling.frontier import Frontier, Target
 from leadscrawl.crawling.leads import head_leads
+from leadscrawl.crawling.patterns import url_pattern
 from leadscrawl.crawling.sources import Sources
 from leadscrawl.html.document import Document
 from leadscrawl.jobs.snapshots import load_capture
@@ -54,12 +55,13 @@ def resume(
     for known in done:
         frontier.claim(known.url, known.depth)
     for known in done:
-        frontier.add_links(store.scan(Link, [Is("url", known.url)]), known.depth)
+        page = Target(known.url, known.depth, url_pattern(known.url))
+        frontier.add_links(store.scan(Link, [Is("url", known.url)]), page)
         # Feeds and next pages are named in a page's head, of which no record is made.
-        if known.depth == 0 or known.kind in ("category", "listing"):
+        if known.depth == 0 or known.kind in ("category", "listing", "other"):
             snapshot = store.get(Snapshot, known.content) if known.content else None
             if capture := snapshot and load_capture(store, snapshot):
-                head_leads(Document(capture)).hand_to(frontier, sources, known.depth)
+                head_leads(Document(capture)).hand_to(frontier, sources, page)
     return done
 
 

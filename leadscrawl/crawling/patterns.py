@@ -41,7 +41,6 @@ class _Pattern(Generic[T]):
     waiting: deque[T] = field(default_factory=deque)
     score: float | None = None  # the recent mean reward; None until its first URL is taken
     pages: int = 0
-    finds: int = 0
     ticket: int = -1  # of its newest entry in the family's heap; older ones are void
 
 
@@ -96,22 +95,24 @@ class PatternQueue(Generic[T]):
         self._rank(pattern)
         return member
 
-    def reward(self, name: str, reward: float, found: bool) -> None:
-        """A page of the pattern was worth this much, from 0 to 1, and was itself a find or not."""
+    def reward(self, name: str, reward: float) -> None:
+        """A page of the pattern was worth this much, from 0 to 1."""
         pattern = self._pattern(name)
         if pattern.score is None and pattern.waiting:
             return  # fetched out of turn; the pattern's own first try is still to come
         if not pattern.pages and pattern.score is not None:
             pattern.family.first_rewards += reward
         pattern.pages += 1
-        pattern.finds += found
         score = FIRST_HOPE if pattern.score is None else pattern.score
         pattern.score = score + (reward - score) / min(pattern.pages + 1, MEMORY)
         self._rank(pattern)
 
-    def find_rate(self, name: str) -> float:
-        pattern = self._patterns.get(name)
-        return pattern.finds / pattern.pages if pattern and pattern.pages else 0.0
+    def lift(self, name: str, score: float) -> None:
+        """Raise the pattern to at least this score."""
+        pattern = self._pattern(name)
+        if pattern.score is not None and pattern.score < score:
+            pattern.score = score
+            self._rank(pattern)
 
     def _pattern(self, name: str) -> _Pattern[T]:
         if name not in self._patterns:

@@ -36,7 +36,8 @@ class Walk:
 
     async def targets(self) -> AsyncGenerator[Target, None]:
         """Until the frontier runs dry or a budget is spent, and every page is indexed."""
-        window = self.settings.concurrency + PAGES_IN_HAND
+        # A slow crawl needs no reserve, and chooses better the later it chooses.
+        window = self.settings.concurrency + (1 if self.settings.delay else PAGES_IN_HAND)
         while True:
             has_room = self.in_hand < window and self.asked < self.settings.max_pages
             may_ask = has_room and not self.cut_short
@@ -86,7 +87,7 @@ class Walk:
     def skip(self, target: Target, *, refund: bool) -> None:
         """The request gave nothing to store."""
         self.asked -= refund
-        self.frontier.learn(target, None, [])
+        self.frontier.learn(target, None)
         self._end()
 
     def may_follow(self, onward: Request) -> bool:
@@ -104,9 +105,9 @@ class Walk:
     def indexed(self, target: Target, item: PageItem) -> None:
         try:
             assert item.derivation
-            leads = item.leads.hand_to(self.frontier, self.sources, target.depth)
-            leads += self.frontier.add_links(item.derivation.links, target.depth)
-            self.frontier.learn(target, self._find(item.derivation), leads)
+            item.leads.hand_to(self.frontier, self.sources, target)
+            self.frontier.add_links(item.derivation.links, target)
+            self.frontier.learn(target, self._find(item.derivation))
             self._count(item.derivation)
             self.boxes.consider(item, target.pattern)
         finally:
