@@ -50,6 +50,12 @@ class AnalysisSettings(Section):
         description="'builtin', 'neural', 'off', a trained model's file, "
         "or a classifier's folder or name on the model hub.",
     )
+    sentiment_languages: tuple[Annotated[str, Field(pattern="^[a-z]{2,3}$")], ...] = Field(
+        (), description="Judge only these languages; by default, all that the model knows."
+    )
+    sentiment_pairs: bool = Field(
+        False, description="Your own classifier takes the sentence and the target as a pair."
+    )
     plugins: tuple[str, ...] = Field(
         (), description="Your own plugins, each as 'file.py:name' or 'module:name'."
     )

@@ -73,7 +73,7 @@ class Analyser:
         if len(keywords) > MAX_KEYWORDS:
             raise LimitError(f"More than {MAX_KEYWORDS:,} keywords are watched. Remove some.")
         self._keywords = sorted(keywords, key=lambda keyword: keyword.name)
-        judge = LazyJudge(config.analysis.sentiment)
+        judge = LazyJudge(config.analysis)
         self._builtin = builtin_plugins(load_topics(config.metadata.topics), judge, judge.version)
         self._added = [load_plugin(address) for address in config.analysis.plugins]
         _refuse_shared_fields([*self._builtin, *self._added])

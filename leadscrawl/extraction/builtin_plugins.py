@@ -110,12 +110,11 @@ def _relevance(mention: MentionView) -> Fields:
 
 
 def _context(mention: MentionView) -> Fields:
-    statements = mention.place.statements(mention.page.fields["language"])
-    return {"descriptors": descriptors(statements), "snippet": mention.place.snippet}
+    return {"descriptors": descriptors(mention.statements), "snippet": mention.place.snippet}
 
 
 def _opinion(mention: MentionView, judge: Judge) -> Fields:
-    judgement = merged(judge.judge(mention.place.statements(mention.page.fields["language"])))
+    judgement = merged(judge.judge(mention.statements))
     return {"sentiment": judgement and judgement.score, "polarity": judgement and judgement.label}
 
 

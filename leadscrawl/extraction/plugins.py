@@ -5,14 +5,16 @@ import importlib.util
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from types import ModuleType
 from typing import Any, Literal, get_args
 
 from leadscrawl.errors import InputError
 from leadscrawl.extraction.reading import Reading
-from leadscrawl.keywords.mentions import Part, Place
+from leadscrawl.keywords.languages import guess_language
+from leadscrawl.keywords.mentions import REMARKS, Part, Place
+from leadscrawl.keywords.sentiment.statements import Statement
 from leadscrawl.records.base import record_id
 
 Level = Literal["page", "site", "mention"]
@@ -57,6 +59,14 @@ class MentionView:
     page: PageView
     place: Place  # the keyword, the part and the occurrences in it
     fields: dict[str, Any] = field(default_factory=dict)
+
+    @cached_property
+    def statements(self) -> list[Statement]:
+        """The sentences with the keyword. Readers may write in another language than the page."""
+        part, language = self.place.part, self.page.fields["language"]
+        return self.place.statements(
+            guess_language(part.text, language) if part.name in REMARKS else language
+        )
 
 
 @dataclass(frozen=True)

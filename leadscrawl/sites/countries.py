@@ -3,6 +3,8 @@
 from functools import cache
 from typing import Any
 
+from leadscrawl.text import fold
+
 # Sold worldwide for how they read, as with the Polish radio at rmf.fm (D5.4, 3.3.4).
 # fmt: off
 _VANITY_DOMAINS = frozenset({
@@ -20,6 +22,14 @@ def country(code: str) -> str | None:
     code = code.upper().replace("UK", "GB")
     known = len(code) == 2 and code not in ("EU", "ZZ") and code in _cldr("territory_currencies")
     return code if known else None
+
+
+def country_named(name: str) -> str | None:
+    """From its code or its English name."""
+    from babel import Locale
+
+    codes = (code for code, known in Locale("en").territories.items() if fold(known) == fold(name))
+    return country(next(codes, name))
 
 
 def domain_country(host: str) -> str | None:
@@ -45,15 +55,18 @@ def is_language(code: str) -> bool:
     return code in _official_languages()
 
 
-@cache
-def _official_languages() -> frozenset[str]:
-    return frozenset(
+def languages_of(place: str) -> set[str]:
+    return {
         language.partition("_")[0]
-        for spoken in _cldr("territory_languages").values()
-        for language, facts in spoken.items()
+        for language, facts in _cldr("territory_languages").get(place, {}).items()
         if facts["official_status"] in ("official", "de_facto_official")
         and facts["population_percent"] > _MIN_SPEAKERS
-    )
+    }
+
+
+@cache
+def _official_languages() -> frozenset[str]:
+    return frozenset().union(*map(languages_of, _cldr("territory_languages")))
 
 
 def _cldr(table: Any) -> Any:

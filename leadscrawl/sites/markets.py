@@ -152,12 +152,12 @@ def _coded_country(code: str, language: str | None) -> str | None:
     first, *rest = re.split("[-_/]", code)
     if len(rest) == 1:
         return _pair_country(first, rest[0], language)
-    if rest or first == language or (countries.is_language(first) and language is None):
+    place = countries.country(first)
+    if rest or place is None or first == language or first in _NO_COUNTRY:
         return None
-    # /de/ in English is a page not yet translated; /uk/ in English is no Ukrainian.
-    if countries.language_country(first) == first.upper():
-        return None
-    return countries.country(first) if first not in _NO_COUNTRY else None
+    # /sv/ in English is a page not yet translated into Swedish; in Spanish it is El Salvador.
+    is_language = countries.is_language(first) and language not in countries.languages_of(place)
+    return None if is_language else place
 
 
 def _pair_country(first: str, second: str, language: str | None) -> str | None:

@@ -54,7 +54,7 @@ def has_word_lists(language: str | None) -> bool:
 
 
 class Opinions:
-    """`weights` says of each word how much it bears on the target; a comparison makes it negative."""
+    """`weights` says how much each word bears on the target; past "than", it is negative."""
 
     def __init__(self, statement: Statement, language: str) -> None:
         statement = statement.trimmed()
@@ -126,8 +126,9 @@ class Opinions:
             for index, clause in enumerate(self._clause_of)
         ]
         for cue in self.cues:
-            if cue.role == "comparing" and 0 <= first - cue.end < COMPARISON_REACH:
-                start = self._clauses[self._clause_of[cue.first]].first
+            start = self._clauses[self._clause_of[first]].first
+            is_near = start <= cue.first and 0 <= first - cue.end < COMPARISON_REACH
+            if cue.role == "comparing" and is_near:
                 # "Unlike X, Y is good" has its opinion after the target, "better than X" before.
                 turned = range(start, cue.first) if start < cue.first else range(end, count)
                 for index in turned:

@@ -1,0 +1,66 @@
+"""The built-in model: linear, with trained weights for English and word lists for the rest."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from leadscrawl.keywords.sentiment.arrays import Arrays, softmax, unpacked
+from leadscrawl.keywords.sentiment.features import WordPolarities, word_features
+from leadscrawl.keywords.sentiment.opinions import Opinions, has_word_lists
+from leadscrawl.keywords.sentiment.statements import Judgement, Statement
+
+MIN_VALENCE = 0.2  # a lone word of opinion passes it from the next clause, but not past a "but"
+VALENCE_SLOPE = 3.0  # so that one word of opinion gives a score of about 0.8
+LIST_SHARE = 0.25  # in English; weights learned from news make too little of plain opinions
+
+
+class Weights:
+    """A weight for each named feature and polarity."""
+
+    def __init__(self, arrays: Arrays) -> None:
+        self._rows = {name: row for row, name in enumerate(unpacked(arrays["features"]))}
+        self._weights = arrays["weights"].astype(np.float32)
+
+    def logits(self, features: Mapping[str, float]) -> Any:
+        known = [name for name in features if name in self._rows]
+        values = np.array([features[name] for name in known])
+        return values @ self._weights[[self._rows[name] for name in known]]
+
+
+class BuiltinJudge:
+    def __init__(self, shipped: Arrays, trained: Arrays | None = None) -> None:
+        """A user's `trained` weights correct the shipped ones, in the languages that they saw."""
+        self._weights, self._polarities = Weights(shipped), WordPolarities(shipped)
+        self._polarity_weights = shipped["polarity_weights"]
+        self._trained = Weights(trained) if trained else None
+        self._trained_languages = unpacked(trained["languages"]) if trained else []
+
+    def judge(self, statements: Sequence[Statement]) -> list[Judgement | None]:
+        return [self._judge(statement) for statement in statements]
+
+    def features(self, statement: Statement) -> dict[str, float]:
+        """What a user's weights are trained on: the words, and the shipped model's answer."""
+        opinions = Opinions(statement, statement.language or "")
+        logits = self._logits(opinions, statement.language)
+        shipped = {f"shipped {n}": float(logit) for n, logit in enumerate(logits - logits.mean())}
+        return word_features(opinions) | shipped
+
+    def _judge(self, statement: Statement) -> Judgement | None:
+        language = statement.language
+        if self._trained and language in self._trained_languages:
+            return Judgement.of(softmax(self._trained.logits(self.features(statement))))
+        if language is None or not has_word_lists(language):
+            return None
+        opinions = Opinions(statement, language)
+        if not opinions.tokens.words:
+            return Judgement("neutral", 0.0)
+        return Judgement.of(softmax(self._logits(opinions, language)))
+
+    def _logits(self, opinions: Opinions, language: str | None) -> Any:
+        valence = opinions.valence
+        listed = VALENCE_SLOPE * np.array([-valence, MIN_VALENCE, valence])
+        if language != "en":
+            return listed
+        logits = self._weights.logits(word_features(opinions)) + LIST_SHARE * listed
+        return logits + self._polarities.features(opinions) @ self._polarity_weights
