@@ -44,7 +44,8 @@ def _line(chain: list[Slot], everything: bool) -> str:
         if node.tag == TEXT:
             words.append(_leaf(slot) + sign)
         elif everything or sign or place >= len(chain) - MAX_CHAIN:
-            name = node.mark if everything or node.mark.startswith((".", "#")) else ""
+            is_name = node.mark[:1] in ".#"
+            name = node.mark if is_name else f" {{{node.mark}}}" if everything else ""
             words.append(f"<{node.tag}{name}>{sign}")
         elif not words or words[-1] != "…":
             words.append("…")
@@ -60,13 +61,13 @@ def _sign(slot: Slot) -> str:
 
 def _leaf(slot: Slot) -> str:
     variant, invariants = slot.node.variant, slot.node.invariants
-    choices = [f'"{_shorten(text)}"' for text in invariants[:SHOWN_INVARIANTS]]
+    choices = [f'"{shorten(text)}"' for text in invariants[:SHOWN_INVARIANTS]]
     if variant:
         shared = [label.text for label in variant.labels if label.node == slot.index]
         choices.append("".join(f'"{text}" ' for text in shared[:1]) + f"${variant.id}")
     return " | ".join(choices) or "…"
 
 
-def _shorten(text: str) -> str:
+def shorten(text: str, length: int = SHOWN_CHARACTERS) -> str:
     line = text.replace("\n", " ")
-    return line if len(line) <= SHOWN_CHARACTERS else line[: SHOWN_CHARACTERS - 1] + "…"
+    return line if len(line) <= length else line[: length - 1] + "…"

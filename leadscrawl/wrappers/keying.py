@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from statistics import fmean
 
+from leadscrawl.html.document import Text
 from leadscrawl.wrappers.marks import (
     CELLS,
     LABEL_RANK,
@@ -17,16 +18,20 @@ from leadscrawl.wrappers.marks import (
     style_of,
 )
 from leadscrawl.wrappers.phrases import (
+    COLONS,
     common_name,
     could_be_label,
     has_colon,
     is_plain_label,
+    is_wordy,
     split_label,
 )
 from leadscrawl.wrappers.siblings import (
     Group,
     Occurrence,
     are_alike,
+    are_cards,
+    are_parted,
     are_records,
     counts,
     families,
@@ -43,9 +48,8 @@ MAX_ROW_TEXTS = 12  # a child that usually holds more is a section, not a label 
 RECURRING_LABELS = 0.4  # of a table's labels, the share that must be on other pages too
 VARYING_VALUES = 0.25  # of its recurring labels, the share whose value must change
 MAX_HINTS_TRIED = 200
-_NEVER_ROWS = frozenset(
-    {"table", "tbody", "ul", "ol", "select", "option", "form", "body", "h1", "dd"}
-)
+_NEVER_ROWS = frozenset({"select", "option", "form", "body", "h1", "dd"})
+_CONTAINERS = frozenset({"table", "tbody", "ul", "ol", "dl"})  # rows only if they hold just one
 
 
 def choose_rules(broods: Sequence[Group]) -> dict[str, Rules]:
@@ -105,7 +109,8 @@ def _shared_name(group: Group) -> str | None:
 
 def _find_labels(group: Group) -> tuple[dict[Occurrence, str], set[str]]:
     """The children that start with a label, and the styles in which all children do."""
-    if group[0].child.tag in _NEVER_ROWS:
+    tag = group[0].child.tag
+    if tag in _NEVER_ROWS or (tag in _CONTAINERS and usual_size(group) > 3):
         return {}, set()
     leading = [o for o in group if could_lead(o.texts, o.child)]
     plain = [o for o in leading if is_plain_label(o.texts, o.child.start)]
@@ -154,7 +159,9 @@ def _are_values(group: Group) -> bool:
     """Values recur too. But then the texts before them make better labels than they do."""
     if usual_size(group) > 1:
         return False
-    before = [(o, o.texts[max(0, o.child.start - 1)]) for o in group]
+    if sum(o.is_last for o in group) > len(group) / 3:
+        return True
+    before = [(o, _text_before(o)) for o in group]
     if sum(is_plain_label(o.texts, text.index) for o, text in before) > len(group) / 2:
         return True
     usable = {(o.family, text.value) for o, text in before if could_be_label(text.value)}
@@ -162,9 +169,14 @@ def _are_values(group: Group) -> bool:
     return fewer and len(usable) >= USUAL * len(group)
 
 
+def _text_before(occurrence: Occurrence) -> Text:
+    texts, index = occurrence.texts, occurrence.child.start - 1
+    return texts[max(0, index - (texts[index].value in COLONS))]
+
+
 def _following(occurrence: Occurrence) -> str:
-    start = occurrence.child.start + 1
-    return "".join([text.value for text in occurrence.texts[start : start + 1]])
+    following = occurrence.texts[occurrence.child.start + 1 : occurrence.child.start + 3]
+    return next((text.value for text in following if is_wordy(text.value)), "")
 
 
 def _section_leads(group: Group, by_lead: dict[str, list[Occurrence]]) -> set[str]:
@@ -251,12 +263,13 @@ def _take_hints(rest: Group, unclear: Group, rules: Rules) -> None:
     unique.sort(key=lambda entry: (-len(entry[1]), not entry[0].startswith(">=")))
     left, sizes = set(unclear), counts(unclear)
     listed = spread_out(unclear) if are_records(unclear) else None
+    has_menu_items = listed is not None and not are_cards(listed)
     for hint, found in unique[:MAX_HINTS_TRIED]:
         if not left.issuperset(found):
             continue
         says = hint.startswith(">=")
         always = len(found) == len(sizes)
-        if listed and not (always and says) and resemble(found, listed):
+        if listed and not (always and says and has_menu_items) and resemble(found, listed):
             continue
         if always or _is_optional(found, sizes, [o for o in unclear if o in left], says):
             twins = [h for h, same in unique[:MAX_HINTS_TRIED] if same == found and h != hint]
@@ -278,7 +291,7 @@ def _is_optional(found: Group, sizes: Counter[int], left: Group, is_a_text: bool
         twins = sum(any(map(like, family[:MAX_ROW_TEXTS])) for family in list(others.values())[:8])
         if not twins:
             return True
-    elif is_a_text and max(sizes.values()) - min(sizes.values()) > 2:
+    elif is_a_text and (max(sizes.values()) - min(sizes.values()) > 2 or are_parted(left)):
         return False  # a member of a list that happens to recur
     if any(sizes[family] <= min(without) for family in having):
         return False

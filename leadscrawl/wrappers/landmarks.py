@@ -1,5 +1,6 @@
 """Classes and texts that point to one template, so that a page is laid over few of them."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -11,6 +12,7 @@ MAX_LANDMARKS = 30
 MAX_CHARACTERS = 40
 MIN_LEAD = 0.7  # by so much, its share of a template's pages must exceed that of any other's
 
+_NUMBER = re.compile(r"\d[\d.,]")
 _CLASSES = etree.XPath("//@class", smart_strings=False)
 
 
@@ -26,7 +28,7 @@ def choose_landmarks(groups: Sequence[Sequence[Document]]) -> list[tuple[str, ..
     best: dict[str, list[float]] = {}  # the two highest shares of each sign
     for group in groups:
         spread = Counter(s for page in group for s in signs_of(page)) if len(group) > 1 else {}
-        shares.append({s: n / len(group) for s, n in spread.items() if len(s) <= MAX_CHARACTERS})
+        shares.append({s: n / len(group) for s, n in spread.items() if _may_last(s)})
         for sign, share in shares[-1].items():
             best[sign] = sorted([share, *best.get(sign, [0, 0])], reverse=True)[:2]
     chosen = []
@@ -34,3 +36,8 @@ def choose_landmarks(groups: Sequence[Sequence[Document]]) -> list[tuple[str, ..
         leads = sorted((best[sign][1] - share, sign) for sign, share in own.items())
         chosen.append(tuple(sign for lag, sign in leads[:MAX_LANDMARKS] if -lag >= MIN_LEAD))
     return chosen
+
+
+def _may_last(sign: str) -> bool:
+    """Prices, dates and serial numbers change."""
+    return len(sign) <= MAX_CHARACTERS and not _NUMBER.search(sign)

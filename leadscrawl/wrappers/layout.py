@@ -2,9 +2,7 @@
 
 import json
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from leadscrawl.html.document import UNSHOWN_TAGS, Document, per_document
@@ -14,7 +12,6 @@ LAYOUT_FORMAT = 1
 VIEWPORT = {"width": 1280, "height": 900}
 MAX_TEXTS = 10_000
 KEPT_CHARACTERS = 40  # enough to tell a text from its neighbours
-_ALIGNED_AT_ONCE = 300  # difflib is quadratic, so it is given a window at a time
 
 # For one `page.evaluate`. A text that is not shown is listed without a box.
 LAYOUT_SCRIPT = """() => {
@@ -98,7 +95,7 @@ def read_layout(document: Document, measured: str) -> Layout | None:
         return None
     ours = [text.value[:KEPT_CHARACTERS] for text in document.texts]
     layout = Layout({}, set())
-    for index, entry in _align(ours, [text for text, _ in entries]):
+    for index, entry in _align(ours, [text for text, _ in entries]).items():
         numbers = entries[entry][1]
         if len(numbers) == 5 and all(map(math.isfinite, numbers)):
             layout.boxes[index] = Box(*numbers[:4])
@@ -107,29 +104,28 @@ def read_layout(document: Document, measured: str) -> Layout | None:
     return layout
 
 
-def _align(ours: list[str], theirs: list[str]) -> Iterator[tuple[int, int]]:
-    """Pairs of places that hold the same text. Scripts add, drop and move texts."""
-    places = _unique_places(theirs)
-    shared = [(i, places[text]) for text, i in _unique_places(ours).items() if text in places]
-    start, their_start = 0, 0
-    for end, their_end in [*shared, (len(ours), len(theirs))]:
-        # After a block that was moved, only the texts just before this one can be trusted.
-        if not 0 <= their_end - their_start <= end - start + _ALIGNED_AT_ONCE:
-            their_start = max(0, their_end - (end - start))
-        for offset in range(0, end - start, _ALIGNED_AT_ONCE):
-            i, j = start + offset, their_start + offset
-            window = ours[i : min(end, i + _ALIGNED_AT_ONCE)]
-            their_window = theirs[j : min(their_end, j + 2 * _ALIGNED_AT_ONCE)]
-            for a, b, size in SequenceMatcher(
-                None, window, their_window, autojunk=False
-            ).get_matching_blocks():
-                yield from ((i + a + k, j + b + k) for k in range(size))
-        start, their_start = end + 1, their_end + 1
-    yield from shared
+def _align(ours: list[str], theirs: list[str]) -> dict[int, int]:
+    """Their place for each of our texts, though scripts add, drop and move some.
+
+    As in Heckel's diff: a text that both have equally often is matched in order, and each match
+    spreads to equal neighbours.
+    """
+    their_places = _places(theirs)
+    matched = {-1: -1, len(ours): len(theirs)}
+    for text, places in _places(ours).items():
+        if len(places) == len(their_places.get(text, ())):
+            matched.update(zip(places, their_places[text], strict=True))
+    for step in (1, -1):
+        for index in range(len(ours))[::step]:
+            if index not in matched and index - step in matched:
+                place = matched[index - step] + step
+                if 0 <= place < len(theirs) and theirs[place] == ours[index]:
+                    matched[index] = place
+    return {index: place for index, place in matched.items() if 0 <= index < len(ours)}
 
 
-def _unique_places(texts: list[str]) -> dict[str, int]:
-    places: dict[str, int] = {}
+def _places(texts: list[str]) -> dict[str, list[int]]:
+    places: dict[str, list[int]] = {}
     for place, text in enumerate(texts):
-        places[text] = -1 if text in places else place
-    return {text: place for text, place in places.items() if place >= 0}
+        places.setdefault(text, []).append(place)
+    return places

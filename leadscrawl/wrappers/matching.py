@@ -16,6 +16,7 @@ REQUIRED = 0.85  # a node that this share of the sample pages had is expected on
 SELDOM_MISSED = 0.2  # the weight of one that some lacked, or that is in a list, which may be empty
 MIN_FIT = 0.5
 GOOD_FIT = 0.8  # with its landmarks in sight, a template that fits so well ends the search
+FEW_LANDMARKS = 0.15  # with a smaller share of them in sight, only a good fit counts
 MOST_TRIED = 3
 
 
@@ -40,7 +41,8 @@ def match_template(document: Document, templates: Sequence[Template]) -> Match |
         if fit < GOOD_FIT and sighted >= MIN_FIT:
             pieces = recover(document, pieces, wrapper.signposts)
             fit = _fit(wrapper, pieces)
-        if fit >= MIN_FIT and (best is None or fit + sighted > best[0]):
+        least = MIN_FIT if sighted >= FEW_LANDMARKS else GOOD_FIT
+        if fit >= least and (best is None or fit + sighted > best[0]):
             best = (fit + sighted, fit, template, pieces)
             if fit >= GOOD_FIT and sighted >= GOOD_FIT:
                 break
@@ -78,8 +80,10 @@ def _wrapper(template: Template) -> _Wrapper:
 def _fit(wrapper: _Wrapper, pieces: list[Piece]) -> float:
     """How much of the template the page has, times how much of the page the template knows."""
     known = {piece.slot for piece in pieces if piece.known}
-    found = sum(w for slot, w in wrapper.required.items() if slot in known)
-    found /= sum(wrapper.required.values()) or 1
+    weights = [weight for slot, weight in wrapper.required.items() if slot in known]
+    if len(weights) < min(2, len(wrapper.required)) or not weights:
+        return 0  # any page has a headline
+    found = sum(weights) / sum(wrapper.required.values())
     unknown: dict[Slot, int] = {}
     for slot, start, end, is_known in pieces:
         if not is_known:

@@ -14,12 +14,15 @@ from leadscrawl.wrappers.siblings import (
     Group,
     Occurrence,
     are_alike,
+    are_cards,
+    are_parted,
     are_records,
     counts,
     families,
     index_by,
     is_single,
     pages,
+    resemble,
     spread_out,
 )
 
@@ -63,7 +66,9 @@ def merge_pages(documents: Sequence[Document]) -> list[Node]:
 def _brood(document: Document, family: int, parent: Occurrence) -> list[Occurrence]:
     _, element, start, end = parent.child
     children = [] if element is None else children_of(document, element, start, end)
-    return [Occurrence(parent.page, family, child, parent.texts) for child in children]
+    return [
+        Occurrence(parent.page, family, child, parent.texts, child.end == end) for child in children
+    ]
 
 
 def _form(group: Group, broods: list[list[Occurrence]], depth: int, document: Document) -> Form:
@@ -117,7 +122,8 @@ def _is_prose(broods: list[list[Occurrence]]) -> bool:
         return False
     led = index_by(children, lambda o: [lead_of(o.first)])
     steady = [found for lead, found in led.items() if lead and families(found) > len(broods) / 2]
-    return not any(o.first.link is None and pages(found) > 1 for found in steady for o in found[:1])
+    firsts = [found[0].first for found in steady if pages(found) > 1]
+    return not any(text.link is None and not text.value[0].islower() for text in firsts)
 
 
 def _mark(broods: list[list[Occurrence]]) -> dict[str, Rules]:
@@ -218,20 +224,14 @@ def _head(run: Group, places: list[list[Occurrence]]) -> int:
         is_prose = median([len(o.first.value) for o in filled] or [0]) > PROSE_CHARACTERS
         if not is_prose and not are_records(run):
             is_uneven = len(places) <= 3 * MAX_LINES and not are_alike(run)
-            if steady or is_uneven or (len(places) <= MAX_LINES and not _are_parted(run)):
+            if steady or is_uneven or (len(places) <= MAX_LINES and not are_parted(run)):
                 return len(places)
+    if are_cards(run) and resemble(places[0], places[-1]):
+        return 0
     distinct = [p for p in range(min(MAX_HEAD, len(places) - 1)) if _is_distinct(places, p)]
     if steady and distinct and len(places) <= MAX_HEAD and len(distinct) >= len(places) / 3:
         return len(places)
     return distinct[-1] + 1 if distinct else 0
-
-
-def _are_parted(run: Group) -> bool:
-    """Whether they are links, or stand between commas."""
-    filled = [occurrence for occurrence in run if occurrence.size]
-    linked = sum(occurrence.first.link is not None for occurrence in filled)
-    after_commas = sum(o.texts[o.child.start - 1].value in (",", "|", ";", "/") for o in filled)
-    return linked == len(run) or after_commas >= len(run) - families(run)
 
 
 def _is_distinct(places: list[list[Occurrence]], place: int) -> bool:

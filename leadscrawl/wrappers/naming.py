@@ -7,11 +7,12 @@ from dataclasses import dataclass, field
 from leadscrawl.records.base import record_id
 from leadscrawl.text import words
 from leadscrawl.wrappers.model import Label, Variant
-from leadscrawl.wrappers.phrases import common_name, label_key, shape_of
+from leadscrawl.wrappers.phrases import common_name, label_key, label_slug, shape_of
 from leadscrawl.wrappers.placing import Slot
 from leadscrawl.wrappers.roles import Page
 
 EXAMPLE_CHARACTERS = 60
+NAMING_LEVELS = 4  # a value may be named after an element so far out
 MAX_TRIED = 30  # earlier fields that are asked whether a variant stands in for them
 
 
@@ -22,7 +23,8 @@ class _Usage:
     slot: Slot
     example: str
     name: str  # a class or id of its element
-    label: str = ""
+    label: str = ""  # the same for labels that mean the same
+    slug: str = ""
     pages: set[int] = field(default_factory=set)
     shapes: Counter[str | None] = field(default_factory=Counter)
     neighbours: set[tuple[int, int]] = field(default_factory=set)  # (side, node)
@@ -34,7 +36,7 @@ class _Usage:
 
 
 def label_id(label: str) -> str:
-    return common_name(label) or label_key(label)
+    return common_name(label) or label_slug(label)
 
 
 def path_id(path: str) -> str:
@@ -47,14 +49,16 @@ def name_variants(
     usages = _usages(pages)
     for usage in usages:
         own = [label for label in labels.get(usage.slot, ()) if not label.continued]
-        usage.label = label_id(own[0].text) if own else ""
+        if own:
+            usage.label = common_name(own[0].text) or label_key(own[0].text)
+            usage.slug = label_id(own[0].text)
     taken: set[str] = set()
     # In the page's order, so that an id does not change with how often an optional part is there.
     for members in sorted(_join_stand_ins(usages), key=_precedence):
         first = members[0]
         tag = first.slot.path.removesuffix("/text()").rpartition("/")[2]
         stem = next(
-            filter(None, (usage.label for usage in members)), "-".join(words(first.name)[-3:])
+            filter(None, (usage.slug for usage in members)), "-".join(words(first.name)[-3:])
         )
         wishes = [stem] if stem else [tag] * (tag == "h1")
         wishes.append(f"{stem or tag}-{path_id(first.slot.path)}")
@@ -102,7 +106,7 @@ def _usages(pages: Sequence[Page]) -> list[_Usage]:
 def _name(slot: Slot) -> str:
     """The class or id by which the value's element, or the one around that, is known."""
     outer: Slot | None = slot
-    for _ in range(3):
+    for _ in range(NAMING_LEVELS):
         if outer is None:
             break
         if outer.node.mark.startswith((".", "#")):

@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 
 from leadscrawl import lexicons
 from leadscrawl.html.document import Document, Text
-from leadscrawl.text import squash, words
+from leadscrawl.text import words
 
 MAX_LABEL_CHARACTERS = 60
 MAX_LABEL_WORDS = 8
@@ -36,8 +36,12 @@ def label_key(label: str) -> str:
     """The same for "Author:", "AUTHORS" and "Author(s)". Empty if it cannot be a label."""
     if len(label) > MAX_LABEL_CHARACTERS or not _LETTER.search(label):
         return ""
-    key = "-".join(words(label.replace("(s)", "").replace("%", " pct").replace("#", " no")))
+    key = label_slug(label)
     return key.removesuffix("s") if len(key) > 4 and not key.endswith("ss") else key
+
+
+def label_slug(label: str) -> str:
+    return "-".join(words(label.replace("(s)", "").replace("%", " pct").replace("#", " no")))
 
 
 def split_label(value: str) -> tuple[str | None, str]:
@@ -91,7 +95,7 @@ def is_wordy(value: str) -> bool:
 
 
 def shape_of(value: str) -> str | None:
-    """ "money", "phone", "date", "number", "link", "email" or "town"."""
+    """One of money, phone, date, number, link, email and town (with its postcode)."""
     found = _SHAPES.fullmatch(value) if len(value) <= MAX_LABEL_CHARACTERS else None
     return found and found.lastgroup
 
@@ -106,12 +110,16 @@ def tidy_value(value: str) -> str:
 
 @lru_cache(maxsize=4096)
 def common_name(label: str) -> str | None:
-    """ "gtin" for "EAN", "weight" for "Gewicht (kg)"."""
+    """The name that sites share: gtin for "EAN", weight for "Gewicht (kg)"."""
     names = _common_names()
-    return names.get(squash(label)) or names.get(squash(_REMARK.sub("", label)))
+    return names.get(spelling(label)) or names.get(spelling(_REMARK.sub("", label)))
+
+
+def spelling(label: str) -> str:
+    return label_slug(label).replace("-", "")
 
 
 @cache
 def _common_names() -> dict[str, str]:
     listed = lexicons.table("labels")
-    return {squash(label): name for name, labels in listed.items() for label in labels}
+    return {spelling(label): name for name, labels in listed.items() for label in labels}

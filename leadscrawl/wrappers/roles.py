@@ -99,7 +99,9 @@ def _invariants(slot: Slot, found: list[tuple[int, Unit]]) -> set[str]:
     everywhere = {value for value, count in spread.items() if count >= USUAL * pages}
     copies = Counter(unit.value for _, unit in found)
     if len(everywhere) < len(spread):
-        return {v for v in everywhere if copies[v] < 1.5 * pages and not shape_of(v)}
+        once = {value for value in everywhere if copies[value] < 1.5 * pages}
+        dominant = {value for value in everywhere if copies[value] > 0.75 * len(found)}
+        return {value for value in once | dominant if not shape_of(value)}
     return everywhere
 
 
@@ -191,7 +193,7 @@ def _is_a_value(page: Page, index: int, distance: int) -> bool:
     if shape_of(unit.value) == "money":
         return any(digit in unit.value for digit in "123456789")  # an empty basket shows zero
     label = split_label(unit.value)[0] if text.link is None else None
-    if not label and _row_led_by(unit.slot, text):
+    if not label and (common_name(unit.value) or _row_led_by(unit.slot, text)):
         return False
     if names_the_subject(page.document, text):
         return True

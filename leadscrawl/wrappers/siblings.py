@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from leadscrawl.html.document import Text
 from leadscrawl.wrappers.marks import LOOKED_AT, Child, hints_of, names_of
-from leadscrawl.wrappers.phrases import COLONS, split_label
+from leadscrawl.wrappers.phrases import COLONS, shape_of, split_label
 
 K = TypeVar("K", bound=Hashable)
 
@@ -25,6 +25,7 @@ class Occurrence:
     family: int  # which occurrence of the parent it is in
     child: Child
     texts: list[Text]  # the whole page's
+    is_last: bool = False  # of its family
     mark: str = ""
     _hints: list[str] | None = None
 
@@ -122,6 +123,25 @@ def are_records(group: Group) -> bool:
     sample = spread_out(group)
     is_item = group[0].child.tag in ("li", "a", "option")
     return (is_item or usual_size(sample) > 1) and are_alike(sample)
+
+
+def are_cards(group: Group) -> bool:
+    """Records that link to what they tell of. One that all pages show is still one of the list."""
+    sample = spread_out(group)
+    linked = [{text.link is None for text in o.inside[:LOOKED_AT]} for o in sample]
+    priced = [any(shape_of(t.value) == "money" for t in o.inside[:LOOKED_AT]) for o in sample]
+    cards = sum(
+        False in own and (True in own or sold) for own, sold in zip(linked, priced, strict=True)
+    )
+    return cards > len(sample) / 2 and are_records(sample)
+
+
+def are_parted(group: Group) -> bool:
+    """Whether the members are links, or stand between commas."""
+    filled = [occurrence for occurrence in group if occurrence.size]
+    linked = sum(occurrence.first.link is not None for occurrence in filled)
+    after_commas = sum(o.texts[o.child.start - 1].value in (",", "|", ";", "/") for o in filled)
+    return linked == len(group) or after_commas >= len(group) - families(group)
 
 
 def _profile(group: Group) -> dict[object, float]:

@@ -81,6 +81,11 @@ def _on_one_line(page: Page, first: Unit, last: Unit) -> bool:
 def _stands_as_label(page: Page, index: int, unit: Unit) -> bool:
     """For an invariant that has no colon or the like to show for itself."""
     label = page.units[index]
+    value = page.first(unit)
+    if value.block.tag == "button" or (
+        value.link is not None and page.first(label).link is not None
+    ):
+        return False
     if common_name(label.value) is None:
         if page.first(unit).block.tag in _HEADINGS and not _on_one_line(page, label, unit):
             return False
