@@ -2,8 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
-from leadscrawl.articles.bylines import MAX_NAMES, clean_name, names_after_by, names_in
+from leadscrawl.articles.bylines import (
+    MAX_NAMES,
+    clean_name,
+    name_beside_date,
+    names_after_by,
+    names_in,
+)
 from leadscrawl.articles.candidates import Candidate
 from leadscrawl.articles.declared import meta_tag, own_items, site_names, source_of
 from leadscrawl.articles.lines import DETAILS_SIZE, PROSE_SIZE, Line, lines_of
@@ -18,6 +25,12 @@ from leadscrawl.text import squash
 PERSON_SCORE = 0.96
 PUBLISHER_SCORE = 0.68  # markup names the publisher when it knows no better
 META_SCORE = 0.66  # often the site's owner, whoever wrote the piece
+# Of what the page shows, before its distance from the title counts.
+LINK_SCORE = 0.92  # a link to an author's page
+NAME_SCORE = 0.9  # an element called a name, in one called an author
+BYLINE_SCORE = 0.88
+BOX_SCORE = 0.84  # the first text of an element called an author
+BARE_SCORE = 0.6
 FAR_NEARNESS = 0.62  # an author's box below the article
 MAX_FAR_LINES = 40
 _MAX_AUTHOR_TEXTS = 12
@@ -60,23 +73,36 @@ def _stated(document: Document, item: Item, key: str) -> Candidate | None:
 
 
 def shown_authors(outline: Outline) -> list[Candidate]:
-    document, found = outline.document, []
-    body = set(outline.lines)
+    body, found = set(outline.lines), []
     for line, nearness in [*outline.details, *_far_lines(outline)]:
-        if "caption" in outline.roles.of_line(line) or is_labelled(line.text, "credit"):
-            continue
         in_prose = line in body and (line.ends_sentence or line.size > PROSE_SIZE)
-        marked = [] if in_prose else _marked(outline, line)
-        if marked:
-            names = [read_author(document, element) for element, _ in marked]
-            if value := ", ".join(dict.fromkeys(filter(None, names))):
-                element = marked[0][0] if len(marked) == 1 else line.block
-                found.append(Candidate(value, "page-rule", nearness * marked[0][1], element))
-        if not in_prose and nearness != FAR_NEARNESS and (names_after := _byline(document, line)):
-            is_whole = document.texts_in(line.block)[0] is line.texts[0]
-            holder = line.block if is_whole else line.texts[0].parent
-            found.append(Candidate(names_after, "page-rule", nearness * 0.88, holder))
+        if in_prose or "caption" in outline.roles.of_line(line) or is_labelled(line.text, "credit"):
+            continue
+        readings = [_marked_names(outline, line)]
+        if nearness != FAR_NEARNESS and not (line in body and line.is_heading):
+            readings.append(_written_names(outline, line))
+        found += [replace(c, score=nearness * c.score) for c in readings if c]
     return found
+
+
+def _marked_names(outline: Outline, line: Line) -> Candidate | None:
+    marked = _marked(outline, line)
+    names = [read_author(outline.document, element) for element, _ in marked]
+    if not (value := ", ".join(dict.fromkeys(filter(None, names)))):
+        return None
+    element, score = marked[0]
+    return Candidate(value, "page-rule", score, element if len(marked) == 1 else line.block)
+
+
+def _written_names(outline: Outline, line: Line) -> Candidate | None:
+    parent = line.texts[0].parent
+    opens_block = outline.document.span(line.block)[0] == line.texts[0].index
+    holder = line.block if opens_block else parent
+    if names := _byline(outline.document, line):
+        return Candidate(names, "page-rule", BYLINE_SCORE, holder)
+    if "details" in outline.roles.of_line(line) and (name := name_beside_date(line.texts)):
+        return Candidate(name, "page-rule", BARE_SCORE, holder)
+    return None
 
 
 def read_author(document: Document, element: Element) -> str | None:
@@ -86,6 +112,8 @@ def read_author(document: Document, element: Element) -> str | None:
     if 0 < len(linked) < len(texts):
         names = filter(None, (names_in([text]) for text in linked[:MAX_NAMES]))
         return ", ".join(dict.fromkeys(names)) or names_in(texts)
+    if texts and opens_with(texts[0].value, "filed"):
+        return names_after_by(texts) or name_beside_date(texts)
     return names_in(texts)
 
 
@@ -110,7 +138,7 @@ def _marked(outline: Outline, line: Line) -> list[tuple[Element, float]]:
 
 def _mark(outline: Outline, text: Text) -> tuple[Element, float] | None:
     if text.link is not None and _is_author_link(text.link):
-        return text.link, 0.92
+        return text.link, LINK_SCORE
     named = None
     for element in enclosing(text.parent, 3):
         start, end = outline.document.span(element)
@@ -119,7 +147,7 @@ def _mark(outline: Outline, text: Text) -> tuple[Element, float] | None:
         if named is None and is_named(element, "name"):
             named = element
         if is_named(element, "author"):
-            return (element, 0.84) if named is None else (named, 0.9)
+            return (element, BOX_SCORE) if named is None else (named, NAME_SCORE)
     return None
 
 
@@ -134,5 +162,6 @@ def _far_lines(outline: Outline) -> Iterator[tuple[Line, float]]:
             line.size <= DETAILS_SIZE
             and not line.texts[0].navigation
             and not outline.is_foreign(line)
+            and not outline.is_teaser(line)
         ):
             yield line, FAR_NEARNESS

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from statistics import fmean
 
 from leadscrawl.articles.comments import Remark
-from leadscrawl.articles.lines import Line, lines_in, lines_of
+from leadscrawl.articles.lines import Line, holds, lines_in, lines_of
 from leadscrawl.articles.locating import locate
 from leadscrawl.articles.model import ArticleModel
 from leadscrawl.articles.outline import Outline
@@ -20,6 +20,8 @@ MIN_FIT = 0.7  # between a selector's text and the teachers'
 TOLERANCE = 0.015  # of fit, within which the teachers cannot tell two elements apart
 BOX_SHARE = 0.6  # of the pages, for an element to be the template's own
 MAX_TAUGHT_SHARE = 0.25  # of a box's text that the teachers may have taken for body
+
+_MAX_LEVELS = 8  # from a paragraph up to the body's element
 
 Lessons = dict[Document, Outline]
 
@@ -68,7 +70,7 @@ def learn_boxes(
 
 
 def _boxes(line: Line, container: Element) -> list[str]:
-    around = enclosing(line.block, 6)
+    around = enclosing(line.block, _MAX_LEVELS)
     inner = around[: around.index(container)] if container in around else []
     return [step for step in map(step_of, inner) if not step.isalnum() and step != "*"]
 
@@ -99,8 +101,9 @@ def _best_selector(
 ) -> str | None:
     containers = [outline.container for outline in taught]
     parents = [outer for container in containers for outer in enclosing(container, 1)[1:]]
+    cores = [_core(outline) for outline in taught]
     fits: dict[str, float] = {}
-    for selector in dict.fromkeys(proposals(containers) + proposals(parents)):
+    for selector in dict.fromkeys(proposals(containers) + proposals(parents) + proposals(cores)):
         model = ArticleModel(body=(selector,), navigation=tuple(repeated))
         found = [(o, learned_outline(o.document, model, remarks[o.document])) for o in taught]
         each = [_fit(lesson, outline) for lesson, outline in found if outline]
@@ -108,6 +111,14 @@ def _best_selector(
             fits[selector] = sum(each) / len(taught)
     closest = [selector for selector, fit in fits.items() if fit >= max(fits.values()) - TOLERANCE]
     return max(closest, key=lambda selector: _merit(selector, documents), default=None)
+
+
+def _core(outline: Outline) -> Element:
+    """The smallest box around the running text, without the title that teachers take too."""
+    prose = [line for line in outline.lines if line.is_prose]
+    around = enclosing(prose[0].block, _MAX_LEVELS) if prose else []
+    boxes = (e for e in around if e.tag != "p" and holds(outline.document, e, prose[-1].texts[0]))
+    return next(boxes, outline.container)
 
 
 def _fit(lesson: Outline, outline: Outline) -> float:

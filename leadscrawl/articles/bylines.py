@@ -12,6 +12,9 @@ from leadscrawl.text import UNSPACED
 MAX_NAME_WORDS = 6
 MAX_NAME_LENGTH = 60
 MAX_NAMES = 8
+MAX_BARE_WORDS = 3  # of a name that nothing marks as one
+_PREPOSITION = 4  # letters
+_MAX_LENGTH = 300
 _MAX_TEXTS = 40
 _EDGE = "\x1f"  # stands where a text node ends
 _MARKS = " \x1f:：,;|/／·•–—-=＝~"
@@ -19,6 +22,8 @@ _BREAK = re.compile(
     r"[|·•–—»«›(（\[【@©/]|\s-+\s|\s\d|\d{4}[-/.年]|[:：]|(?<=[^\W\d_]{3})\.(?:\s|\x1f|$)"
 )
 _NOT_NAME = re.compile(r"https?:|www\.|^[\W\d]*$|^@|[{}<>]|\S@\S|^\d+ \w|\d{1,2}[:/]\d\d")
+_DATE_OR_TIME = re.compile(r"\d{4}|\d:\d\d")
+_PART = re.compile(r"(?:^|([·•|—–]))\s*([^·•|—–]+)")
 _UNSPACED_NAMES = re.compile(f"[{UNSPACED}]")
 
 
@@ -30,17 +35,50 @@ def names_after_by(texts: list[Text]) -> str | None:
         if _credits_author(before, match, line[match.end() :]):
             rest = line[match.end() :].lstrip(_MARKS)
             is_own_node = _EDGE in line[match.end() : len(line) - len(rest)]
-            opens = not before.strip(_MARKS) and not match["weak"]
-            if names := _names(rest, any_case=is_own_node, one_word=opens or not match["weak"]):
+            # "By marta" names somebody, and "Author information" does not.
+            is_sure = (
+                len(match[0]) <= _PREPOSITION or " " in match[0] or ":" in line[match.end() :][:3]
+            )
+            if names := _names(rest, any_case=is_own_node, one_word=is_sure and not match["weak"]):
                 return names
     return None
 
 
 def names_in(texts: list[Text]) -> str | None:
     """The names in an element that is known to hold the author."""
-    return names_after_by(texts) or _names(
-        _joined(texts).lstrip(_MARKS), any_case=True, one_word=True
+    opening = _joined(texts).lstrip(_MARKS)
+    if names := names_after_by(texts):
+        return names
+    if not _opens_with_day(opening) and (names := _names(opening, any_case=True, one_word=True)):
+        return names
+    return name_beside_date(texts)
+
+
+def name_beside_date(texts: list[Text]) -> str | None:
+    """A name without a label, as in "4 May 2020 · 3 min · Ann Lee". A link there is a category."""
+    line = " ".join(
+        "\0" if text.link is not None else text.value[:_MAX_LENGTH] for text in texts[:_MAX_TEXTS]
     )
+    if not _DATE_OR_TIME.search(line):
+        return None
+    for mark, part in _PART.findall(line):
+        name = (
+            None
+            if "\0" in part or _opens_with_day(part)
+            else _names(part, any_case=False, one_word=True)
+        )
+        # Drupal and early WordPress put a login name, which is one word, after a long dash.
+        if name and (" " in name or mark == "—" or name.islower()) and not says(name, "comments"):
+            is_whole = part.strip() == name or part[len(name) :].lstrip()[:1] in ("@", "(")
+            if is_whole and len(name.split()) <= MAX_BARE_WORDS:
+                return name
+    return None
+
+
+def _opens_with_day(text: str) -> bool:
+    first, second, *_ = [*text.replace(_EDGE, " ").replace(",", " ").split(maxsplit=2), "", ""]
+    is_day_word = is_only(first, "weekdays") or is_month(first.rstrip("."))
+    return is_day_word and (second[:1].isdigit() or is_month(second.rstrip(".")))
 
 
 def clean_name(name: str) -> str | None:
@@ -55,7 +93,9 @@ def clean_name(name: str) -> str | None:
 
 
 def _joined(texts: list[Text]) -> str:
-    return "".join(f"{_EDGE}{' ' if t.gap else ''}{t.value[:300]}" for t in texts[:_MAX_TEXTS])
+    return "".join(
+        f"{_EDGE}{' ' if t.gap else ''}{t.value[:_MAX_LENGTH]}" for t in texts[:_MAX_TEXTS]
+    )
 
 
 def _credits_author(before: str, marker: re.Match[str], after: str) -> bool:
@@ -65,6 +105,8 @@ def _credits_author(before: str, marker: re.Match[str], after: str) -> bool:
         return False
     if _UNSPACED_NAMES.match(marker[0]) and after[:1] not in _MARKS:
         return False
+    if is_only(before, "comments"):
+        return True
     if not before.strip(_MARKS) or before.rstrip(_EDGE + " ")[-1] in "|·•–—-(（【":
         return True
     if marker["weak"]:
@@ -86,12 +128,16 @@ def _names(text: str, *, any_case: bool, one_word: bool) -> str | None:
         is_plausible = has_capital or (not names and (any_case or (one_word and count == 1)))
         if not is_plausible or count > MAX_NAME_WORDS or len(name) > MAX_NAME_LENGTH:
             break
-        if not clean_name(name) or _is_label(name) or (names and is_month(name)):
+        if not clean_name(name) or _is_label(name) or (names and _is_no_coauthor(name)):
             break
         names.append(name)
         if name != piece:
             break
     return ", ".join(dict.fromkeys(names)) or None
+
+
+def _is_no_coauthor(name: str) -> bool:
+    return is_month(name) or is_only(name, "weekdays") or says(name, "jobs")
 
 
 def _is_label(name: str) -> bool:
@@ -108,7 +154,7 @@ def _leading_name(piece: str) -> str:
     if cut and cut[0][-1].isdigit() and found and is_month(found[-1].rstrip(".")):
         found.pop()
     for place, word in enumerate(found):
-        is_label = word.lower() in _stops() and (word.islower() or len(word) > 4)
+        is_label = word.lower() in _stops() and (not word[0].isupper() or len(word) > _PREPOSITION)
         if is_label and (place or len(found) == 1 or not word.islower() or len(word) <= 3):
             return " ".join(found[:place])
     return " ".join(found).strip(_MARKS)

@@ -3,9 +3,16 @@
 from leadscrawl.articles.bylines import names_after_by
 from leadscrawl.articles.dates import Notation, find_dates
 from leadscrawl.articles.declared import own_items
-from leadscrawl.articles.lines import DETAILS_SIZE, MOSTLY, PROSE_SIZE, Line, lines_of
+from leadscrawl.articles.lines import (
+    DETAILS_SIZE,
+    HEADLINE_SIZE,
+    MOSTLY,
+    PROSE_SIZE,
+    Line,
+    lines_of,
+)
 from leadscrawl.articles.outline import OPENING_LINES, Outline
-from leadscrawl.articles.related import HEADLINE_SIZE, related_lines
+from leadscrawl.articles.related import related_lines
 from leadscrawl.articles.roles import enclosing, is_named
 from leadscrawl.articles.wording import is_labelled, is_only, opens_with, says
 from leadscrawl.html.document import join
@@ -85,7 +92,7 @@ def _furniture(outline: Outline, line: Line) -> str | None:
     is_aside = line.linked > 0 or not line.ends_sentence or line.text.endswith("!")
     if says(line.text, "prompt") and (is_aside or opens_with(line.text, "prompt")):
         return None if line.text[0] in '"“„«' else "a prompt"
-    if is_labelled(line.text, "credit") and not line.is_heading or line.text.startswith("©"):
+    if (is_labelled(line.text, "credit") and not line.is_heading) or line.text.startswith("©"):
         return "a credit"
     return None
 

@@ -19,6 +19,7 @@ from leadscrawl.html.document import Document, Element, Text
 _MAX_LEVELS = 8  # from a comment's element down to its text
 _HEAD_LINES = 3  # a name, a date and a subject may precede the text
 _MAX_DETAILS = 30  # texts in which the author and the date are looked for
+_DATED_SIZE = 120  # of a line with a name, a date and a time
 _DETAIL_TAGS = frozenset({"header", "footer", "time", "button", "form", "dt"})
 
 
@@ -128,7 +129,7 @@ class _Reader:
             n for n in self.lines if holder is None or holds(self.document, holder, n.texts[0])
         ]
         lines = [line for line in inside if not self._is_detail_line(line, holder)]
-        while lines and lines[-1].linked > MOSTLY and is_only(lines[-1].text, "reply"):
+        while lines and _is_button(lines[-1]):
             lines.pop()
         others = set(self.lines).difference(lines)
         if any(self._is_dated(line) for line in others) and holder is not None:
@@ -158,7 +159,8 @@ class _Reader:
         if line is self.lines[0]:
             last_word = line.text.rpartition(" ")[2]
             is_cited = any(
-                e.tag == "cite" or _is_detail(e) for e in self._inside(line.texts[0].parent)
+                e.tag == "cite" or is_named(e, "name") or _is_detail(e)
+                for e in self._inside(line.texts[0].parent)
             )
             if (
                 is_cited
@@ -171,17 +173,17 @@ class _Reader:
     def _is_dated(self, line: Line) -> bool:
         if any(text.parent.tag == "time" for text in line.texts):
             return True
-        return line.size <= 1.5 * PROSE_SIZE and bool(find_dates(line.text, self.notation))
+        return line.size <= _DATED_SIZE and bool(find_dates(line.text, self.notation))
 
     def _author(self, details: list[Text]) -> tuple[str | None, Element | None]:
         learned = self._learned("author")
-        places = [] if learned is None else [learned]
+        if learned is not None and (name := self._name(learned)):
+            return name, learned
         around = [e for text in details for e in self._inside(text.parent)]
-        places += [e for e in around if is_named(e, "name") or e.tag == "cite"]
+        places = [e for e in around if is_named(e, "name") or e.tag == "cite"]
         places += [e for e in around if is_named(e, "author")]
         for element in places[:_MAX_LEVELS]:
-            texts = [t for t in self.document.texts_in(element) if not is_only(t.value, "reply")]
-            if name := names_in(texts):
+            if name := self._name(element):
                 return name, element
         if name := names_after_by(details):
             return name, None
@@ -193,6 +195,10 @@ class _Reader:
             ):
                 return name, text.parent
         return None, None
+
+    def _name(self, element: Element) -> str | None:
+        texts = self.document.texts_in(element)[:_MAX_DETAILS]
+        return names_in([text for text in texts if not is_only(text.value, "reply")])
 
     def _date(self, details: list[Text]) -> tuple[str | None, Element | None]:
         learned = self._learned("date")
@@ -213,6 +219,10 @@ class _Reader:
         if not number_of(self.element) and any(is_named(e, "not_comment") for e in outer):
             return True
         return bool(said) and said[0].text.startswith(("[…]", "[...]", "Pingback:", "Trackback:"))
+
+
+def _is_button(line: Line) -> bool:
+    return (line.linked > MOSTLY or line.block.tag != "p") and is_only(line.text, "reply")
 
 
 def _is_detail(element: Element) -> bool:

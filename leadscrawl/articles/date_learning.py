@@ -1,5 +1,6 @@
 """Learn how a site writes its dates, where it puts them, and which only look like them."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 
@@ -14,13 +15,17 @@ from leadscrawl.html.document import Document, Element
 CONSTANT_SHARE = 0.8  # of the articles, for a date to be the site's and not theirs
 MIN_CONSTANT = 3  # articles
 
+_NUMERIC = re.compile(r"(?<!\d)\d\d?[-/.]\d\d?[-/.]\d\d")
+
 Found = dict[ArticlePage, list[Candidate]]
 
 
 def learn_month_first(documents: list[Document]) -> bool | None:
     """From dates such as 13/04/2025, which can be read in only one order."""
     lines = (line for document in documents for line in lines_of(document))
-    short = {line.text for line in lines if line.size <= DETAILS_SIZE and not line.ends_sentence}
+    short = {
+        line.text for line in lines if line.size <= DETAILS_SIZE and _NUMERIC.search(line.text)
+    }
     proofs = Counter(w.month_first for text in short for w in find_dates(text, Notation()))
     return None if proofs[True] == proofs[False] else proofs[True] > proofs[False]
 

@@ -4,37 +4,37 @@ It holds the smallest hashes of the body's runs of five words. Two texts share a
 those as they share of all their runs.
 """
 
-import heapq
 from hashlib import blake2b
+from zlib import crc32
 
 from leadscrawl.text import words
 
 SHINGLE_WORDS = 5
 SKETCH_SIZE = 40
 MIN_WORDS = 50  # shorter notices are alike without being copies
-MAX_CHARACTERS = 30_000  # enough to know a story by
+MAX_CHARACTERS = 15_000  # enough to know a story by
 SHARED_SHARE = 0.6  # of the shorter text, which leaves room for another intro and footer
 MIN_SHARED = 10  # hashes; a quoted paragraph in a long article has fewer
-_HASH_BYTES = 6
+_EXTRA_BYTES = 2
+_WIDTH = 8 + 2 * _EXTRA_BYTES  # hexadecimal digits of one hash
 
 
 def fingerprint(body: str) -> str | None:
-    found = words(body[:MAX_CHARACTERS])
+    found = " ".join(words(body[:MAX_CHARACTERS])).encode(errors="replace").split()
     if len(found) < MIN_WORDS:
         return None
-    shingles = {
-        " ".join(found[i : i + SHINGLE_WORDS]) for i in range(len(found) - SHINGLE_WORDS + 1)
-    }
-    digests = (
-        blake2b(s.encode(errors="replace"), digest_size=_HASH_BYTES).digest() for s in shingles
+    shingles = map(b" ".join, zip(*(found[i:] for i in range(SHINGLE_WORDS)), strict=False))
+    by_hash = {crc32(shingle): shingle for shingle in shingles}
+    # A quick hash picks the runs, and a second one keeps apart those of millions of articles.
+    return "".join(
+        f"{value:08x}{blake2b(by_hash[value], digest_size=_EXTRA_BYTES).hexdigest()}"
+        for value in sorted(by_hash)[:SKETCH_SIZE]
     )
-    return b"".join(heapq.nsmallest(SKETCH_SIZE, digests)).hex()
 
 
 def hashes(sketch: str) -> list[str]:
     """In rising order."""
-    width = 2 * _HASH_BYTES
-    return [sketch[start : start + width] for start in range(0, len(sketch), width)]
+    return [sketch[start : start + _WIDTH] for start in range(0, len(sketch), _WIDTH)]
 
 
 def are_copies(one: str, other: str) -> bool:

@@ -52,7 +52,7 @@ def learn_articles(articles: Sequence[Sample], others: Sequence[Sample]) -> Arti
         site_names=tuple(sorted(_repeated(map(title_pieces, documents)))),
         navigation=tuple(sorted(repeated | echoes)[:MAX_NAVIGATION]),
     )
-    pages = [ArticlePage(outline.document, model) for outline in outlines]
+    pages = [ArticlePage(o.document, model, remarks=remarks[o.document]) for o in outlines]
     dates = learn_dates(pages, [sample.document for sample in others[:MAX_PAGES]])
     return model.changed(title=_title(pages), author=_author(pages), lead=_lead(pages), **dates)
 

@@ -10,6 +10,7 @@ from leadscrawl.text import UNSPACED
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 PROSE_SIZE = 80  # about one full sentence
 DETAILS_SIZE = 220  # a byline with its date, categories and comment count is shorter
+HEADLINE_SIZE = 20  # a shorter link is a word in a list
 MOSTLY = 0.7  # the share of a line that decides what the whole line is
 
 _DENSE_SCRIPT = re.compile(f"[{UNSPACED}\uac00-\ud7af]{{2}}")

@@ -129,7 +129,8 @@ def _likely(lines: list[Line], votes: dict[Line, float]) -> list[Line]:
             return True
         around = enclosing(line.block, 4)
         is_structure = line.is_heading or any(e.tag in _STRUCTURE for e in around[:2])
-        if line.block.tag == "p" and line.block.getparent() in parents:
+        is_plain = len(around) > 2 and "class" not in around[1].attrib and line.ends_sentence
+        if line.block.tag == "p" and not parents.isdisjoint(around[1 : 2 + is_plain]):
             return True
         return is_structure and line.linked < MOSTLY and not parents.isdisjoint(around)
 

@@ -3,14 +3,16 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from leadscrawl.articles.lines import DETAILS_SIZE, Line, holds, line_span, lines_of
-from leadscrawl.articles.roles import FOREIGN, Roles
+from leadscrawl.articles.lines import DETAILS_SIZE, HEADLINE_SIZE, Line, holds, line_span, lines_of
+from leadscrawl.articles.roles import FOREIGN, Roles, enclosing
+from leadscrawl.articles.wording import opens_with
 from leadscrawl.html.document import Document, Element
 
 # How many lines from the title or the body a byline or a date may stand.
 LINES_ABOVE = 6
 LINES_BELOW_TITLE = 40  # share bars and galleries come between
 LINES_AFTER = 8
+_TEASER_LEVELS, _TEASER_TEXTS = 2, 10
 OPENING_LINES = 3  # of the body, where authors type their own byline
 
 
@@ -37,6 +39,21 @@ class Outline:
     def is_foreign(self, line: Line) -> bool:
         return line in self.remarks or not FOREIGN.isdisjoint(self.roles.of_line(line))
 
+    def is_teaser(self, line: Line) -> bool:
+        """Whether the line is in a small box that opens with a link to another article."""
+        for box in enclosing(line.block, _TEASER_LEVELS):
+            start, end = self.document.span(box)
+            if end - start > _TEASER_TEXTS or box in (self.container, self.frame):
+                break
+            opening = self.document.texts[start]
+            if self.title and holds(self.document, box, self.title.texts[0]):
+                break
+            if opening.link is not None and "rel" not in opening.link.attrib:
+                is_headline = len(opening.value) >= HEADLINE_SIZE and len(opening.value.split()) > 3
+                if is_headline and not any(map(str.isdigit, opening.value)):
+                    return True
+        return False
+
     @cached_property
     def details(self) -> list[tuple[Line, float]]:
         """The short lines that may hold a byline or a date, each with its nearness, up to 1."""
@@ -49,8 +66,17 @@ class Outline:
         return [
             (line, n * (0.5 if line.index >= end and self._is_page_footer(line) else 1))
             for line, n in near
-            if line is not self.title and line.size <= DETAILS_SIZE and not self.is_foreign(line)
+            if line is not self.title
+            and self._is_short(line)
+            and not self.is_foreign(line)
+            and not (line.index >= end and self.is_teaser(line))
         ]
+
+    def _is_short(self, line: Line) -> bool:
+        """Old WordPress themes put the date and the author in a paragraph of small print."""
+        if line.size <= DETAILS_SIZE:
+            return True
+        return line.size <= 2 * DETAILS_SIZE and opens_with(line.text, "filed")
 
     def _top(self) -> int:
         """Pages repeat the title for small screens, and the byline goes with the first."""

@@ -34,11 +34,23 @@ _MAX_MATCHES = 3  # of one selector that are tried
 
 
 class ArticlePage:
-    def __init__(self, document: Document, model: ArticleModel, *, is_known: bool = True) -> None:
-        """`is_known` says that one of the site's templates fits the page."""
+    def __init__(
+        self,
+        document: Document,
+        model: ArticleModel,
+        *,
+        is_known: bool = True,
+        remarks: list[Remark] | None = None,
+    ) -> None:
+        """`is_known` says that one of the site's templates fits the page.
+
+        `remarks` are its comments, if they have been read already.
+        """
         self.document, self.model = document, model
         self.notation = notation_of(document, model.month_first)
-        self.remarks = read_remarks(document, self.notation, model.comments, model.repeated)
+        if remarks is None:
+            remarks = read_remarks(document, self.notation, model.comments, model.repeated)
+        self.remarks = remarks
         outline = learned_outline(document, model, self.remarks)
         if outline is None or (not is_known and _misses_the_text(outline)):
             self.model = model.without_selectors()

@@ -11,7 +11,7 @@ from leadscrawl.articles import dates
 from leadscrawl.articles.candidates import Candidate
 from leadscrawl.articles.dates import Notation
 from leadscrawl.articles.declared import meta_tag, own_items, source_of
-from leadscrawl.articles.lines import DETAILS_SIZE, Line, line_at, lines_of
+from leadscrawl.articles.lines import DETAILS_SIZE, Line, lines_of
 from leadscrawl.articles.outline import Outline
 from leadscrawl.articles.roles import FOREIGN, enclosing, is_named, names_of
 from leadscrawl.articles.wording import says
@@ -21,9 +21,12 @@ from leadscrawl.html.language import language_of
 from leadscrawl.text import fold
 
 MARKUP_SCORE = 0.96
+MARKED_SCORE = 0.9  # a <time>, or an element called a date, next to the title
+UNMARKED_SCORE = 0.8
+VAGUE_SCORE = 0.75  # markup that may mean the draft, or the last edit
 URL_SCORE = 0.55
 FAR_SCORE = 0.35  # too low for one page; a site can show that the place holds its dates
-MAX_FAR_LINES = 400
+MAX_FAR_LINES = 200  # either side of the body
 _MAX_DATE_TEXTS = 12  # a calendar leaf has a text each for weekday, day, month and year
 _LABEL_REACH = 40  # characters before a date in which "updated" refers to it
 
@@ -72,14 +75,14 @@ def declared_dates(document: Document, notation: Notation) -> Dates:
     for item in own_items(document):
         for into, key, score in (
             (found.published, "datePublished", MARKUP_SCORE),
-            (found.published, "dateCreated", MARKUP_SCORE - 0.2),
+            (found.published, "dateCreated", VAGUE_SCORE),
             (found.updated, "dateModified", MARKUP_SCORE),
         ):
             add(into, markup.text(item, key), item[markup.SYNTAX], score, source_of(item, key))
     for into, names, score in (
-        (found.published, _META_PUBLISHED, MARKUP_SCORE - 0.01),
-        (found.published, _META_VAGUE, 0.7),
-        (found.updated, _META_UPDATED, MARKUP_SCORE - 0.01),
+        (found.published, _META_PUBLISHED, MARKUP_SCORE),
+        (found.published, _META_VAGUE, VAGUE_SCORE),
+        (found.updated, _META_UPDATED, MARKUP_SCORE),
     ):
         for name in filter(document.meta.__contains__, names):
             add(into, document.meta[name], "meta", score, meta_tag(document, name))
@@ -101,9 +104,8 @@ def shown_dates(outline: Outline, notation: Notation) -> Dates:
             if not is_marked and not _is_dateline(line, line in body):
                 continue
             if FOREIGN.isdisjoint(outline.roles.of(element)):
-                weight = nearness * (0.9 if is_marked else 0.8) - 0.3 * (
-                    "caption" in outline.roles.of(element)
-                )
+                weight = nearness * (MARKED_SCORE if is_marked else UNMARKED_SCORE)
+                weight /= 1 + ("caption" in outline.roles.of(element))  # the day of the photo
                 read = read_dates(outline.document, element, notation, "page-rule", weight)
                 found.published += read.published
                 found.updated += read.updated
@@ -134,7 +136,7 @@ def read_dates(
         label = f"{lead_in} {one.before}" if place == 0 else one.before
         is_update = _is_update(label[-_LABEL_REACH:], _owner(element, texts, written, notation))
         into = found.updated if is_update else found.published
-        into.append(Candidate(one.value, method, score - 0.01 * place, element))
+        into.append(Candidate(one.value, method, score, element))
     return found
 
 
@@ -214,18 +216,14 @@ def _is_dateline(line: Line, in_body: bool) -> bool:
 
 
 def _far_lines(outline: Outline) -> Iterator[tuple[Line, float]]:
-    document = outline.document
-    lines = lines_of(document)
-    first = max(line_at(document, outline.container) - MAX_FAR_LINES // 2, 0)
-    body = set(outline.lines)
-    for line in (
-        lines[first : outline.start] + lines[outline.start :][: len(body) + MAX_FAR_LINES // 2]
-    ):
+    own = {*outline.lines, outline.title}
+    first, last = outline.start - MAX_FAR_LINES, outline.start + len(own) + MAX_FAR_LINES
+    for line in lines_of(outline.document)[max(first, 0) : last]:
         is_dated = line.size <= DETAILS_SIZE and any(map(str.isdigit, line.text))
         if (
             is_dated
-            and line not in body
-            and line is not outline.title
+            and line not in own
             and not outline.is_foreign(line)
+            and not outline.is_teaser(line)
         ):
             yield line, FAR_SCORE

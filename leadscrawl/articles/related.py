@@ -1,12 +1,14 @@
 """Headlines of other articles inside a body. They would be false mentions of what they name."""
 
-from leadscrawl.articles.lines import DETAILS_SIZE, MOSTLY, Line, lines_of
+from collections.abc import Iterator
+from itertools import groupby
+
+from leadscrawl.articles.lines import DETAILS_SIZE, HEADLINE_SIZE, MOSTLY, Line, lines_of
 from leadscrawl.articles.outline import Outline
 from leadscrawl.articles.wording import is_labelled, is_only, opens_with
 from leadscrawl.html.document import Document, Element
 from leadscrawl.urls import absolute, site_of
 
-HEADLINE_SIZE = 20  # a shorter link is a word in a list
 LABEL_SIZE = 30  # of a "Read on:" before a headline, in whatever language
 _LABEL_ENDS = tuple(":：|»>→►▶–—-")
 _FILES = (".pdf", ".jpg", ".jpeg", ".png", ".gif", ".zip", ".mp3", ".doc", ".docx")
@@ -15,7 +17,7 @@ _FILES = (".pdf", ".jpg", ".jpeg", ".png", ".gif", ".zip", ".mp3", ".doc", ".doc
 def related_lines(outline: Outline, lines: list[Line]) -> list[Line]:
     """Headlines alone, after a label, under a heading or in a closing list, in page order."""
     document = outline.document
-    found = set(_closing_list(document, lines))
+    found = set(_lists(document, lines))
     before = None  # the line before, while a list of headlines runs
     for line in lines:
         if line.size > 2 * DETAILS_SIZE or line.block.tag in ("pre", "td"):
@@ -64,19 +66,21 @@ def _is_headline(document: Document, line: Line) -> bool:
     return _leads_to_article(document, line, line.texts[first].link)
 
 
-def _closing_list(document: Document, lines: list[Line]) -> list[Line]:
-    """Last lines that each open with a link to another article, and their heading."""
-    count = 0
-    for line in reversed(lines):
+def _lists(document: Document, lines: list[Line]) -> Iterator[Line]:
+    """Lines that each open with a link to another article, under any heading or at the end."""
+
+    def is_item(line: Line) -> bool:
         is_sentence = line.block.tag == "p" and line.ends_sentence and line.linked < MOSTLY
-        if is_sentence or not _opens_with_headline(document, line):
-            break
-        count += 1
-    if count in (0, len(lines)):
-        return []
-    before = lines[-count - 1]
-    has_heading = not before.is_prose and not before.ends_sentence
-    return lines[-count - has_heading :] if count > 1 or before.is_heading else []
+        return not is_sentence and _opens_with_headline(document, line)
+
+    before = None
+    for are_items, group in groupby(lines, is_item):
+        run = list(group)
+        if are_items and before:
+            signs = (len(run) > 1) + before.is_heading + (run[-1] is lines[-1])
+            if signs > 1:
+                yield from run if before.is_prose or before.ends_sentence else [before, *run]
+        before = run[-1]
 
 
 def _opens_with_headline(document: Document, line: Line) -> bool:

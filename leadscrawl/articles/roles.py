@@ -24,12 +24,13 @@ _ROLE_OF_TAG = {
 }
 # Class names that tell of a state, a taxonomy or a page builder's box, and not of the content.
 _SILENT = re.compile(
-    r"(?:tag|category|has|no|not|with|is|format|elementor|et_pb|siteorigin|so)[-_]|.*[:\[]"
+    r"(?:tag|category|has|no|not|with|is|format|elementor|et_pb|siteorigin|so)[-_]|.*(?:[:\[]|layout)"
 )
 _CLASS_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _HASH = re.compile(
     r"(?<![A-Za-z\d])(?:[A-Za-z]*\d+[A-Za-z]|[a-f]+\d{2})[A-Za-z\d]*"
 )  # "3ad5" is no ad
+_NAMING_ATTRIBUTES = frozenset({"class", "id", "itemprop", "data-testid"})
 _MAX_NAMES = 600  # characters of class names worth reading
 _TEMPLATE_IDS = ("comment", "respond", "author", "sidebar", "footer", "newsletter")
 _HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
@@ -40,10 +41,8 @@ Look = tuple[str, str]  # the tag and the names, which the boxes of one kind sha
 
 def names_of(element: Element) -> str:
     """The words of its class names, id and like attributes, with "/" between the names."""
-    get = element.get
-    return _words(
-        f"{get('class', '')} {get('id', '')} {get('itemprop', '')} {get('data-testid', '')}"
-    )
+    names = [value for name, value in element.items() if name in _NAMING_ATTRIBUTES]
+    return _words(" ".join(names)[:_MAX_NAMES]) if names else ""
 
 
 def is_named(element: Element, meaning: str) -> bool:
@@ -142,7 +141,9 @@ def _role(element: Element) -> str | None:
         return _ROLE_OF_TAG.get(str(tag))
     if element.get("hidden") is not None or _HIDDEN.search(element.get("style", "")):
         return "hidden"
-    names = _words(element.get("class", "")) if _is_chapter(element) else names_of(element)
+    names = (
+        _words(element.get("class", "")[:_MAX_NAMES]) if _is_chapter(element) else names_of(element)
+    )
     return _role_of_names(names) or _ROLE_OF_TAG.get(str(tag))
 
 
@@ -176,6 +177,6 @@ def _finds(key: str, names: str) -> bool:
 
 @lru_cache(maxsize=8192)
 def _words(names: str) -> str:
-    telling = (name for name in names[:_MAX_NAMES].split() if not _SILENT.match(name))
+    telling = (name for name in names.split() if not _SILENT.match(name))
     plain = (_HASH.sub(" ", name) for name in telling)
     return "/".join(" ".join(_CLASS_WORD.findall(name)).lower() for name in plain)

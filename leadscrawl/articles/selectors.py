@@ -64,7 +64,7 @@ def learn_selectors(examples: Sequence[Example], pages: int = 0) -> tuple[str, .
 
 
 def firmness(selector: str) -> tuple[bool, int]:
-    """A selector with two named steps outlives small changes, and finds nothing after a redesign."""
+    """Two named steps outlive small changes to a page, and find nothing after a redesign."""
     named = sum(not step.isalnum() for step in selector.split(" > "))
     return ":nth" not in selector, min(named, 2)
 
@@ -104,7 +104,7 @@ def _variants(chain: list[Element], path: list[str]) -> Iterator[str]:
     for level in range(min(len(path), 2)):
         placed = list(path)
         if _tag(chain[level]) != "*":
-            earlier = sum(1 for _ in chain[level].itersiblings(chain[level].tag, preceding=True))
+            earlier = len(list(chain[level].itersiblings(_tag(chain[level]), preceding=True)))
             placed[level] += f":nth-of-type({earlier + 1})"
             yield " > ".join(reversed(placed))
 

@@ -12,7 +12,9 @@ from leadscrawl.html.document import UNSHOWN_TAGS, Document, Element
 
 logger = logging.getLogger(__name__)
 
-MAX_LINES = 5000  # both slow down more than in step with a page; no real article is as long
+# Both teachers slow down faster than a page grows. A longer page is left to the page rules.
+MAX_LINES = 5000
+MAX_SIZE = 500_000
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _PROBE = 40  # letters of a line that are looked for in a teacher's text
 _DISTINCT = 20  # a line with fewer letters could turn up inside any other
@@ -21,7 +23,7 @@ _DISTINCT = 20  # a line with fewer letters could turn up inside any other
 def taught_lines(document: Document, without: Collection[Element] = ()) -> dict[str, set[Line]]:
     """For each teacher that finds any text. They don't see the elements in `without`."""
     lines = lines_of(document)
-    if not 0 < len(lines) <= MAX_LINES:
+    if not 0 < len(lines) <= MAX_LINES or sum(line.size for line in lines) > MAX_SIZE:
         return {}
     html = _copy(document, without)
     letters = [_letters(line.text) for line in lines]

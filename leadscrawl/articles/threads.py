@@ -68,8 +68,8 @@ def _span(document: Document, element: Element) -> tuple[int, int]:
 
 def _is_comment(element: Element, names: set[str]) -> bool:
     parent = element.getparent()
-    in_list = parent is not None and element.tag in ("li", "dt")
-    if in_list and not _LISTS.isdisjoint(names_of(parent).split("/")):
+    outer_names = "" if parent is None else names_of(parent)
+    if element.tag in ("li", "dt") and not _LISTS.isdisjoint(outer_names.split("/")):
         return True
     if element.get("itemtype", "").endswith(("/Comment", "/UserComments")):
         return True

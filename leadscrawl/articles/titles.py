@@ -43,6 +43,7 @@ def title_candidates(outline: Outline, known_names: Iterable[str] = ()) -> list[
     declared = _declared(document, names)
     spellings = {squash(part) for c in declared for part in _parts(c.value)} - {""}
     vocabularies = [set(words(c.value)) for c in declared]
+    has_headline = any(candidate.method == "json-ld" for candidate in declared)
     shown = []
     for line, element in _headings(outline, spellings):
         if not (value := read_title(document, element, outline.roles)):
@@ -53,6 +54,8 @@ def title_candidates(outline: Outline, known_names: Iterable[str] = ()) -> list[
         score = _BASE + _CONFIRMED * (1 if is_confirmed else overlap * _SIMILAR)
         score += _TAG_SCORES.get(str(element.tag), 0) + _NAMED * is_named(element, "title")
         score += _place_score(outline, line)
+        if has_headline and not is_confirmed:  # newsrooms try out other wordings on the page
+            score = min(score, MIN_SCORE)
         is_site = squash(value) in names or _is_logo(document, line)
         objection = "it is the site's name" if is_site else None
         shown.append(Candidate(value, "page-rule", score, element, objection))
@@ -62,7 +65,8 @@ def title_candidates(outline: Outline, known_names: Iterable[str] = ()) -> list[
 def title_pieces(document: Document) -> set[str]:
     """The texts that may turn out to be the site's name, when its other pages have them too."""
     found = {line.text for line in lines_of(document) if line.block.tag == "h1"}
-    for title in (document.title, document.meta.get("og:title", "")):
+    for stated in (document.title, document.meta.get("og:title", "")):
+        title = markup.plain_text(stated[: 2 * MAX_TITLE_LENGTH])
         marks = list(islice(_SEPARATOR.finditer(title), _MAX_PARTS))
         found |= {title, *(title[: m.start()] for m in marks), *(title[m.end() :] for m in marks)}
     return {text for text in found if 0 < len(text) <= MAX_TITLE_LENGTH}
@@ -109,7 +113,7 @@ def _headings(outline: Outline, spellings: set[str]) -> list[tuple[Line, Element
 
 
 def _place_score(outline: Outline, line: Line) -> float:
-    """A title stands just above the body. A heading inside the body's element may be a chapter's."""
+    """A title stands just above the body. A heading inside it may be a chapter's."""
     distance = outline.start - line.index
     score = -_NEAR
     if distance >= -2:
@@ -133,7 +137,7 @@ def _is_home(url: str) -> bool:
 
 
 def _declared(document: Document, names: set[str]) -> list[Candidate]:
-    found = [
+    found: list[tuple[str | None, str, float, Element | None]] = [
         (
             markup.text(item, "headline"),
             item[markup.SYNTAX],
