@@ -119,6 +119,8 @@ def _json_ld(document: Document) -> Iterator[Item]:
             elif isinstance(node, dict):
                 for key in [key for key in node if ":" in key]:
                     node.setdefault(_local(key), node[key])
+                for key in (SYNTAX, ELEMENT, HELD_BY, SOURCES):
+                    node.pop(key, None)
                 nested = [(k, v) for k, v in node.items() if isinstance(v, dict | list)]
                 pending += [("" if k == "@graph" else k, v) for k, v in reversed(nested)]
                 if "@type" in node:

@@ -20,15 +20,16 @@ _TOKEN = re.compile(
     re.DOTALL,
 )
 _ESCAPE = re.compile(r'\\(u[0-9a-fA-F]{4}|["\\/bfnrt])|\\x([0-9a-fA-F]{2})|\\(.?)|"', re.DOTALL)
+_HTML_ESCAPED = re.compile(r"\{\s*&(?:quot|#0?34|#x22);")
+_STRING_ESCAPED = re.compile(r'\{(?:\s|\\[nrt])*\\"')
+_BACKSLASHED = re.compile(r'\\(["\\])|\\[nrt]')
 _LITERAL = re.compile(r"-?(?:0|[1-9]\d{0,30})(?:\.\d+)?|true|false|null")
 _CLOSING = {"{": "}", "[": "]"}
 
 
 def json_values(source: str) -> list[Any]:
     """The objects and arrays that stand one after another in a script."""
-    source = _WRAPPING.sub("", source)
-    if "&quot;" in source and '":' not in source:
-        source = html.unescape(source)
+    source = _unescaped(_WRAPPING.sub("", source))
     found: list[Any] = []
     position = 0
     while len(found) < MAX_VALUES and (opening := _OPENING.search(source, position)):
@@ -47,6 +48,15 @@ def json_at(source: str, start: int) -> tuple[Any, int]:
         return _DECODER.decode(mended), end
     except (ValueError, RecursionError):
         return None, end
+
+
+def _unescaped(source: str) -> str:
+    """Templates escape JSON once too often, as HTML or as a string."""
+    if _HTML_ESCAPED.search(source[:200]):
+        return html.unescape(source)
+    if _STRING_ESCAPED.search(source[:200]):
+        return _BACKSLASHED.sub(lambda found: found[1] or " ", source)
+    return source
 
 
 def _mend(source: str, start: int) -> tuple[str, int]:

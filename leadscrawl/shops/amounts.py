@@ -7,16 +7,22 @@ from decimal import Decimal
 from functools import cache
 from itertools import accumulate, pairwise
 
+from leadscrawl import lexicons
 from leadscrawl.html.document import Document, Element, Text, per_document
 from leadscrawl.shops.marks import marks
 from leadscrawl.shops.numbers import NUMBER, RAISED, as_price, normal, value_of
+from leadscrawl.shops.styles import is_struck
 
 MAX_AMOUNTS = 5000  # of one page; a price list with more is no product page
+MAX_AMOUNT_TEXTS = 3  # its mark, its whole part and its cents
+WIDEST_RANGE = 20  # in "Size 2 - 300 €" the first number is no price
 MAX_WORDS_AROUND = 80  # characters of an amount's own text nodes that may label it
 
 # What stands between two text nodes in the joined text, and how loosely each binds a mark.
 _JOINTS = {"": "\x01", " ": "\x02", "\n": "\n"}
+_APART = "\n" * 4  # more than a mark can bridge
 _LOOSENESS = {" ": 1, "\x01": 2, "\x02": 3, "\n": 5}
+_NODE_EDGES = ("", *_JOINTS.values())
 _GAP = r"[ \x01\x02\n]{0,3}"
 _LETTER = r"[^\W\d_\u0e00-\u0eff\u3040-\u9fff\uac00-\ud7af]"
 _LONGEST_PREFIX = 12
@@ -24,12 +30,11 @@ _ENDS_WHOLE = re.compile(r"(?:^|[^\d.,])\d{1,3}(?:[., ']?\d{3}){0,3}$")
 _LEADING_SEPARATOR = re.compile(r"[.,](?:$|\d{1,3}(?!\d)|[-–—])")
 _LEADING_CENTS = re.compile(r"\d\d(?:$| ?[^\d\s.,%]{1,4}\.?\*?$)")
 _LEADING_GROUP = re.compile(r"\d{2,3}(?!\d)")
-_CENTS_AFTER_MARK = re.compile(
-    r"\x01?(\d\d)(?![\d%]|[.,]\d| ?[€%])|[\x02\n](\d\d)(?:[\x01\x02\n]|$)"
-)
+_CENTS_AFTER_MARK = re.compile(rf"{RAISED}?(\d\d)(?![\d%]|[.,]\d| %)| (\d\d)(?=[\x01\x02\n]|$)")
 _RAISED_CLASS = re.compile(r"cent(?!er|re)|decim|frac|penn|pence|sup|minor|small", re.IGNORECASE)
 PRICE_WORD = re.compile(r"pri[cjsx]|prei[sz]|pre[cz]|cena|fiyat|amount|cost", re.IGNORECASE)
-_RANGE_DASH = re.compile(rf"{_GAP}[-–—~〜～]{_GAP}")
+_PRICE_LABELS = ("price.word", "price.former", "price.list")
+_RANGE_DASH = re.compile(r"[-–~〜～]| [–~〜～] ")
 _UNIT = re.compile(rf" ?(?:%|(?:[kmc]?[gml]|oz|lbs?|x|in|gb)(?!{_LETTER}))", re.IGNORECASE)
 _DOTTED_DOLLARS = re.compile(r"\$ ?\d+\.(\d{2,3})(?!\d)")
 
@@ -66,7 +71,7 @@ def amounts_in(document: Document, texts: list[Text]) -> list[Amount]:
     """The amounts in a run of the page's text nodes."""
     if not texts:
         return []
-    joints = [_joint(left, right) for left, right in pairwise(texts)]
+    joints = [_joint(document, left, right) for left, right in pairwise(texts)]
     pieces = [normal(text.value) + joint for text, joint in zip(texts, [*joints, ""], strict=True)]
     joined = "".join(pieces)
     starts = [0, *accumulate(map(len, pieces))]
@@ -86,33 +91,51 @@ def amounts_in(document: Document, texts: list[Text]) -> list[Amount]:
     return found
 
 
-def _joint(left: Text, right: Text) -> str:
-    """Nothing where two nodes hold parts of one number; otherwise a sign of how far apart they are."""
+def _joint(document: Document, left: Text, right: Text) -> str:
+    """Nothing where two nodes hold parts of one number, or else a sign of the gap between them."""
     last, first = left.value[-1], right.value[0]
-    if left.hidden != right.hidden:
-        return "\n"
+    if left.hidden != right.hidden or "option" in (left.parent.tag, right.parent.tag):
+        return _APART
     if last.isdigit() and first in ".,":
-        if _LEADING_SEPARATOR.match(right.value):
+        return "" if _LEADING_SEPARATOR.match(right.value) else _JOINTS[right.gap]
+    if not first.isdigit():
+        return _JOINTS[right.gap]
+    if last in ".," and (len(left.value) == 1 or left.value[-2].isdigit()):
+        if (_LEADING_CENTS if right.gap else _LEADING_GROUP).match(right.value):
             return ""
-    elif last in ".," and first.isdigit():
-        is_separator = len(left.value) == 1 or left.value[-2].isdigit()
-        leading = _LEADING_CENTS if right.gap else _LEADING_GROUP
-        if is_separator and leading.match(right.value):
-            return ""
-    elif last.isdigit() and first.isdigit() and _ENDS_WHOLE.search(left.value[-20:]):
-        if _LEADING_CENTS.match(right.value) and _is_raised(left, right):
+    elif last == "€":
+        if (
+            len(right.value) == 2
+            and _follows_digits(document, left)
+            and _is_raised(document, left, right)
+        ):
+            return RAISED
+    elif last.isdigit() and _ENDS_WHOLE.search(left.value[-20:]):
+        if _LEADING_CENTS.match(right.value) and _is_raised(document, left, right):
             return RAISED
         if len(right.value) == 3 and left.value.isdigit() and _are_twins(left.parent, right.parent):
             return " "
     return _JOINTS[right.gap]
 
 
-def _is_raised(left: Text, right: Text) -> bool:
+def _follows_digits(document: Document, mark: Text) -> bool:
+    before = mark.value[:-1].rstrip() or document.texts[max(mark.index - 1, 0)].value
+    return _ENDS_WHOLE.search(before[-20:]) is not None
+
+
+def _is_raised(document: Document, left: Text, right: Text) -> bool:
+    """By its tag or class, or because the two are glued together in an element of their own."""
     cents = right.parent
+    if cents.tag in ("sup", "small") or _RAISED_CLASS.search(cents.get("class", "")):
+        return True
+    outer = cents.getparent()
+    if right.gap or outer is None or left.parent is cents:
+        return False
+    start, end = document.span(outer)
     return (
-        cents.tag in ("sup", "small")
-        or _RAISED_CLASS.search(cents.get("class", "")) is not None
-        or (not right.gap and left.parent is not cents)
+        start <= left.index
+        and end - start <= MAX_AMOUNT_TEXTS
+        and not any(len(text.value) > len(left.value) + 2 for text in document.texts[start:end])
     )
 
 
@@ -142,15 +165,26 @@ def _hits(joined: str, texts: list[Text], starts: list[int]) -> list[_Hit]:
         if number.start() < taken:
             continue
         hit = _marked(joined, number, taken)
-        if hit and unmarked and _RANGE_DASH.fullmatch(joined, unmarked.end(), hit.start):
-            if hit.start == number.start() and value_of(unmarked) < value_of(number):
-                hits.append(_Hit(unmarked, *unmarked.span(), hit.mark))
+        # The two ends of a range may share one mark: 10–20 €, $10–20.
+        if hit and unmarked and _is_range(joined, unmarked, number):
+            hits.append(_Hit(unmarked, *unmarked.span(), hit.mark))
+        elif hits and not hit and _is_range(joined, hits[-1].number, number):
+            hit = _Hit(number, *number.span(), hits[-1].mark)
         hit = hit or _bare(joined, number, texts, starts)
         unmarked = None if hit else number
         hits += [hit] if hit else []
         if len(hits) >= MAX_AMOUNTS:
             break
     return hits
+
+
+def _is_range(joined: str, low: re.Match[str], high: re.Match[str]) -> bool:
+    return (
+        _RANGE_DASH.fullmatch(joined, low.end(), high.start()) is not None
+        and bool(low["fraction"]) == bool(high["fraction"])
+        and value_of(low) < value_of(high) < value_of(low) * WIDEST_RANGE
+        and not _UNIT.match(joined, high.end())
+    )
 
 
 def _marked(joined: str, number: re.Match[str], taken: int) -> _Hit | None:
@@ -215,22 +249,22 @@ def _looseness(gap: str) -> int:
 
 
 def _is_credible(joined: str, hit: _Hit, mark: str) -> bool:
-    """A short word is a mark only where nothing suggests a model number or a sentence."""
-    if not mark[0].isalpha() or not mark.isascii() or "$" in mark:
-        return joined[hit.end : hit.end + 1] != "%"
-    around = joined[max(hit.start - 1, 0) : hit.start] + joined[hit.end : hit.end + 1]
+    """A short word is a mark only where nothing suggests a model number, such as TL205 or R15."""
+    before, after = joined[max(hit.start - 2, 0) : hit.start], joined[hit.end : hit.end + 2]
+    if not (mark.isascii() and mark.isalpha()):
+        return not after.startswith("%")
+    number = hit.number
+    is_alone = before[-1:] in _NODE_EDGES and after[:1] in _NODE_EDGES
     if mark == "p":
-        return (
-            len(hit.number[0]) <= 2 and hit.end - hit.start <= 3 and not around.strip("\x01\x02\n")
-        )
+        return is_alone and hit.end - hit.start <= 3
+    if number["fraction"] or number["dash"] or (number["group"] and len(mark) > 1):
+        return True
     if len(mark) == 1:
-        is_long = len(hit.number[0]) > 2
-        return is_long and (hit.number["fraction"] is not None or not around.strip("\x01\x02\n"))
-    return (
-        not any(c.isascii() and c.isalnum() for c in around)
-        and "\n" not in joined[hit.start : hit.end]
-        or hit.number["fraction"] is not None
-    )
+        return is_alone and len(number[0]) > 2
+    is_glued = hit.end - hit.start == len(mark) + len(number[0])
+    if mark.isupper() and len(mark) == 2 and is_glued:
+        return is_alone or before == ": "
+    return "\n" not in joined[hit.start : hit.end] or is_alone
 
 
 def _bare(joined: str, number: re.Match[str], texts: list[Text], starts: list[int]) -> _Hit | None:
@@ -251,7 +285,8 @@ def _bare(joined: str, number: re.Match[str], texts: list[Text], starts: list[in
         h.get(a, "") for h in holders if h is not None for a in ("class", "id", "itemprop")
     )
     label = texts[place].value if before else texts[max(place - 1, 0)].value
-    is_price = PRICE_WORD.search(names) or (has_cents and PRICE_WORD.search(label[-20:]))
+    is_labelled = has_cents and any(lexicons.mentions(key, label[-20:]) for key in _PRICE_LABELS)
+    is_price = PRICE_WORD.search(names) or is_labelled or (has_cents and is_struck(element))
     return _Hit(number, start, end) if is_price else None
 
 

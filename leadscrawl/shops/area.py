@@ -7,10 +7,11 @@ from itertools import islice
 from leadscrawl import lexicons
 from leadscrawl.html.document import Document, Element, Text
 from leadscrawl.shops.buttons import buy_buttons, buy_buttons_in
-from leadscrawl.shops.styles import is_concealed, leads_away, names_of
+from leadscrawl.shops.styles import is_hiding, leads_away, names_of
 
 MAX_CARD_TEXTS = 40  # a teaser for another product is no longer
 MAX_CARD_LINKS = 12
+MAX_BADGES = 4  # texts before a teaser's link: "New", "-20%", or its price
 MAX_BOX_TEXTS = 250  # the part of a known template in which its buy button is looked for
 MAX_HEADING_LENGTH = 70
 MAX_BUTTONS = 100
@@ -26,6 +27,11 @@ _OTHERS = re.compile(
     r"|product (?:card|tile|miniature|teaser)|(?:prev|next) product|products? nav\w*)\b"
 )
 _CART = re.compile(r"\b(?:mini ?(?:cart|basket|bag)|(?:cart|basket) (?:drawer|dropdown|preview))\b")
+_SLIDE = re.compile(r"\b(?:slide|carousel (?:item|cell|card)|owl item)\b")
+_DIALOG = re.compile(
+    r"\b(?:modal|popup|popover|tooltip|lightbox)\b(?! (?:open|link|trigger|toggle))"
+)
+_NO_TEASER = re.compile(r"cart|wish|compare|login|\.(?:jpe?g|png|webp|gif|pdf)\b", re.IGNORECASE)
 _HEADINGS = ("h2", "h3", "h4", "h5", "h6")
 
 
@@ -57,13 +63,7 @@ class Area:
             if outer in self._around:
                 break
             if outer not in self._concealed:
-                style = outer.get("style", "").replace(" ", "").lower()
-                self._concealed[outer] = (
-                    outer.get("hidden") is not None
-                    or "display:none" in style
-                    or "visibility:hidden" in style
-                    or is_concealed(outer)
-                )
+                self._concealed[outer] = is_hiding(outer) or _is_dialog(outer)
             if self._concealed[outer]:
                 return True
         return False
@@ -141,36 +141,55 @@ class Area:
         )
 
     def _is_card(self, element: Element) -> bool:
-        """A link with a picture or a name, which is repeated or stands among its like."""
-        links = [a for a in islice(element.iter("a"), MAX_CARD_LINKS) if self._is_teaser_link(a)]
-        if not links:
+        """It opens with a link to another page, and has that page's picture or stands among its like."""
+        link = self._opening_link(element)
+        if link is None:
             return False
-        targets = [link.get("href") for link in links]
-        pictured = {a.get("href") for a in links if next(a.iter("img"), None) is not None}
-        if any(self.size(a) > 1 or a.get("href") in pictured for a in links if self.size(a)):
-            if element in links or len(set(targets)) < len(targets):
-                return True
-        kind = _kind(element)
-        for neighbour in (element.getprevious(), element.getnext()):
-            if neighbour is None or neighbour in self._around or _kind(neighbour) != kind:
-                continue
-            if _shape(neighbour) == _shape(element):
-                others = {a.get("href") for a in islice(neighbour.iter("a"), MAX_CARD_LINKS)}
-                if others and targets[0] not in others and self.size(element) > 1:
-                    return True
-        return False
+        target = link.get("href")
+        same = [a for a in islice(element.iter("a"), MAX_CARD_LINKS) if a.get("href") == target]
+        is_pictured = any(next(a.iter("img", "picture"), None) is not None for a in same)
+        is_named = any(self.size(a) for a in same)
+        if (is_pictured and is_named and len(same) > 1) or (
+            link is element and self.size(link) > 1
+        ):
+            return True
+        if _SLIDE.search(names_of(element)):
+            return True
+        is_headed = any(
+            t.link in same and t.block.tag in _HEADINGS for t in self.document.texts_in(element)
+        )
+        if is_headed and next(element.iter("img"), None) is not None:
+            return True
+        twins = [e for e in (element.getprevious(), element.getnext()) if self._is_twin(e, element)]
+        links = (self._opening_link(twin) for twin in twins if twin is not None)
+        return self.size(element) > 1 and any(
+            a is not None and a.get("href") != target for a in links
+        )
 
-    def _is_teaser_link(self, link: Element) -> bool:
-        return "cart" not in link.get("href", "") and leads_away(self.document, link)
+    def _is_twin(self, neighbour: Element | None, element: Element) -> bool:
+        if neighbour is None or neighbour in self._around or self.size(neighbour) > MAX_CARD_TEXTS:
+            return False
+        return _shape(neighbour) == _shape(element)
+
+    def _opening_link(self, element: Element) -> Element | None:
+        start = self.document.span(element)[0]
+        for link in islice(element.iter("a"), MAX_CARD_LINKS):
+            if self.document.span(link)[0] > start + MAX_BADGES:
+                break
+            if not _NO_TEASER.search(link.get("href", "")) and leads_away(self.document, link):
+                return link
+        return None
 
 
-def _kind(element: Element) -> tuple[object, list[str]]:
-    return element.tag, element.get("class", "").split()[:1]
+def _is_dialog(element: Element) -> bool:
+    is_block = element.tag in ("div", "section", "aside")
+    return element.tag == "dialog" or (is_block and _DIALOG.search(names_of(element)) is not None)
 
 
 def _shape(element: Element) -> list[object]:
     """Rows of a layout share a class too, but only teasers open with the same tags."""
-    return [inner.tag for inner in islice(element.iter("a", "img", *_HEADINGS), 2)]
+    opening = [inner.tag for inner in islice(element.iter("a", "img", *_HEADINGS), 2)]
+    return [element.tag, element.get("class", "").split()[:1], *opening]
 
 
 def _nearness(distance: int, reach: int) -> float:

@@ -107,6 +107,12 @@ def _statements(area: Area, price_place: int | None) -> list[Statement]:
     return [statement for statement in found if statement]
 
 
+def _is_one_of_badges(element: Element) -> bool:
+    """Both "Sale" and "Sold out" are always there, and a style sheet shows the one that applies."""
+    twins = (e for e in (element.getprevious(), element.getnext()) if e is not None)
+    return "badge" in names_of(element) and any("badge" in names_of(twin) for twin in twins)
+
+
 def _statement(area: Area, text: Text) -> Statement | None:
     availability = said_in(text.value)
     is_notice = availability is None and lexicons.mentions("stock.notify", text.value)
@@ -119,6 +125,8 @@ def _statement(area: Area, text: Text) -> Statement | None:
         or any(e.tag in ("option", "label") for e in outer)
         or _CHOICE_CLASS.search(names)
     ):
+        return None
+    if _is_one_of_badges(text.parent):
         return None
     is_button = any(e.tag == "button" for e in outer)
     if availability is None:

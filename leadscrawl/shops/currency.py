@@ -46,7 +46,8 @@ def read_currency(
     if len(possible) == 1:
         return possible[0], Evidence("mark", path, WRITTEN)
     for code, method, confidence in _clues(document, shown, same, stated, learned):
-        if code and (code in possible or (not possible and (mark or method != "locale"))):
+        # Without any mark, the en-US that themes declare by default says nothing.
+        if code and (code in possible or not (possible or (method, code) == ("locale", "USD"))):
             return code, Evidence(method, path, confidence)
     usual = marks().usual.get(mark or "")
     return (usual, Evidence("mark", path, STATED)) if usual else None

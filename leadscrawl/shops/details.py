@@ -2,10 +2,12 @@
 
 import re
 from datetime import date
+from functools import cache
 from itertools import islice
 
 from lxml import etree
 
+from leadscrawl import lexicons
 from leadscrawl.html import markup
 from leadscrawl.html.document import Document, Element, join
 from leadscrawl.html.evidence import Evidence
@@ -14,6 +16,7 @@ from leadscrawl.shops.area import Area
 from leadscrawl.shops.naming import likeness, word_set
 from leadscrawl.shops.product import Product, Review
 from leadscrawl.shops.styles import names_of
+from leadscrawl.text import fold
 from leadscrawl.urls import absolute
 
 MAX_DESCRIPTION_LENGTH = 20_000
@@ -22,6 +25,7 @@ MAX_REVIEWS = 100
 MAX_REVIEW_LENGTH = 5000
 MAX_CRUMBS = 12
 MAX_CANDIDATES = 60
+RATING_REACH = 15  # text nodes after the name
 BEST_RATING = 5  # ratings are scaled to it
 
 STATED, SHOWN, SUMMARY = 0.9, 0.8, 0.6
@@ -44,6 +48,8 @@ def add_details(product: Product, area: Area, items: list[Item]) -> None:
     _add_image(product, area, items)
     _add_description(product, area, items, marked)
     _add_rating(product, document, items)
+    if product.rating is None:
+        _add_shown_rating(product, area)
     product.breadcrumbs = _stated_crumbs(document) or _shown_crumbs(document, marked)
     product.reviews = _stated_reviews(document, items) or _shown_reviews(area, marked)
 
@@ -139,6 +145,32 @@ def _add_rating(product: Product, document: Document, items: list[Item]) -> None
                 product.rating, product.review_count = value, int(count[:9]) if count else None
                 product.evidence["rating"] = _from_item(document, item)
                 return
+
+
+def _add_shown_rating(product: Product, area: Area) -> None:
+    start = area.anchor.index if area.anchor else 0
+    near = [t for t in area.document.texts[start : start + RATING_REACH] if len(t.value) < 60]
+    rated, counted = _rating_patterns()
+    for text in near:
+        if (found := rated.search(fold(text.value))) and not area.foreign(text.parent):
+            around = fold(join(area.document.texts[text.index : text.index + 5]))
+            count = counted.search(around)
+            product.rating = float(found[1].replace(",", "."))
+            product.review_count = int(re.sub(r"[.,]", "", count[1])) if count else None
+            product.evidence["rating"] = Evidence(
+                "page-rule", area.document.path(text.parent), SHOWN
+            )
+            return
+
+
+@cache
+def _rating_patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
+    out_of, reviews = (lexicons.pattern(f"offer.{key}").pattern for key in ("out_of", "reviews"))
+    # "1 / 5" without decimals more often counts a gallery's pictures.
+    rated = rf"(?<![\d.,/])([1-4][.,]\d\d?|5[.,]00?) ?(?:/|{out_of}) ?5(?![\d/])"
+    return re.compile(rated, re.ASCII), re.compile(
+        rf"(?<![0-9.,])([0-9][0-9.,]{{0,8}}) ?(?:{reviews})"
+    )
 
 
 def _stated_crumbs(document: Document) -> list[str]:

@@ -9,7 +9,7 @@ from leadscrawl.html.document import Document, Element
 from leadscrawl.html.evidence import Evidence
 from leadscrawl.html.markup import ELEMENT, SYNTAX, Item
 from leadscrawl.shops.area import Area
-from leadscrawl.shops.labelled import LABELLED, Labelled, clean, labelled_values
+from leadscrawl.shops.labelled import LABELLED, Labelled, clean, labelled_values, without_label
 from leadscrawl.shops.model import Roles
 from leadscrawl.shops.schema import GTIN_KEYS, condition_of
 from leadscrawl.shops.stated import StatedOffer
@@ -23,6 +23,7 @@ AGREED, SHOWN, STATED, INFERRED = 0.99, 0.85, 0.9, 0.55
 
 _KEYS = {"sku": ("sku",), "mpn": ("mpn",), "gtin": GTIN_KEYS, "brand": ("brand", "manufacturer")}
 _PREFIX = re.compile(r"^(?:sku|mpn|isbn|ean|upc|gtin\d*|id) ?: ?", re.IGNORECASE)
+_CODE_THEN_WORDS = re.compile(r"((?=\S*\d{4})\S{6,40}) [^\W\d][a-zà-ÿ]{3}")
 _NUMBER_IN_URL = re.compile(r"(?<![\d%])\d{5,14}(?!\d)")
 _ID_ATTRIBUTE = r"""(?i:(?:product|item|article|model|sku)s?[-_]?(?:id|code|number)?)["']?(?:[^<>]{{0,40}}value)?\s?[=:]\s?["']?{}(?!\d)"""
 
@@ -75,18 +76,25 @@ def _stated(
             (document.meta.get("product:brand") or document.meta.get("og:brand"), "opengraph", None)
         )
     for raw, method, element in sources:
-        if value := clean(name, _PREFIX.sub("", raw or "")):
+        if value := _tidy(name, raw):
             yield (
                 value,
                 Evidence(method, None if element is None else document.path(element), STATED),
             )
 
 
+def _tidy(name: str, stated: str | None) -> str | None:
+    """Microdata takes in all the text of its element, such as a label or a category."""
+    value = _PREFIX.sub("", without_label(name, stated or ""))
+    code = _CODE_THEN_WORDS.match(value) if name == "sku" else None
+    return clean(name, code[1] if code else value)
+
+
 def _property(product: Item, name: str) -> str | None:
     if name == "condition":
         return condition_of(markup.text(product, "itemCondition"))
     values = (markup.text(product, key) for key in _KEYS[name])
-    return next((value for value in values if clean(name, _PREFIX.sub("", value or ""))), None)
+    return next((value for value in values if _tidy(name, value)), None)
 
 
 def _reconcile(
@@ -115,7 +123,7 @@ def _is_shown(document: Document, code: str) -> bool:
 def _own_number(document: Document, products: list[Item]) -> Found | None:
     """A shop without stock codes still numbers its products."""
     for product in products:
-        if value := clean("sku", _PREFIX.sub("", markup.text(product, "productID") or "")):
+        if value := _tidy("sku", markup.text(product, "productID")):
             return value, Evidence(product[SYNTAX], document.path(product[ELEMENT]), INFERRED)
     parts = urlsplit(document.url)
     for number in _NUMBER_IN_URL.findall(f"{parts.path}?{parts.query}")[:4]:

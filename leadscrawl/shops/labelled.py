@@ -91,8 +91,8 @@ def _value_after(area: Area, text: Text, label_end: int) -> tuple[str | None, Te
         # Folding may change a text's length, so the label is cut off by its count of characters.
         cut = next((n for n in range(len(label)) if len(fold(label[:n])) >= label_end), len(label))
         rest = label[cut:]
-    elif len(fold(label)[label_end:].split()) > 1:
-        return None, text
+    elif len(fold(label)[label_end:].strip(_SEPARATORS).split()) > (" " in label[:label_end]):
+        return None, text  # "Item number eBay:" is a label of ours, but "Item weight:" is not
     if rest.strip(_SEPARATORS):
         return rest.strip(" )]"), text
     for following in area.document.texts[text.index + 1 : text.index + 3]:

@@ -21,6 +21,8 @@ MAX_LOSER_SHARE = (
 MIN_CURRENCY_SHARE = 0.8
 MAX_FIELDS = 6  # for one role
 
+_SALE_ROLES = ("former", "list", "highest")
+
 Vote = tuple[str, str, bool]  # a role, a field's id, and whether the field held the role
 
 
@@ -52,15 +54,19 @@ def _votes(found: Finding, match: Match) -> list[Vote]:
 
 def _claims(found: Finding, fields: list[Field]) -> Iterator[tuple[str, Field, bool]]:
     product = found.product
-    # A struck amount casts no vote: the field that holds the price on plain pages may hold the
+    # A former price casts no vote: the field that holds the price on plain pages may hold the
     # former price on sale pages.
-    possible = {t.index: c for c in found.ranked if c.may_be_price for t in c.amount.texts}
+    possible = {
+        t.index: c for c in found.ranked if c.role not in _SALE_ROLES for t in c.amount.texts
+    }
     name = {text.index for text in found.places["name"]}
     shown = {text.index for text in found.places["price"]}
     for field in fields:
         places = [text.index for text in field.texts]
         yield "name", field, not name.isdisjoint(places)
-        if any(place in possible for place in places):
+        values = [possible[place].value for place in places if place in possible]
+        # Nor does a repeat of the price, as in a bar that stays in view.
+        if not shown.isdisjoint(places) or (values and product.price not in values):
             yield "price", field, not shown.isdisjoint(places)
         for role in LABELLED:
             value = getattr(product, role)

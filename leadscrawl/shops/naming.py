@@ -1,21 +1,27 @@
 """The name rule of D5.4: a heading that is no link, and says what the page's title says."""
 
+import html
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+
+from itertools import islice
 
 from lxml import etree
 
 from leadscrawl import lexicons
 from leadscrawl.html import markup
-from leadscrawl.html.document import Document, Element, Text, join
+from leadscrawl.html.document import Document, Element, Text, join, per_document
 from leadscrawl.shops.amounts import amounts_in
 from leadscrawl.shops.buttons import buy_buttons
 from leadscrawl.shops.styles import is_concealed, is_offscreen, leads_away, names_of
 from leadscrawl.text import squash, words
+from leadscrawl.wrappers.model import Field
 
 MAX_NAME_LENGTH = 300
 MAX_NAME_TEXTS = 12
 MAX_CANDIDATES = 400
+MAX_LOGO_LINKS = 25  # a logo is among the first links of a page
 MAX_STATED_NAMES = 3  # more than these are a carousel's
 
 # The title counts for more than the tag, since themes give <h1> to their logo.
@@ -28,8 +34,9 @@ OUTSIDE_PENALTY = 2.0  # in a menu, a breadcrumb trail or a logo
 HIDDEN_PENALTY = 1.2
 SITE_NAME_PENALTY = 5.0
 OFFER_REACH = 40  # text nodes
-MIN_SCORE = 1.5
+MIN_SCORE = 2.0  # a main heading reaches it alone; any other must be like the title
 SURE_SCORE = 7.0
+MIN_LIKENESS = 0.2  # to a title, of a name that a wrapper finds outside the main heading
 
 _NAMED = etree.XPath(
     "//@class[contains(., 'itle') or contains(., 'ame')] | //@id[contains(., 'itle')"
@@ -37,6 +44,10 @@ _NAMED = etree.XPath(
 )
 _NAME_CLASS = re.compile(r"\b(?:prod(?:uct)?s?|item|pdp|goods) ?(?:\w+ ){0,2}(?:name|title)\b")
 _OUTSIDE_CLASS = re.compile(r"crumb|\blogo\b|\bsite (?:title|name)\b|\b(?:modal|popup|cookie)\b")
+_HOME = re.compile(
+    r"(?:(?:https?:)?//[^/]+)?[./]*(?:[a-z]{2}(?:[-_][a-zA-Z]{2})?/?)?(?:(?:index|home)\.\w+)?(?:\?route=common/home)?"
+)
+_ENTITY = re.compile(r"&(?:amp|quot|apos|#\d+);")  # escaped twice
 _TITLE_PARTS = re.compile(r"\s[-–—|:·•»/]+\s|[|｜]")
 
 
@@ -70,30 +81,38 @@ def ranked_names(document: Document) -> list[Name]:
 
 
 def name_in(document: Document, element: Element, texts: list[Text] | None = None) -> Name | None:
-    """What the element shows, without hidden words and, if the markup tells them apart, badges."""
+    """What the element shows, without hidden words, badges, and a tail that the title lacks."""
     start, end = document.span(element)
     if texts is None and not 0 < end - start <= MAX_NAME_TEXTS:
         return None
     texts = texts or document.texts[start:end]
     if len(texts) > 1:
         texts = [t for t in texts if t.parent is element or not _is_aside(document, t)] or texts
-        stated = {squash(name) for name in _stated_names(document)}
-        texts = next(([t] for t in texts if squash(t.value) in stated and _leads(t, texts)), texts)
-    value = join(texts).replace("\n", " ")
+        texts = [t for n, t in enumerate(texts) if n == 0 or t.value != texts[n - 1].value]
+        texts = _titled_part(document, texts)
+    value = " ".join(join(texts).split()).strip(" |")
+    value = html.unescape(value) if _ENTITY.search(value) else value
     is_name = len(value) <= MAX_NAME_LENGTH and any(c.isalnum() for c in value)
     return Name(value, element, texts) if is_name else None
 
 
-def name_in_field(document: Document, texts: list[Text]) -> Name | None:
+def name_in_fields(document: Document, fields: Sequence[Field]) -> Name | None:
     """A wrapper may cut a heading into fields, or take words that all names share for its own."""
-    first = texts[0]
-    if first.link is not None and leads_away(document, first.link):
+    first = fields[0].texts[0]
+    if _is_anchor(document, first):
         return None
-    is_heading = first.block.tag in TAG_WEIGHTS
-    name = name_in(document, first.block) if is_heading else name_in(document, first.parent, texts)
+    if first.block.tag not in TAG_WEIGHTS:
+        name = name_in(document, first.parent, fields[0].texts)
+    else:
+        last = max(t.index for field in fields for t in field.texts if t.block is first.block)
+        texts = document.texts[document.span(first.block)[0] : last + 1]
+        name = name_in(document, first.block, texts[-MAX_NAME_TEXTS:])
     # After a redesign the field may hold something else, which no title would repeat.
-    is_titled = name and any(word_set(name.value) & title for title in _titles(document))
-    return name if is_titled or first.block.tag == "h1" else None
+    if name is None or first.block.tag == "h1":
+        return name
+    own = word_set(name.value)
+    fits = any(likeness(own, title) >= MIN_LIKENESS for title in _titles(document))
+    return name if fits else None
 
 
 def title_name(document: Document) -> str | None:
@@ -113,8 +132,25 @@ def word_set(text: str) -> frozenset[str]:
     return frozenset(words(text[:MAX_NAME_LENGTH]))
 
 
-def _leads(text: Text, texts: list[Text]) -> bool:
-    return 2 * len(text.value) > sum(len(t.value) for t in texts)
+def _is_anchor(document: Document, text: Text) -> bool:
+    """A main heading may link to its own product under another address; a logo links home."""
+    if text.link is None or not leads_away(document, text.link):
+        return False
+    return text.block.tag != "h1" or _HOME.fullmatch(text.link.get("href", "")) is not None
+
+
+def _titled_part(document: Document, texts: list[Text]) -> list[Text]:
+    """The longest start of a heading that is one of the page's titles, or else all of it."""
+    titles = _titles(document)
+    for end in range(len(texts), 0, -1):
+        if word_set(join(texts[:end])) in titles:
+            return texts[:end]
+    stated = {squash(name) for name in _stated_names(document)}
+    length = sum(len(text.value) for text in texts)
+    # A brand before the name stays, unless the markup's name is most of the heading without it.
+    return next(
+        ([t] for t in texts if squash(t.value) in stated and 2 * len(t.value) > length), texts
+    )
 
 
 def _is_aside(document: Document, text: Text) -> bool:
@@ -125,6 +161,7 @@ def _is_aside(document: Document, text: Text) -> bool:
     return any(not a.before and not a.after for a in amounts_in(document, [text]))
 
 
+@per_document
 def _stated_names(document: Document) -> list[str]:
     products = markup.items_of_type(document, "product", "productgroup")
     own = [p for p in products if p[markup.HELD_BY] in ("", "mainEntity")]
@@ -132,6 +169,7 @@ def _stated_names(document: Document) -> list[str]:
     return names if len(names) <= MAX_STATED_NAMES else []
 
 
+@per_document
 def _titles(document: Document) -> list[frozenset[str]]:
     """The page's titles, and their leading and trailing runs of parts, as sets of words."""
     site_names = _site_names(document)
@@ -143,9 +181,13 @@ def _titles(document: Document) -> list[frozenset[str]]:
     return [title for title in dict.fromkeys(map(word_set, titles)) if title]
 
 
+@per_document
 def _site_names(document: Document) -> set[str]:
     labels = document.site.partition(":")[0].split(".")
     names = [document.meta.get("og:site_name", ""), "".join(labels), *labels[:-1]]
+    for link in islice(document.root.iter("a"), MAX_LOGO_LINKS):
+        if _HOME.fullmatch(link.get("href") or "#"):
+            names += [document.text_of(link), *(image.get("alt", "") for image in link.iter("img"))]
     return set(map(squash, names))
 
 
@@ -173,7 +215,7 @@ def _score(document: Document, name: Name, titles: list[frozenset[str]]) -> floa
     score = TITLE_WEIGHT * max((likeness(own, title) for title in titles), default=0)
     score += max(TAG_WEIGHTS.get(str(e.tag), 0) for e in (name.element, first.block))
     score += CLASS_WEIGHT * any(map(_is_named, outer[:2]))
-    if first.link is not None and leads_away(document, first.link):
+    if _is_anchor(document, first):
         score -= LINK_PENALTY
     if first.navigation or any(
         _OUTSIDE_CLASS.search(names_of(e)) for e in outer if e.tag != "body"

@@ -14,7 +14,7 @@ NUMBER = re.compile(
     r"(?P<myriads>\d{1,4}(?:\.\d{1,2})?)[万萬만](?P<rest>\d,?\d{3}|\d{1,3})?"
     r"|(?P<whole>[1-9]\d{0,2}(?P<group>[., '])(?:\d\d(?P=group)){0,3}\d{3}(?:(?P=group)\d{3}){0,2}"
     r"(?!\d)|\d{1,12}|(?<![\w.,])(?=[.,]\d\d(?!\d)))"
-    rf"(?:[.,{RAISED}](?P<fraction>\d{{1,6}})|(?P<dash>[.,] ?[-–—=]{{1,2}}))?"
+    rf"(?:(?:[.,{RAISED}]|:(?=\d\d ?kr))(?P<fraction>\d{{1,6}})|(?P<dash>[.,] ?[-–—=]{{1,2}}))?"
     r")(?![.,]?\d)",
     re.ASCII,
 )
@@ -63,7 +63,7 @@ def stated_values(stated: object) -> list[Decimal]:
     """What a price in markup may mean, the standard's reading first: "1.299" has two."""
     if isinstance(stated, bool) or not isinstance(stated, str | int | float):
         return []
-    text = normal(" ".join(str(stated).split()))
+    text = f"{stated:f}" if isinstance(stated, float) else normal(" ".join(str(stated).split()))
     readings = [Decimal(text)] if _PLAIN.fullmatch(text) else []
     if not text.startswith("-") and (number := NUMBER.search(text)):
         readings += [value_of(number), value_of(number, thousandths=True)]

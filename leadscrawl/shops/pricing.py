@@ -8,7 +8,7 @@ from leadscrawl import lexicons
 from leadscrawl.shops.amounts import PRICE_WORD, amounts, amounts_in
 from leadscrawl.shops.area import Area
 from leadscrawl.shops.model import NOT_PRICE, Roles
-from leadscrawl.shops.roles import DEEPEST_DISCOUNT, NEIGHBOURHOOD, Candidate, with_roles
+from leadscrawl.shops.roles import NEIGHBOURHOOD, Candidate, with_roles
 from leadscrawl.shops.styles import names_of
 from leadscrawl.wrappers.model import Field
 
@@ -22,10 +22,13 @@ CURRENT_WEIGHT = 0.4  # its class says "sale", "final" or the like, or its label
 ALONE_WEIGHT = 0.8  # hardly a word beside it
 STATED_WEIGHT = 2.0  # the markup states it
 FIELD_WEIGHT = 2.0  # in a field that held the price on the template's other pages
-SENTENCE_PENALTY = 1.5
+SOLE_WEIGHT = 0.5  # no other amount on the page looks like a price
+FIRST_WEIGHT = 0.6  # the first after the name: later ones tend to be options and extras
+SENTENCE_PENALTY = 2.8
 HIDDEN_PENALTY = 2.0
 CHOICE_PENALTY = 1.2  # in a list of options
 UNMARKED_PENALTY = 0.6
+CONDITION_PENALTY = 1.0  # words after it speak of members or a coupon
 DOUBT_PENALTY = 0.9  # it looks like a former or net price, but the page shows no other
 
 MIN_SCORE = 2.4  # below it, an amount alone is not taken for the price
@@ -33,6 +36,7 @@ STRONG_SCORE = 3.6  # from it on, an amount overrules the markup
 MAX_LABEL_WORDS = 5
 MIN_SENTENCE_WORDS = 9
 MAX_FIELDS = 8
+DEEPEST_DISCOUNT = Decimal("0.2")  # of two unlabelled amounts, the least that one is of the other
 PAIR_REACH = 3  # text nodes between an unlabelled former price and the price
 
 _CURRENT_CLASS = re.compile(r"\b(?:sales?|special|current|final|now|new|actual|reduced|our|main)\b")
@@ -70,11 +74,20 @@ def _rank(
         elif is_in(candidate, roles.get(NOT_PRICE, [])):
             candidate.score -= FIELD_WEIGHT
     _find_unlabelled_sale(area, [c for c in own if c.role == "current" and not c.is_hidden], stated)
+    start = area.anchor.index if area.anchor else len(area.document.texts)
+    following = (c for c in own if c.place > start and c.role == "current" and not c.is_hidden)
+    if first := next(following, None):
+        first.score += FIRST_WEIGHT * area.near_name(first.place)
+    credible = [c for c in own if c.may_be_price and _looks(c) >= STYLED_WEIGHT]
+    if len({candidate.value for candidate in credible}) == 1:
+        for candidate in credible:
+            candidate.score += SOLE_WEIGHT
     return sorted(candidates, key=lambda c: (not c.may_be_price, not c.wording, -c.score, c.place))
 
 
 def _nearness(area: Area, candidate: Candidate) -> float:
-    near = area.near_name(candidate.place), area.near_button(candidate.place)
+    to_name, to_button = area.near_name(candidate.place), area.near_button(candidate.place)
+    near = (to_name, to_button if area.buttons else to_name / 2)
     in_box = area.box[0] <= candidate.place < area.box[1]
     return NEARER_WEIGHT * max(near) + FARTHER_WEIGHT * min(near) + BOX_WEIGHT * in_box
 
@@ -98,6 +111,7 @@ def _looks(candidate: Candidate) -> float:
         score -= SENTENCE_PENALTY
     score -= HIDDEN_PENALTY * candidate.is_hidden + UNMARKED_PENALTY * (amount.mark is None)
     score -= CHOICE_PENALTY * any(e.tag in ("option", "label") for e in outer)
+    score -= CONDITION_PENALTY * (candidate.role in ("member", "coupon"))
     return score - DOUBT_PENALTY * (candidate.role != "current")
 
 
@@ -122,9 +136,8 @@ def _shows_discount(area: Area, low: Candidate, high: Candidate) -> bool:
     nearby = area.document.texts[max(first - PAIR_REACH, 0) : last + PAIR_REACH + 2]
     discount = 100 - low.value / high.value * 100
     percents = [int(a or b) for text in nearby for a, b in _PERCENT.findall(text.value[:60])]
-    return any(abs(discount - percent) < 1 for percent in percents) and not (
-        low.wording and len(_WORD.findall(low.wording.before + low.wording.after)) > MAX_LABEL_WORDS
-    )
+    is_bare = len(_WORD.findall(f"{low.amount.before} {low.amount.after}")) <= 1
+    return is_bare and any(abs(discount - percent) < 1 for percent in percents)
 
 
 def _are_bare(area: Area, first: Candidate, second: Candidate) -> bool:

@@ -12,7 +12,7 @@ from leadscrawl.shops.currency import read_currency
 from leadscrawl.shops.details import add_details
 from leadscrawl.shops.identifiers import read_identifiers
 from leadscrawl.shops.model import Roles, ShopModel
-from leadscrawl.shops.naming import MAX_NAME_LENGTH, Name, name_in_field, ranked_names, title_name
+from leadscrawl.shops.naming import MAX_NAME_LENGTH, Name, name_in_fields, ranked_names, title_name
 from leadscrawl.shops.offers import Offers, stated_offers
 from leadscrawl.shops.pinning import apply_pins
 from leadscrawl.shops.pricing import ranked_amounts
@@ -75,13 +75,10 @@ def find_product(document: Document, roles: Roles, currency: str | None = None) 
 
 
 def _add_name(product: Product, document: Document, roles: Roles) -> Name | None:
-    for held in roles.get("name", []):
-        if name := name_in_field(document, held.texts):
-            product.name = name.value
-            product.evidence["name"] = Evidence(
-                "wrapper", document.path(name.element), LEARNED_NAME
-            )
-            return name
+    if roles.get("name") and (name := name_in_fields(document, roles["name"])):
+        product.name = name.value
+        product.evidence["name"] = Evidence("wrapper", document.path(name.element), LEARNED_NAME)
+        return name
     names = ranked_names(document)
     if not names:
         return None
@@ -131,7 +128,11 @@ def _add_other_prices(found: Finding, verdict: Verdict) -> None:
     product, area = found.product, found.area
     place = verdict.shown.place if verdict.shown else area.anchor.index if area.anchor else 0
     near = [c for c in found.ranked if c.wording and abs(c.place - place) <= OTHER_PRICES_REACH]
-    near = [c for c in near if not c.is_hidden and c.role not in ("current", "other_product")]
+    near = [
+        c
+        for c in near
+        if not c.is_hidden and c.role not in ("current", "other_product", "threshold")
+    ]
     near.sort(key=lambda candidate: abs(candidate.place - place))
     for candidate in near:
         if candidate.value != product.price or (

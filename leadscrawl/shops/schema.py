@@ -7,6 +7,7 @@ from leadscrawl.html import markup
 from leadscrawl.html.document import Document
 from leadscrawl.html.markup import ELEMENT, HELD_BY, SOURCES, SYNTAX, Item
 from leadscrawl.records.readings import Availability
+from leadscrawl.shops.amounts import amounts
 from leadscrawl.shops.area import Area
 from leadscrawl.shops.marks import currency_code
 from leadscrawl.shops.naming import likeness, word_set
@@ -16,6 +17,7 @@ from leadscrawl.shops.styles import is_this_page
 from leadscrawl.urls import absolute
 
 MAX_PRODUCTS = 200
+MAX_SPECIFICATIONS = 20
 MIN_LIKENESS = 0.5  # of an item's name to the page's, where the page has several items
 GTIN_KEYS = ("gtin", "gtin13", "gtin14", "gtin12", "gtin8", "isbn", "ean", "upc")
 
@@ -47,7 +49,7 @@ def own_products(area: Area, name: str | None) -> list[Item]:
     if best < MIN_LIKENESS:
         plausible = [item for fit, item in scored if fit >= 0]
         names = {markup.text(item, "name") for item in plausible} - {None}
-        return plausible if len(names) <= 1 else []
+        return [i for i in plausible if best or _is_shown(area, i)] if len(names) <= 1 else []
     leader = next(markup.text(item, "name") for fit, item in scored if fit == best)
     return [
         item
@@ -101,8 +103,17 @@ def _fit(area: Area, item: Item, titles: list[frozenset[str]]) -> float:
     if markup.text(item, "url") and url:
         if is_this_page(document, url):
             return fit + MIN_LIKENESS
-        return fit if fit >= MIN_LIKENESS else -1
+        # A product may have several addresses, but its sister has a word more in her name.
+        is_named_so = bool(own) and any(own <= title for title in titles)
+        return fit if is_named_so or (fit >= MIN_LIKENESS and _is_shown(area, item)) else -1
     return fit
+
+
+def _is_shown(area: Area, item: Item) -> bool:
+    """Whether the page's own area shows a price of the item, if it states any."""
+    stated = {price for offer in _offers_of(area.document, item) for price in offer.prices}
+    shown = (amount for amount in amounts(area.document) if amount.value in stated)
+    return not stated or any(not area.foreign(amount.element) for amount in shown)
 
 
 def _offers_of(document: Document, product: Item) -> list[StatedOffer]:
@@ -150,8 +161,11 @@ def _offer(document: Document, offer: Item, product: Item) -> StatedOffer:
             parameters(markup.text(i, k) or "") for i in (offer, product) for k in ("url", "@id")
         ],
     )
-    for specification in markup.children(document, offer, "priceSpecification")[:20]:
-        _specify(stated, specification)
+    specifications = markup.children(document, offer, "priceSpecification")[:MAX_SPECIFICATIONS]
+    for specification in sorted(specifications, key=lambda s: "referenceQuantity" in s):
+        quantities = markup.children(document, specification, "eligibleQuantity")
+        if all(markup.text(q, "minValue") in (None, "0", "1") for q in quantities):
+            _specify(stated, specification)
     return stated
 
 

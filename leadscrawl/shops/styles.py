@@ -27,6 +27,15 @@ def names_of(element: Element) -> str:
     return _words(" ".join([value for name, value in element.items() if name in _NAMING]))
 
 
+def is_hiding(element: Element) -> bool:
+    """Whether the element itself keeps its content from view."""
+    if element.get("hidden") is not None:
+        # React streams parts of a page in hidden elements, and moves them into place at once.
+        return not element.get("id", "").startswith("S:")
+    style = element.get("style", "").replace(" ", "").lower()
+    return "display:none" in style or "visibility:hidden" in style or is_concealed(element)
+
+
 def is_concealed(element: Element) -> bool:
     """By a class that CSS frameworks hide."""
     classes = element.get("class")

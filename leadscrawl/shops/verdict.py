@@ -8,7 +8,7 @@ from leadscrawl.html.evidence import Evidence
 from leadscrawl.shops.area import NAME_REACH, Area
 from leadscrawl.shops.marks import marks
 from leadscrawl.shops.model import Roles
-from leadscrawl.shops.pricing import MIN_SCORE, STATED_WEIGHT, STRONG_SCORE, is_in
+from leadscrawl.shops.pricing import MIN_SCORE, STRONG_SCORE, is_in
 from leadscrawl.shops.roles import NEIGHBOURHOOD, Candidate
 from leadscrawl.shops.stated import StatedOffer
 
@@ -20,8 +20,10 @@ SURE_SCORE = 6.0  # an amount's score at which it is as good as certain
 CLEAR_LEAD = 0.5  # in score, over another amount that might be the price
 MAX_PASSED_OVER = 12
 
-# Where markup states an amount that the page shows only in such a role, it is not the price.
-_NEVER_PRICE = frozenset({"former", "list", "member", "coupon", "instalment"})
+# What shops most often put into their markup in place of the price.
+_OTHER_PRICES = frozenset(
+    {"former", "list", "member", "coupon", "instalment", "net", "used", "unit", "highest", "bulk"}
+)
 
 
 @dataclass(slots=True)
@@ -81,13 +83,14 @@ def _overrules(best: Candidate, stated: StatedOffer, ranked: list[Candidate]) ->
         return False
     for other in ranked:
         if other.value in stated.prices and other.wording and not other.is_hidden:
-            if other.role in (*_NEVER_PRICE, "net", "used", "unit", "highest"):
-                return True
-            if abs(other.place - best.place) <= NEIGHBOURHOOD or other.may_be_price:
-                return best.score > other.score + STATED_WEIGHT * (not other.may_be_price)
+            if other.may_be_price:
+                return True  # it lost although the markup spoke for it
+            if other.role in _OTHER_PRICES or abs(other.place - best.place) <= NEIGHBOURHOOD:
+                return other.role in _OTHER_PRICES or best.score >= STRONG_SCORE
     meanings = marks().meanings.get(best.amount.mark or "")
     is_converted = meanings and stated.currency and stated.currency not in meanings
-    return best.score >= STRONG_SCORE or bool(is_converted) or _is_in_cents(stated, best)
+    is_strong = best.score >= STRONG_SCORE and best.role == "current"
+    return is_strong or bool(is_converted) or _is_in_cents(stated, best)
 
 
 def _is_in_cents(stated: StatedOffer, shown: Candidate) -> bool:
@@ -97,7 +100,7 @@ def _is_in_cents(stated: StatedOffer, shown: Candidate) -> bool:
 def _is_disowned(area: Area, stated: StatedOffer, ranked: list[Candidate]) -> bool:
     """Whether the page says that the markup's amount is not what a shopper pays."""
     same = [c for c in ranked if c.value in stated.prices and c.wording and not c.is_hidden]
-    if same and all(c.role in _NEVER_PRICE - {"instalment"} for c in same):
+    if same and all(c.role in ("former", "list") for c in same):
         return True
     start = area.anchor.index if area.anchor else 0
     return not same and any(

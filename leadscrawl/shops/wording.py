@@ -2,17 +2,20 @@
 
 import re
 from dataclasses import dataclass
+from itertools import islice, takewhile
 
 from leadscrawl.html.document import Document, Element, Text
 from leadscrawl.shops.amounts import Amount
+from leadscrawl.shops.area import Area
 from leadscrawl.text import fold
 
 MAX_HOLDERS = 6
 MAX_LABEL_TEXTS = 4  # on either side of an amount
 MAX_LABEL_LENGTH = 90
 
-_PARTING = re.compile(r"[(\[|;,·•/](?= )|[(\[|]|\. (?=[A-Z])| [-–—+] ")
+_PARTING = re.compile(r"[;,·•/](?= )|[(（\[|]|\. (?=[A-Z])| [-–—+] ")
 _ONLY_PUNCTUATION = re.compile(r"[\W_]*")
+_BRACKETED = re.compile(r"[(（\[][^)）\]]*[)）\]]")
 _CELLS = ("td", "th", "dt", "dd")
 
 
@@ -27,18 +30,21 @@ class Wording:
     below: str
     is_lead_shared: bool  # whether `before` may as well trail the amount before
     is_trail_shared: bool
+    is_before_inline: bool  # whether `before` runs into the amount, or has an element of its own
+    is_after_inline: bool
 
 
 def wording_of(
-    document: Document, amount: Amount, previous: Amount | None, following: Amount | None
+    area: Area, amount: Amount, previous: Amount | None, following: Amount | None
 ) -> Wording:
+    document = area.document
     first, last = amount.texts[0].index, amount.texts[-1].index
     low = previous.texts[-1].index if previous else -1
     high = following.texts[0].index if following else len(document.texts)
     holders = _holders(document, amount, low, high)
     own = document.span(holders[-1]) if holders else (first, last + 1)
-    lead = _outward(document, first, low, -1)
-    trail = _outward(document, last, high, 1)
+    lead = _outward(area, first, low, -1)
+    trail = _outward(area, last, high, 1)
     line_before = _on_line(document, lead, first, -1)
     line_after = _on_line(document, trail, last, 1)
     shares_before = low == first or (low >= 0 and _reaches(document, line_before, first, low, -1))
@@ -69,13 +75,20 @@ def wording_of(
         fold(below[0].value) if below and not after else "",
         is_lead_shared and not before.endswith((":", "：")),
         is_trail_shared,
+        bool(amount.before) or _encloses(line_before, amount),
+        bool(amount.after) or _encloses(line_after, amount),
     )
+
+
+def _encloses(line: list[Text], amount: Amount) -> bool:
+    """As "Save" does in `<p>Save <b>$5</b></p>`."""
+    return bool(line) and line[0].parent in islice(amount.element.iterancestors(), MAX_HOLDERS)
 
 
 def _own_trail(after: str) -> tuple[str, bool]:
     """Of the words between two amounts, those that may be the first one's."""
     parts = _PARTING.split(after, maxsplit=1)
-    if after.startswith(("(", "[")) and (closed := re.match(r".[^)\]]*[)\]]", after)):
+    if closed := _BRACKETED.match(after):
         return closed[0], False
     if len(parts) > 1:
         return parts[0], False
@@ -94,10 +107,10 @@ def _holders(document: Document, amount: Amount, low: int, high: int) -> list[El
     return holders
 
 
-def _outward(document: Document, place: int, limit: int, step: int) -> list[Text]:
-    """The texts from an amount toward its neighbour, nearest first."""
-    indexes = range(place + step, limit, step)[:MAX_LABEL_TEXTS]
-    return [document.texts[index] for index in indexes]
+def _outward(area: Area, place: int, limit: int, step: int) -> list[Text]:
+    """The texts from an amount toward its neighbour. A name such as "Club chair" is no label."""
+    texts = (area.document.texts[i] for i in range(place + step, limit, step)[:MAX_LABEL_TEXTS])
+    return list(takewhile(lambda text: not area.anchor or text.value != area.anchor.value, texts))
 
 
 def _breaks(document: Document, place: int, step: int) -> bool:
