@@ -140,7 +140,8 @@ def _statement(area: Area, text: Text) -> Statement | None:
     label = text.value.partition(":")[0] if ":" in text.value else previous.value[:30]
     is_labelled = lexicons.pattern("stock.label").fullmatch(fold(label).strip(": ")) is not None
     is_styled = _STATUS_CLASS.search(names) is not None and not _BADGE_CLASS.search(names)
-    is_status = is_labelled or is_styled or (is_button and len(text.value.split()) <= 3)
+    is_plain = lexicons.pattern("stock.in").fullmatch(fold(text.value).strip(" .!✓✔")) is not None
+    is_status = is_labelled or is_styled or is_plain or (is_button and len(text.value.split()) <= 3)
     if not is_status and availability == "InStock" and len(text.value.split()) > MAX_PLAIN_WORDS:
         return None
     return Statement(availability, text.parent, is_status)

@@ -49,7 +49,8 @@ def own_products(area: Area, name: str | None) -> list[Item]:
     if best < MIN_LIKENESS:
         plausible = [item for fit, item in scored if fit >= 0]
         names = {markup.text(item, "name") for item in plausible} - {None}
-        return [i for i in plausible if best or _is_shown(area, i)] if len(names) <= 1 else []
+        is_unlike = bool(names) and not best
+        return [i for i in plausible if len(names) <= 1 and (not is_unlike or _is_shown(area, i))]
     leader = next(markup.text(item, "name") for fit, item in scored if fit == best)
     return [
         item
