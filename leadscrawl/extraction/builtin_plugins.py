@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from statistics import fmean
+from urllib.parse import unquote, urlsplit
 
 from leadscrawl.extraction.parts import paragraphs
 from leadscrawl.extraction.plugins import Fields, MentionView, PageView, Plugin, SiteView
@@ -51,6 +52,9 @@ def _page_topic(page: PageView, topics: Topics) -> Fields:
     texts = [part.tokens.words for part in page.parts if part.name in ("body", "description")]
     if not headings:
         headings = [reading.document.title, reading.document.meta.get("description", "")]
+    # The folders of its address, such as /sport/tennis/, are how the site itself files it.
+    folders = unquote(urlsplit(page.url).path).rpartition("/")[0]
+    headings += [folders, reading.document.meta.get("article:section", "")]
     return {"topic": topics.classify("\n".join(headings), texts, page.fields["language"])}
 
 

@@ -4,8 +4,7 @@ A stemmer cuts names too short (Nike and Nikon), so names only take their langua
 """
 
 from collections.abc import Collection
-from functools import cached_property
-from typing import Any
+from functools import lru_cache
 
 from leadscrawl import lexicons
 from leadscrawl.keywords.tokens import normal
@@ -22,8 +21,10 @@ class Inflection:
         """`known` are all the watched words, and `common` those of them that are no names."""
         lists = lexicons.table("inflection", language) or lexicons.table("inflection", "en")
         self._known = known
-        self._common = [word for word in common if len(word) >= MIN_STEMMED]
-        self._starts = {word[:SHARED_START] for word in self._common}
+        self._by_start: dict[str, list[str]] = {}
+        for word in common:
+            if len(word) >= MIN_STEMMED:
+                self._by_start.setdefault(word[:SHARED_START], []).append(word)
         self._algorithm = next(iter(lists.get("stemmer", ())), None)
         self._prefixes = ("", *map(normal, lists.get("prefixes", ())))
         # By the ending in the text: what it replaced, and whether it needs a consonant before it.
@@ -39,8 +40,9 @@ class Inflection:
         for prefix in self._prefixes:
             if word.startswith(prefix):
                 found += self._without_ending(word[len(prefix) :])
-        if self._algorithm and word[:SHARED_START] in self._starts:
-            found += self._by_stem.get(self._stem(word), ())
+        for other in self._by_start.get(word[:SHARED_START], ()):
+            if self._algorithm and _stem(self._algorithm, other) == _stem(self._algorithm, word):
+                found.append(other)
         return tuple(dict.fromkeys(found))
 
     def _without_ending(self, word: str) -> list[str]:
@@ -52,18 +54,12 @@ class Inflection:
                     found.append(base)
         return found
 
-    @cached_property
-    def _by_stem(self) -> dict[str, list[str]]:
-        grouped: dict[str, list[str]] = {}
-        for word in self._common:
-            grouped.setdefault(self._stem(word), []).append(word)
-        return grouped
 
-    def _stem(self, word: str) -> str:
-        import snowballstemmer
+@lru_cache(maxsize=65536)
+def _stem(algorithm: str, word: str) -> str:
+    import snowballstemmer
 
-        stemmer: Any = snowballstemmer.stemmer(self._algorithm)  # not safe to share between threads
-        return f"{word[:SHARED_START]} {stemmer.stemWord(word)}"
+    return str(snowballstemmer.stemmer(algorithm).stemWord(word))  # a stemmer is not thread-safe
 
 
 def _takes_ending(base: str, replaced: str, after_consonant: bool) -> bool:

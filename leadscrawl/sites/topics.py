@@ -18,7 +18,7 @@ from leadscrawl.records.base import record_id
 MAX_WORDS = 600  # of a text; its subject shows long before that
 HEADING_COUNT = 3  # a word of the title or the breadcrumbs counts as this many
 MIN_SCORE = 2.0  # one telling word in the title, or two in the text
-MIN_DENSITY = 0.01  # score per word, as any long text strays into some topic
+MIN_DENSITY = 0.006  # score per word, as any long text strays into some topic
 MAX_TERMS = 100_000  # in a user's file
 MAX_TERM_LENGTH = 100
 

@@ -53,6 +53,7 @@ def test_two_brands_in_one_sentence(language, text):
         ("Acme boots look lovely but they leaked on the first walk.", "negative"),
         ("Acme is not only fast but also reliable.", "positive"),
         ("Acme has an office in Leeds.", "neutral"),
+        ("Is Acme any good?", "neutral"),
         ("Acme 😍", "positive"),
         ("Regulators accused Acme of deceiving its investors.", "negative"),
     ],

@@ -59,3 +59,8 @@ def test_a_site_has_the_topic_of_many_of_its_pages():
 
     assert site_topic("Football", "Tennis", "A recipe", "Hello") == "sport"
     assert site_topic("Football", "Elections", "A recipe", "Hotels") is None
+
+
+def test_the_folders_of_an_address_name_its_topic():
+    reading = article("Back at last", "He is back.", url="https://news.example/sport/back-at-last")
+    assert Analyser(Config()).page(reading).topic == "sport"

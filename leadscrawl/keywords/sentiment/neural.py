@@ -27,7 +27,7 @@ LANGUAGES = frozenset({
 })
 # fmt: on
 BATCH = 24
-CLAUSE_WEIGHT = 0.3  # from which a word is shown to a classifier that knows no targets
+CLAUSE_WEIGHT = 0.3  # of the greatest, from which a word is shown to a classifier that knows no targets
 
 # By the number of a classifier's labels, where they are only numbered or count stars.
 _SCALES = {2: (0, 2), 3: (0, 1, 2), 5: (0, 0, 1, 2, 2)}
@@ -136,7 +136,7 @@ def _adapt(network: Any, shipped: Arrays) -> bool:
 
 def _number_type() -> Any:
     """A processor with bfloat16 instructions is several times quicker with them."""
-    capabilities = getattr(torch.cpu, "get_capabilities", dict)()
+    capabilities: dict[str, Any] = getattr(torch.cpu, "get_capabilities", dict)()
     return torch.bfloat16 if capabilities.get("avx512_bf16") else torch.float32
 
 
@@ -173,8 +173,9 @@ def _clause(statement: Statement) -> str:
     if opinions.target is None or not opinions.weights:
         return statement.text
     first, end = opinions.target
-    while first > 0 and abs(opinions.weights[first - 1]) >= CLAUSE_WEIGHT:
+    least = CLAUSE_WEIGHT * max(map(abs, opinions.weights))
+    while first > 0 and abs(opinions.weights[first - 1]) >= least:
         first -= 1
-    while end < len(opinions.weights) and abs(opinions.weights[end]) >= CLAUSE_WEIGHT:
+    while end < len(opinions.weights) and abs(opinions.weights[end]) >= least:
         end += 1
     return opinions.tokens.written(first, end) if first < end else statement.text

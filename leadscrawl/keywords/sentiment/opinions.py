@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 
 from leadscrawl import lexicons
 from leadscrawl.keywords.phrases import WordLists
@@ -17,6 +18,7 @@ SUBJECT_REACH = 3  # words into a clause within which a pronoun carries the subj
 COMPARISON_REACH = 3  # words between "than" and the target
 NEGATED_PRAISE, NEGATED_BLAME = -0.9, -0.6  # "not good" is bad; "not bad" is only fair
 STRENGTHENED = 1.4
+ASKED = 0.2  # "Is it any good?" is no praise
 HALF_WEIGHT = 14  # words from the target at which a word counts half
 # How much of a clause's weight passes on to the next, away from the target.
 PAST_PAUSE, PAST_NAME, PAST_CONTRAST = 0.7, 0.15, 0.2
@@ -66,7 +68,8 @@ class Opinions:
         self._clause_of = [n for n, c in enumerate(self._clauses) for _ in range(c.first, c.end)]
         self.negated: set[int] = set()
         self._negate()
-        self.weights = self._weigh()
+        certainty = ASKED if statement.text.rstrip().endswith(("?", "？", "؟")) else 1.0
+        self.weights = [certainty * weight for weight in self._weigh()]
 
     @property
     def valence(self) -> float:
@@ -82,15 +85,12 @@ class Opinions:
         return cues
 
     def _find_clauses(self) -> list[_Clause]:
-        clauses: list[_Clause] = []
+        count = len(self.tokens.words)
+        starts = {self.tokens.within(p.span())[1] for p in _PAUSE.finditer(self.tokens.text)}
+        starts.update(cue.first for cue in self.cues if cue.role in ("contrast", "joining"))
         inside = range(self.target[0] + 1, self.target[1]) if self.target else ()
-        for index in range(len(self.tokens.words)):
-            role = self._roles.get(index)
-            begins = role in ("contrast", "joining") or _PAUSE.search(self.tokens.gap(index))
-            if not clauses or (begins and index not in inside):
-                clauses.append(_Clause(index, index, role == "contrast"))
-            clauses[-1].end = index + 1
-        return clauses
+        edges = sorted({0, count, *(start for start in starts if start not in inside)})
+        return [_Clause(a, b, self._roles.get(a) == "contrast") for a, b in pairwise(edges)]
 
     def _negate(self) -> None:
         opinions = {cue.first: cue for cue in self.cues if cue.role in VALENCE}
