@@ -4,7 +4,9 @@ BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.lock --editable
 STORE ?= $(if $(SITES),leadscrawl.db,demo.db)
 
-.PHONY: run test lint install lock
+OPENSEARCH_ENV ?= .tools/opensearch
+
+.PHONY: run test lint install lock opensearch neural
 
 run: install
 ifdef SITES
@@ -27,6 +29,14 @@ lint: $(VENV)/.dev
 	$(BIN)/lint-imports
 
 install: $(VENV)/.installed
+
+# For the tests that are skipped without them.
+opensearch:
+	test -d '$(OPENSEARCH_ENV)/libexec/opensearch' || micromamba create --quiet --yes \
+		--prefix '$(abspath $(OPENSEARCH_ENV))' --channel conda-forge opensearch=3.5.0
+
+neural: $(VENV)/.dev
+	$(INSTALL) '.[neural]' 'torch==2.13.0'
 
 lock:
 	uv pip compile pyproject.toml --universal --python-version 3.11 --no-annotate --no-header \

@@ -15,9 +15,11 @@ MAX_WRAPPERS = 3  # a newsletter's counter around an affiliate's around the shop
 _NOISE_PARAMETER = re.compile(
     r"(?:utm_\w+|pk_\w+|mtm_\w+|mc_[ce]id|_hs\w+|_ga|_gl|_pos|_sid|_ss|_psq|_fid|gad_source"
     r"|gclid|gclsrc|gbraid|wbraid|dclid|fbclid|msclkid|yclid|ttclid|twclid|igshid|srsltid|awc"
-    r"|ref|ref_|pr_(?:prod_strat|rec_id|rec_pid|ref_pid|seq)|replytocom|___sid"
-    r"|sid|sessid|session|session_?id|phpsessid|jsessionid|aspsessionid\w*|oscsid|zenid"
-    r"|cfid|cftoken)(?:=|$)",
+    r"|ref_|pr_(?:prod_strat|rec_id|rec_pid|ref_pid|seq)|replytocom|___sid"
+    r"|sessid|session|session_?id|phpsessid|jsessionid|aspsessionid\w*|oscsid|zenid"
+    r"|cfid|cftoken)(?:=|$)"
+    # These two also name products and stories: only a word refers, and only a long id is a session.
+    r"|ref=[a-z_.-]+$|sid=\w{16,}$",
     re.IGNORECASE,
 )
 _PATH_SESSION = re.compile(r";(?:jsessionid|phpsessid|sid)=[^/]*", re.IGNORECASE)

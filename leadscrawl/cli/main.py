@@ -51,6 +51,8 @@ for _module in pkgutil.iter_modules(commands.__path__):
 
 
 def main() -> None:
+    # The arrays here are tiny: more threads would only spin, and would make forking unsafe.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         app(prog_name="leadscrawl")
     except LeadscrawlError as error:

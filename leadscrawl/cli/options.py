@@ -19,6 +19,7 @@ StoreOption = Annotated[
         "[default: leadscrawl.db]",
     ),
 ]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON lines, not a table.")]
 SiteArgument = Annotated[str, typer.Argument(help="A host or a URL.", show_default=False)]
 
 

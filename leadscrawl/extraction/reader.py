@@ -55,12 +55,12 @@ class Reader:
         """A page that cannot be read gives a visit that names the problem, and nothing else."""
         visit = bare_visit(snapshot, self.stamp)
         if not has_page(capture):
-            visit.kind = _KIND_OF_STATUS.get(capture.status)
+            visit.kind = kind_of_status(capture.status)
             return Derivation(snapshot, visit)
         try:
             reading, analysis = self.examine(document or Document(capture))
             if not 200 <= capture.status < 300 and reading.kind not in ("blocked", "gone"):
-                visit.kind = _KIND_OF_STATUS.get(capture.status)
+                visit.kind = kind_of_status(capture.status)
                 return Derivation(snapshot, visit)
             return derive(snapshot, reading, analysis, self.stamp)
         except Exception as error:
@@ -79,6 +79,10 @@ class Surveyor(Reader):
         kind = page_kind(document)
         product = read_product(document) if kind == "product" else None
         return Reading(document, None, None, kind, product), Analysis()
+
+
+def kind_of_status(status: int) -> PageKind | None:
+    return _KIND_OF_STATUS.get(status)
 
 
 def has_page(capture: Capture) -> bool:

@@ -7,9 +7,11 @@ from leadscrawl.batches import batched
 from leadscrawl.config.storage import StoreSettings
 from leadscrawl.records.facts import Body, Snapshot
 from leadscrawl.records.readings import KnownUrl, Visit
-from leadscrawl.store.batches import BATCH_VALUES, among, scan_among
+from leadscrawl.store.batches import scan_among
 from leadscrawl.store.interface import Store
 from leadscrawl.store.query import Between, In, Is, Metric
+
+_BATCH = 500
 
 
 def prune(store: Store, settings: StoreSettings) -> int:
@@ -20,12 +22,16 @@ def prune(store: Store, settings: StoreSettings) -> int:
     cutoff = clock.now() - timedelta(days=settings.keep_bodies_days)
     old = Between("fetched_at", end=cutoff)
     pruned = 0
-    for rows in batched(store.aggregate(Body, [old], ["id"], {"n": Metric("count")}), BATCH_VALUES):
+    for rows in batched(store.aggregate(Body, [old], ["id"], {"n": Metric("count")}), _BATCH):
         bodies = {row["id"] for row in rows}
-        users = list(store.scan(Snapshot, [In("body", bodies)]))
-        ids = [snapshot.id for snapshot in users]
-        needed = {k.content for k in scan_among(store, KnownUrl, "content", ids)}
-        needed |= {visit.id for visit in scan_among(store, Visit, "id", ids, [Is("stamp", "")])}
-        bodies -= {s.body for s in users if s.id in needed or s.fetched_at >= cutoff}
-        pruned += sum(store.delete(Body, [c, old]) for c in among("id", bodies))
+        confirmed = [In("body", bodies), Between("fetched_at", cutoff)]
+        bodies -= {row["body"] for row in store.aggregate(Snapshot, confirmed, ["body"], {})}
+        body_of = {s.id: s.body for s in store.scan(Snapshot, [In("body", bodies)])}
+        bodies -= {
+            body_of[k.content or ""] for k in scan_among(store, KnownUrl, "content", body_of)
+        }
+        bodies -= {
+            body_of[v.id] for v in scan_among(store, Visit, "id", body_of, [Is("stamp", "")])
+        }
+        pruned += store.delete(Body, [In("id", bodies), old])
     return pruned

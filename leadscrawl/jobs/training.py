@@ -5,7 +5,8 @@ from leadscrawl.config.learning import LearningSettings
 from leadscrawl.config.project import Config
 from leadscrawl.extraction.analysis import Analyser
 from leadscrawl.html.document import Document
-from leadscrawl.jobs.models import current_model, find_site, use_model
+from leadscrawl.jobs.lookups import site_lookups
+from leadscrawl.jobs.models import current_model, find_site, update_site, use_model
 from leadscrawl.jobs.snapshots import load_capture
 from leadscrawl.learning.sampling import draw
 from leadscrawl.learning.site import learn_site, parse_all, with_metadata
@@ -35,6 +36,8 @@ def train(store: Store, config: Config, name: str, reason: str) -> ModelVersion 
     (newest,) = store.aggregate(
         ModelVersion, [Is("site", name)], (), {"v": Metric("max", "version")}
     )
+    if lookups := site_lookups(name, config.metadata):
+        site = update_site(store, name, lookups=lookups)
     model = with_metadata(model, taught, Analyser(config), site.lookups)
     model = model.model_copy(update={"version": (newest["v"] or 0) + 1})
     record = ModelVersion(

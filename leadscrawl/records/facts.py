@@ -50,7 +50,7 @@ class Snapshot(Record):
     """One request and its answer. A 304 points at the body that it confirmed."""
 
     table = "snapshots"
-    indexes = (("site", "fetched_at"), ("url", "fetched_at"), ("run",), ("body",))
+    indexes = (("site", "fetched_at"), ("url", "fetched_at"), ("run",), ("body", "fetched_at"))
 
     site: str
     url: str

@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from leadscrawl.cli.commands.status import JsonOption
-from leadscrawl.cli.options import StoreOption, opened
+from leadscrawl.cli.options import JsonOption, StoreOption, opened
 from leadscrawl.cli.terminal import note, print_json, print_table
 from leadscrawl.errors import InputError
 

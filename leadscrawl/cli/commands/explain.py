@@ -1,12 +1,14 @@
 """`explain`: which element and method gave each value of a stored page."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from leadscrawl.cli.options import StoreOption, opened
-from leadscrawl.cli.terminal import print_table, say
+from leadscrawl.cli.terminal import note, print_table, say
+from leadscrawl.errors import InputError
 
 if TYPE_CHECKING:
     from leadscrawl.extraction.reading import Reading
@@ -20,6 +22,9 @@ def register(app: typer.Typer) -> None:
 
 def explain(
     url: Annotated[str, typer.Argument(help="A page that was crawled or imported.")],
+    screenshot: Annotated[
+        Path | None, typer.Option(metavar="PNG", help="Also draw the labels on a screenshot.")
+    ] = None,
     store: StoreOption = None,
 ) -> None:
     """Show which element and method gave each value of a page, and what was passed over."""
@@ -30,9 +35,8 @@ def explain(
         reading = reread_snapshot(records, config, snapshot)
     model, match = reading.model, reading.match
     say(snapshot.url)
-    say(
-        f"fetched {snapshot.fetched_at:%Y-%m-%d %H:%M} UTC, status {snapshot.status}, snapshot {snapshot.id}"
-    )
+    fetched = f"fetched {snapshot.fetched_at:%Y-%m-%d %H:%M} UTC"
+    say(f"{fetched}, status {snapshot.status}, snapshot {snapshot.id}")
     say(f"kind: {reading.kind}, language: {reading.language or 'unknown'}")
     fits = f"template {match.template.id} fits {match.fit:.0%}" if match else "no template fits"
     say(f"model {model.version}: {fits}" if model else "no model: read by page-level rules")
@@ -44,6 +48,21 @@ def explain(
             ["field", "label", "name", "value"],
             [(f.id, f.label, f.name, _short(f.value)) for f in labelled],
         )
+    if screenshot:
+        _draw(reading, screenshot, config.crawl.chromium)
+
+
+def _draw(reading: "Reading", path: Path, setting: str | None) -> None:
+    from leadscrawl.browser import MISSING_CHROMIUM, find_chromium
+    from leadscrawl.jobs.drawing import draw_labels
+
+    if reading.match is None:
+        raise InputError("No template fits this page, so it has no labels. Crawl more of its site.")
+    chromium = find_chromium(setting)
+    if chromium is None:
+        raise InputError(MISSING_CHROMIUM)
+    draw_labels(reading.document, reading.match, path, chromium)
+    note(f"Wrote {path}.")
 
 
 def _values(reading: "Reading") -> Iterator[str]:

@@ -5,8 +5,7 @@ from typing import Annotated
 
 import typer
 
-from leadscrawl.cli.commands.status import JsonOption
-from leadscrawl.cli.options import StoreOption, opened
+from leadscrawl.cli.options import JsonOption, StoreOption, opened
 from leadscrawl.cli.terminal import note, print_json, print_table
 
 One = Annotated[str, typer.Argument(help="A pair's id, or a product's URL or id.")]

@@ -4,14 +4,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from leadscrawl.cli.options import SiteArgument, StoreOption, opened
+from leadscrawl.cli.options import JsonOption, SiteArgument, StoreOption, opened
 from leadscrawl.cli.terminal import note, print_json, print_table, say
 from leadscrawl.errors import InputError
 
 if TYPE_CHECKING:
     from leadscrawl.reports.health import Health
 
-JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON lines, not a table.")]
 _HEADERS = ("site", "state", "last run", "products", "before", "articles", "blocked")
 _FILLED = ("name", "price", "availability", "gtin")
 

@@ -1,0 +1,47 @@
+"""Spread pure work over the machine's cores."""
+
+import multiprocessing
+import os
+import sys
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from typing import Any, TypeVar
+
+from leadscrawl.batches import batched
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+_CHUNK = 8  # items for each message between processes
+_CHUNKS_AHEAD = 32  # for each core, so that a slow reader of the results bounds the memory
+
+_inherited: list[Callable[[int], Any]] = []  # set before the fork, since closures cannot be sent
+
+
+def on_all_cores(work: Callable[[T], R], items: Sequence[T], *, chunk: int = _CHUNK) -> Iterator[R]:
+    """Like `map`. Workers are forked, so they share the caller's parsed pages and models."""
+    cores = min(_cores(), len(items) // chunk)
+    if cores < 2:
+        yield from map(work, items)
+        return
+    _inherited.append(lambda place: work(items[place]))
+    sys.stdout.flush()  # or each worker would write what is buffered once more
+    pool = ProcessPoolExecutor(cores, multiprocessing.get_context("fork"))
+    try:
+        for places in batched(range(len(items)), cores * chunk * _CHUNKS_AHEAD):
+            yield from pool.map(_work, places, chunksize=chunk)
+    finally:
+        pool.shutdown(cancel_futures=True)
+        _inherited.pop()
+
+
+def _work(place: int) -> Any:
+    return _inherited[-1](place)
+
+
+def _cores() -> int:
+    # Forking is safe only on Linux and without other threads; a worker does not fork again.
+    if sys.platform != "linux" or threading.active_count() > 1 or _inherited:
+        return 1
+    return len(os.sched_getaffinity(0))

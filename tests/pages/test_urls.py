@@ -1,0 +1,69 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from leadscrawl.errors import InputError
+from leadscrawl.urls import absolute, clean_url, destination, site_name, site_of, url_key
+
+
+@pytest.mark.parametrize(
+    ("given_as", "site"),
+    [
+        ("WWW.Shop.Example", "shop.example"),
+        ("https://shop.example:443/a", "shop.example"),
+        ("http://shop.example:8080", "shop.example:8080"),
+        ("bücher.example", "xn--bcher-kva.example"),
+        ("http://[::1]:81/", "[::1]:81"),
+    ],
+)
+def test_a_site_is_its_host_and_any_unusual_port(given_as, site):
+    assert site_name(given_as) == site
+
+
+@pytest.mark.parametrize(
+    "given_as", ["", "two words", "ftp://shop.example", "https://", "a.example:x"]
+)
+def test_what_is_no_site_is_refused(given_as):
+    with pytest.raises(InputError):
+        site_name(given_as)
+
+
+def test_tracking_sessions_and_credentials_are_no_part_of_an_address():
+    url = (
+        "https://me:secret@Shop.example:443/a;jsessionid=1?id=2&utm_source=x&PHPSESSID=3&size=4#top"
+    )
+    assert clean_url(url) == "https://shop.example/a?id=2&size=4"
+
+
+def test_a_parameter_that_names_the_product_is_kept():
+    assert clean_url("https://a.example/p.php?ref=4711") != clean_url(
+        "https://a.example/p.php?ref=4712"
+    )
+    assert clean_url("https://a.example/p?ref=newsletter") == "https://a.example/p"
+
+
+def test_spellings_of_one_address_share_a_key():
+    assert url_key("http://www.a.example/p/index.html?b=1&a=2") == url_key(
+        "https://a.example/p?a=2&b=1"
+    )
+    assert url_key("https://a.example/p?a=1") != url_key("https://a.example/p?a=2")
+
+
+def test_a_wrapped_link_leads_to_what_it_wraps():
+    assert (
+        destination("https://go.example/?u=https%3A%2F%2Fa.example%2Fp%3Fgclid%3D1")
+        == "a.example/p"
+    )
+
+
+@given(
+    st.lists(
+        st.sampled_from([*"/?#&=:@[]%. \\é", "http://", "a.example", "..", "gclid=1"]), max_size=12
+    )
+)
+def test_any_reference_gives_a_clean_http_url_or_nothing(pieces):
+    if url := absolute("https://base.example/a/", "".join(pieces)):
+        assert url.startswith(("http://", "https://"))
+        assert site_of(url)
+        assert clean_url(url) == url
+        assert destination(url)
