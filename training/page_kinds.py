@@ -53,6 +53,7 @@ LACKING = {
     "without known words": WORDS,
     "by its build alone": (*WORDS, "markup", "address", "cue", "button", "body", "platform"),
 }
+FORM_WEIGHTS = (1, 1, 0.2, 0.1)  # for the linear model; the trees take them alike
 
 
 @dataclass
@@ -109,7 +110,8 @@ def train(pages: list[Page]) -> Classifier:
     mean, scale = logs.mean(axis=0), MEASURE_SCALE / (logs.std(axis=0) + 0.1)
     token_scale = np.array([SOURCE_SCALES.get(source_of(t), 1) for t in counting.feature_names_])
     both = sparse.hstack([sparse.csr_matrix((logs - mean) * scale), tokens.multiply(token_scale)])
-    linear = LogisticRegression(C=2, max_iter=300, tol=1e-4).fit(both.tocsr(), kinds)
+    linear = LogisticRegression(C=5, max_iter=300, class_weight="balanced")
+    linear.fit(both.tocsr(), kinds, sample_weight=np.repeat(FORM_WEIGHTS, len(pages)))
     weights = linear.coef_.T * np.concatenate([scale, token_scale])[:, None] * (1 - TREE_SHARE)
     of_measures, of_tokens = weights[: len(mean)], weights[len(mean) :]
 

@@ -9,7 +9,7 @@ from w3lib.encoding import read_bom, resolve_encoding
 from leadscrawl.html.legacy import legacy_encoding
 
 DECLARATION_BYTES = 32_768  # long scripts push the <meta> far past the standard's 1,024
-WIDE_PROBE_BYTES = 512
+WIDE_PROBE_BYTES = 64
 
 _CHARSET = re.compile(r"""charset\s{0,9}=\s{0,9}["']?\s{0,9}([\w:.-]{1,40})""", re.IGNORECASE)
 _META = re.compile(

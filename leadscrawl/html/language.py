@@ -100,8 +100,8 @@ def _sample(document: Document) -> str:
             break
         if text.value[:TEXT_LENGTH] not in parts and not _is_aside(text):
             parts[text.value[:TEXT_LENGTH]] = None
-            length += min(len(text.value), TEXT_LENGTH)
-    if length < SURE_LENGTH:
+            length += len(text.value[:TEXT_LENGTH].encode())  # bytes: a Han character says more
+    if length < 2 * LEAST_LENGTH:
         rest = sorted(document.texts, key=lambda text: text.navigation)[:SAMPLE_LENGTH]
         parts.update(dict.fromkeys(text.value for text in rest))
     return " ".join(parts)[:SAMPLE_LENGTH].strip()

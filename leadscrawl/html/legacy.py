@@ -40,7 +40,10 @@ ODD_SIGN = -14.0
 CASE_CHANGE = -8.0  # a capital inside a word
 READS_WELL = -4.2  # for each byte; real text gets about -3, another encoding's under -5
 MAX_DAMAGE = 0.02  # the share of characters that a right multi-byte encoding may fail on
+EVERYDAY_SHARE = 0.4  # of characters, in the language's oldest and smallest set
 
+_ASCII = re.compile(r"[\0-\x7f]+")
+_HALF_WIDTH = re.compile("[\uff61-\uff9f]")
 _CODE = re.compile(rb"<(script|style)\b[^<]*(?:<(?!/?(?:script|style))[^<]*)*+", re.IGNORECASE)
 _TAG = re.compile(rb"<[^<>]*>|&\w{1,8};")
 _WORD = re.compile(rb"[A-Za-z\x80-\xff]{1,30}")
@@ -77,8 +80,16 @@ def _is_multi_byte(name: str) -> bool:
 
 
 def _decodes(text: bytes, name: str) -> bool:
-    read = text.decode(name, "replace")
-    return read.count("\ufffd") <= MAX_DAMAGE * (len(read) - len(read.encode("ascii", "ignore")))
+    """These encodings accept most pairs of bytes, but a wrong one gives rare characters."""
+    read = _ASCII.sub("", text.decode(name, "replace"))
+    everyday = _HALF_WIDTH.sub("", read).encode(_everyday_set(name), "ignore")
+    is_sound = read.count("\ufffd") <= MAX_DAMAGE * len(read)
+    return is_sound and len(everyday) / 2 >= EVERYDAY_SHARE * len(read)
+
+
+def _everyday_set(name: str) -> str:
+    sets = {"gb": "gb2312", "big5": "big5", "cp950": "big5", "cp949": "euc_kr", "euc_kr": "euc_kr"}
+    return next((small for family, small in sets.items() if name.startswith(family)), "shift_jis")
 
 
 def _likelihood(words: list[bytes], encoding: str) -> float:

@@ -13,6 +13,7 @@ from leadscrawl.records.readings import PageKind, SiteCategory
 from leadscrawl.sites.claims import path_segments
 from leadscrawl.sites.commerce import commerce
 from leadscrawl.sites.features import features
+from leadscrawl.sites.kinds import is_dated
 from leadscrawl.text import fold, words
 
 Pages = Sequence[tuple[Document, PageKind]]
@@ -30,16 +31,18 @@ def site_category(
 ) -> tuple[SiteCategory, list[str]]:
     """The category, and the evidence in words."""
     kinds = Counter(kind for _, kind in pages)
-    evidence = ["pages: " + ", ".join(f"{n} {kind}" for kind, n in kinds.most_common())]
-    drawn = sorted(pages, key=lambda page: record_id(url_path(page[0].url)))[: settings.m]
-    selling = sum(commerce(d).is_e_commerce or kind == "product" for d, kind in drawn)
+    evidence = ["pages: " + ", ".join(f"{n} {kind}" for kind, n in sorted(kinds.items()))]
+    drawn = sorted(pages, key=lambda page: record_id(page[0].url.split("/", 3)[-1]))[: settings.m]
+    selling = sum(_sells(document, kind) for document, kind in drawn)
     evidence.append(f"{selling} of {len(drawn)} drawn pages have the features of e-commerce")
     has_goods = kinds["product"] + kinds["category"] >= GOODS_SHARE * len(pages)
     if selling > settings.p * len(drawn) and has_goods:
         return "shop", evidence
     articles = [document for document, kind in pages if kind == "article"]
     has_feed = bool(signals) or any(_links_feed(document) for document in articles)
-    if len(articles) < (ARTICLE_SHARE_WITH_FEED if has_feed else ARTICLE_SHARE) * len(pages):
+    # Without a feed, undated text is a firm's or a reference work's.
+    dated = sum(map(is_dated, articles))
+    if len(articles) < ARTICLE_SHARE_WITH_FEED * len(pages) or not (has_feed or dated >= ARTICLE_SHARE * len(pages)):
         return "other", evidence
     evidence += ["it has a feed"] if has_feed else []
     news, blog = _news_findings(articles, signals), _blog_findings(articles)
@@ -48,8 +51,11 @@ def site_category(
     return "news" if is_news else "blog", evidence
 
 
-def url_path(url: str) -> str:
-    return "/".join(path_segments(url))
+def _sells(document: Document, kind: PageKind) -> bool:
+    """A shop that draws its cart with a script still marks up its products."""
+    marks = ("markup:offer", "markup:og_price", "platform:product")
+    is_marked = kind == "product" and any(map(features(document).measures.get, marks))
+    return is_marked or commerce(document).is_e_commerce
 
 
 def _links_feed(document: Document) -> bool:

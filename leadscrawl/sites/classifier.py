@@ -43,6 +43,11 @@ class Classifier:
             for place, kind in enumerate(KINDS)
         }
 
+    def familiarity(self, page: Features) -> float:
+        """The share of the page's words that the model knows. It is low outside English."""
+        found = [token in self.tokens for token in page.tokens if token.startswith("word:")]
+        return sum(found) / len(found) if found else 1.0
+
 
 def token_values(tokens: list[str]) -> dict[str, float]:
     """Each source's tokens make a vector of about unit length, however large the page."""

@@ -1,7 +1,7 @@
 """Part a shop's product pages from its category pages with k-means (D5.4 section 3.3.1)."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from statistics import fmean
 
@@ -25,21 +25,15 @@ LEAST_RADIUS = 0.5  # lets a count differ by half, where the sampled pages were 
 def learn_clusters(pages: Sequence[tuple[Document, PageKind]]) -> tuple[Cluster, ...]:
     """Each cluster is named after what most of its pages look like on their own.
 
-    k-means cuts any sample in two. Where both halves get one name, the sample holds one kind.
+    k-means cuts any sample in two, so the halves may get one name, and a sample that looks
+    like one kind throughout is left whole.
     """
     points = [_point(document) for document, _ in pages]
     kinds = [kind for _, kind in pages]
-    halves = _halve(points) if len(set(kinds)) > 1 and len(set(points)) > 1 else [0] * len(points)
-    names = {
-        half: Counter(k for k, h in zip(kinds, halves, strict=True) if h == half).most_common()[0][
-            0
-        ]
-        for half in set(halves)
-    }
-    return tuple(
-        _cluster(name, [(points[i], kinds[i]) for i, h in enumerate(halves) if names[h] == name])
-        for name in sorted(set(names.values()))
-    )
+    halves: dict[int, list[tuple[Point, PageKind]]] = defaultdict(list)
+    for half, point, kind in zip(_halve(points, kinds), points, kinds, strict=True):
+        halves[half].append((point, kind))
+    return tuple(_cluster(members) for _, members in sorted(halves.items()))
 
 
 def nearest_cluster(clusters: Sequence[Cluster], document: Document) -> Cluster | None:
@@ -55,21 +49,28 @@ def _point(document: Document) -> Point:
     return tuple(math.log1p(measures[name]) for name in COUNTS.values())
 
 
-def _halve(points: list[Point]) -> list[int]:
+def _halve(points: list[Point], kinds: list[PageKind]) -> list[int]:
+    """Started from the two kinds' means, or it may part pages with few images from the rest."""
+    starts = {_centre([p for p, k in zip(points, kinds, strict=True) if k == kind]) for kind in set(kinds)}
+    if len(starts) < 2:
+        return [0] * len(points)
     from sklearn.cluster import KMeans
 
-    return [
-        int(half) for half in KMeans(n_clusters=2, n_init=4, random_state=0).fit_predict(points)
-    ]
+    halves = KMeans(n_clusters=2, init=sorted(starts), n_init=1).fit_predict(points)
+    return [int(half) for half in halves]
 
 
-def _cluster(kind: PageKind, members: list[tuple[Point, PageKind]]) -> Cluster:
-    centre = [fmean(axis) for axis in zip(*(point for point, _ in members), strict=True)]
+def _centre(points: list[Point]) -> Point:
+    return tuple(round(fmean(axis), 6) for axis in zip(*points, strict=True))
+
+
+def _cluster(members: list[tuple[Point, PageKind]]) -> Cluster:
+    centre = _centre([point for point, _ in members])
     spread = fmean(math.dist(point, centre) for point, _ in members)
+    tally = Counter(sorted(kind for _, kind in members))
     return Cluster(
-        kind=kind,
-        pages=len(members),
-        purity=round(fmean(own == kind for _, own in members), 2),
+        kind=tally.most_common()[0][0],
+        pages=dict(tally),
         radius=round(max(RADIUS_SPREADS * spread, LEAST_RADIUS), 2),
         **{name: round(math.expm1(axis), 2) for name, axis in zip(COUNTS, centre, strict=True)},
     )

@@ -1,21 +1,24 @@
 """The kind of a page: from the page alone, or helped by what is known of its site."""
 
+import math
+
 from leadscrawl.html.document import Document, per_document
 from leadscrawl.records.readings import PageKind
 from leadscrawl.sites.classifier import Scores, shipped_classifier
 from leadscrawl.sites.clusters import nearest_cluster
 from leadscrawl.sites.features import features
-from leadscrawl.sites.model import Profile, Tally
+from leadscrawl.sites.model import Cluster, Profile
 from leadscrawl.sites.obstacles import obstacle
 from leadscrawl.sites.patterns import url_pattern
 from leadscrawl.sites.platforms import platform_kind
-from leadscrawl.sites.rules import BYLINE, HINT, PROOF, SIGN, best, page_scores
+from leadscrawl.sites.rules import BYLINE, PROOF, SIGN, best, page_scores
 from leadscrawl.wrappers.model import Match
 
 __all__ = ["obstacle", "page_kind"]
 
-CLEAR_MAJORITY = 0.75  # of a template's or URL pattern's pages; a mixed one tells nothing
-FEW_PAGES = 3  # a group of this size counts half
+# The log of a kind's count among like pages is a prior. A page's template, URL pattern and cluster
+# tell much the same, so each gives a part of it.
+PRIOR_SHARE = 0.5
 
 
 def page_kind(
@@ -37,20 +40,28 @@ def own_scores(document: Document) -> Scores:
 
 def site_scores(document: Document, profile: Profile, match: Match | None) -> Scores:
     scores = dict(own_scores(document))
-    measures = features(document).measures
-    _follow(scores, profile.url_patterns.get(url_pattern(document.url)))
-    _follow(scores, profile.templates.get(match.template.id) if match else None)
+    template = match.template.id if match else ""
+    for tally in (profile.url_patterns.get(url_pattern(document.url)), profile.templates.get(template)):
+        for kind, count in (tally or {}).items():
+            scores[kind] += PRIOR_SHARE * math.log1p(count)
     if cluster := nearest_cluster(profile.clusters, document):
-        # The clusters know only these two kinds, so they must not draw in any other page.
-        loser: PageKind = "category" if cluster.kind == "product" else "product"
-        scores[loser] -= SIGN * (2 * cluster.purity - 1)
+        _part(scores, cluster)
     if platform_kind(document) == "static":
         scores["article"] -= PROOF
     elif profile.dates_articles and not is_dated(document):
         scores["article"] -= SIGN
-    if measures.get("address:home"):
-        scores["other" if profile.category == "shop" else "listing"] += _front(profile)
+    if features(document).measures.get("address:home") and profile.category != "other":
+        # A shop's front page shows products without being their page; a blog's has whole posts.
+        scores["other" if profile.category == "shop" else "listing"] += 2 * PROOF
     return scores
+
+
+def _part(scores: Scores, cluster: Cluster) -> None:
+    """Clusters know only products and categories, so they leave other kinds' chances alone."""
+    goods: tuple[PageKind, ...] = ("product", "category")
+    helped = {k: scores[k] + PRIOR_SHARE * math.log1p(cluster.pages.get(k, 0)) for k in goods}
+    gain = max(helped.values()) - max(scores[kind] for kind in goods)
+    scores.update({kind: score - gain for kind, score in helped.items()})
 
 
 def is_dated(document: Document) -> bool:
@@ -59,27 +70,11 @@ def is_dated(document: Document) -> bool:
     return measures["text:date_distance"] <= BYLINE or any(map(measures.get, stated))
 
 
-def _front(profile: Profile) -> float:
-    """A shop's front page shows products without being their page; a blog's lists whole posts."""
-    return {"shop": PROOF + HINT, "other": 0}.get(profile.category, PROOF)
-
-
-def _follow(scores: Scores, tally: Tally | None) -> None:
-    pages = sum(tally.values()) if tally else 0
-    for kind, count in (tally or {}).items():
-        if count >= CLEAR_MAJORITY * pages > 0 and kind in scores:
-            scores[kind] += SIGN * count / (pages + FEW_PAGES)
-
-
 def _settled_kind(document: Document, profile: Profile, match: Match | None) -> PageKind | None:
-    for settled in profile.settled if match else ():
-        if match and (settled.template, settled.platform) == (
-            match.template.id,
-            platform_kind(document),
-        ):
-            if (
-                settled.platform == settled.kind
-                or url_pattern(document.url) in settled.url_patterns
-            ):
-                return settled.kind
+    if match is None:
+        return None
+    key = (match.template.id, platform_kind(document))
+    settled = next((s for s in profile.settled if (s.template, s.platform) == key), None)
+    if settled and (settled.platform == settled.kind or url_pattern(document.url) in settled.url_patterns):
+        return settled.kind
     return None

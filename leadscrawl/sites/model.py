@@ -10,8 +10,7 @@ class Cluster(Learned):
     """A centre that k-means found among a shop's pages, in the four counts of D5.4."""
 
     kind: PageKind
-    pages: int
-    purity: float  # the share of its pages that looked like `kind` on their own
+    pages: Tally  # what they looked like, each on its own
     radius: float  # on the scale of log(1 + count)
     buy_buttons: float
     price_words: float

@@ -11,7 +11,7 @@ from leadscrawl import lexicons
 from leadscrawl.html.document import Document, Element, per_document
 from leadscrawl.html.markup import items_of_type
 from leadscrawl.sites.offers import offers
-from leadscrawl.sites.outline import blocks, leads_away, length_of, own_texts, title_parts
+from leadscrawl.sites.outline import blocks, leads_away, length_of, own_texts, story, title_parts
 from leadscrawl.sites.platforms import platform_kind
 from leadscrawl.text import fold, words
 
@@ -24,11 +24,11 @@ WALL_LINKS = 12
 WALL_LENGTH = 2000  # characters
 CONSENT_TEXTS = 500  # consent walls list their purposes and partners
 CONSENT_LINKS = 30
-CONSENT_SHARE = 0.6  # of the text in paragraphs
+OTHER_TEXT_SHARE = 0.6  # beside the text about consent
 NOTICE_LENGTH = 110  # characters of a heading or line that says what is wrong
 NOTICE_LINES = 6  # how far into the page's own text a notice may stand
 NOTICE_PROSE = 700  # characters in paragraphs that an apology may run to
-TERSE_WORDS = 3  # "Page not found" has at most so many words beside the phrase
+TERSE_WORDS = 2.5  # that a notice has beside its phrase, such as the site's name
 
 # What firewalls and bot checks put on their own pages. The scripts that the same vendors add to
 # ordinary pages, and a form's captcha, are not among them.
@@ -41,6 +41,7 @@ _CHALLENGE = re.compile(
 )
 _CAPTCHA = re.compile(r"captcha|cf-turnstile")
 _CHALLENGE_HEADERS = ("cf-mitigated", "x-amzn-waf-action", "x-vercel-mitigated", "sg-captcha")
+_CONSENT_ADDRESS = re.compile(r"//(?:consent|myprivacy|privacy)\.|/(?:collect)?consent(?:$|[/?])")
 _MISSING_ADDRESS = re.compile(
     r"/(?:error[-_/]?)?(?:404|(?:page-?)?not-?found)(?:\.\w{3,4}|/)?(?:$|\?)", re.IGNORECASE
 )
@@ -97,9 +98,12 @@ def _has_offer(document: Document) -> bool:
 def _is_terse(name: str, text: str) -> bool:
     """Whether a text says little beyond a list's phrases, as a headline about them would."""
     rest, found = lexicons.pattern(f"obstacle.{name}").subn(" ", fold(text))
-    for filler in ("subject", "apology"):
-        rest = lexicons.pattern(f"obstacle.{filler}").sub(" ", rest) if found else rest
-    return found > 0 and len(words(rest)) <= TERSE_WORDS
+    if not found:
+        return False
+    for filler in ("page", "subject", "apology", "filler"):
+        rest = lexicons.pattern(f"obstacle.{filler}").sub(" ", rest)
+    # Short words are grammar; in a script without spaces, so are a few characters.
+    return sum(1 if len(word) > 3 else 1 / 3 for word in words(rest)) <= TERSE_WORDS
 
 
 def _is_wall(document: Document) -> bool:
@@ -115,7 +119,7 @@ def _is_wall(document: Document) -> bool:
     if any(_is_terse(n, h) for h in _headings(document) for n in ("bot_check", "denied", "gate")):
         return _prose(document) <= NOTICE_PROSE or not _has_frame(document)
     if _has_frame(document) and _has_subject(document):
-        return False
+        return _has_captcha(document) and _says("bot_check", shown) and not _prose(document)
     notices = (" ".join(tag.itertext()) for tag in document.root.iter("noscript"))
     said = " ".join([document.title, shown, *notices])
     if _says("bot_check", said) or _says("denied", said):
@@ -172,12 +176,14 @@ def _is_consent_wall(document: Document) -> bool:
     asking = sum(len(line) for line in lines if _says("consent", line))
     if not asking or _has_offer(document):
         return False
-    headed = any(_says("consent", text) for text in (document.url, *_headings(document)))
-    if headed and not _has_frame(document):
-        return True
-    if _has_item(document) or (_has_frame(document) and not headed and _has_h1(document)):
+    others = sum(map(len, lines)) - asking
+    headed = any(_is_terse("consent", heading) for heading in _headings(document))
+    if (headed or _CONSENT_ADDRESS.search(document.url)) and not _has_frame(document):
+        return others <= WALL_LENGTH
+    if _has_h1(document) and not headed and (_has_frame(document) or _has_item(document)):
         return False
-    return asking >= CONSENT_SHARE * sum(map(len, lines)) and not _is_policy(document)
+    is_shell = _has_frame(document) and _has_item(document)  # a script has yet to fill it
+    return others <= OTHER_TEXT_SHARE * asking and not (is_shell or _is_policy(document))
 
 
 def _controls(document: Document) -> list[Element]:
@@ -199,22 +205,33 @@ def _says_gone(document: Document) -> bool:
         return True
     headings = _headings(document)
     if any(map(_is_missing_notice, headings)):
-        return _prose(document) <= NOTICE_PROSE and not _has_offer(document)
-    # Without a heading of its own, or under "Oops!", the first lines tell.
-    is_open = not _has_h1(document) and len(document.texts) <= CONSENT_TEXTS
-    if not (is_open or any(_is_terse("apology", heading) for heading in headings)):
+        return _is_only_notice(document)
+    if len(document.texts) > CONSENT_TEXTS and not any(_is_terse("apology", h) for h in headings):
         return False
+    # Under a product's name, "no longer available" is about stock, so the line must name the page.
+    is_open = not _has_h1(document) or any(_is_terse("apology", heading) for heading in headings)
     lines = [t.value for t in own_texts(document) if t.link is None][:NOTICE_LINES]
+    notices = [line for line in lines if len(line) < 2 * NOTICE_LENGTH and _says("gone", line)]
     return (
-        any(len(s) < 2 * NOTICE_LENGTH and _says("subject", s) and _says("gone", s) for s in lines)
-        and _prose(document) <= NOTICE_PROSE / 2
+        any(_says("page", line) or (is_open and _says("subject", line)) for line in notices)
+        and _prose(document) <= NOTICE_PROSE / 3
         and not (offers(document).prices or _has_item(document))
     )
 
 
+def _is_only_notice(document: Document) -> bool:
+    """Suggestions may follow a notice, with their teasers, but no story and no offer of its own."""
+    told = story(document)
+    is_story = len(told) > 1 and (
+        sum(block.length for block in told) > NOTICE_PROSE / 2
+        or next(told[0].element.iterancestors("article"), None) is not None
+    )
+    return not (is_story or _has_offer(document)) and _prose(document) <= 2 * WALL_LENGTH
+
+
 def _is_missing_notice(heading: str) -> bool:
     if _says("gone", heading):
-        return _says("subject", heading) or _is_terse("gone", heading)
+        return _is_terse("gone", heading)
     rest, found = _STATUS_IN_TEXT.subn("", heading)
     return found > 0 and (not words(rest) or _is_terse("apology", rest))
 
@@ -227,7 +244,6 @@ def _is_marked_missing(document: Document) -> bool:
         or (
             any(_MISSING_ADDRESS.search(url) for url in (document.url, document.canonical or ""))
             and any(_says("gone", h) or "404" in h for h in _headings(document))
-            and _prose(document) <= NOTICE_PROSE
-            and not _has_offer(document)
+            and _is_only_notice(document)
         )
     )

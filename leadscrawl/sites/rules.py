@@ -17,7 +17,9 @@ HINT, SIGN, PROOF = 1.5, 3.5, 8.0
 BESIDE = 40  # texts between the headline and what belongs to it
 BYLINE = 15
 SMALL_BOX = 150  # texts in the box that holds a product's name and price
-LONG_STORY = 2500  # characters
+CAROUSEL = 5  # tiles that a product page commonly shows
+MOST = 0.6
+FAMILIAR = 0.35  # of a page's words; English pages have about twice that
 SHORT_NAME = 3  # words of a tag, category or author
 
 Measures = Mapping[str, float]  # what a page lacks reads as 0
@@ -33,19 +35,28 @@ def _is_marked_article(m: Measures) -> bool:
     return any(m[f"markup:own_{family}"] for family in ("article", "news", "post"))
 
 
+def _is_review(m: Measures) -> bool:
+    """It may have Product markup, a price and a link to buy, but the site has no cart."""
+    return not m["commerce:bag"] and (_is_marked_article(m) or _is_dated_story(m))
+
+
 def _may_be_product(m: Measures) -> bool:
-    """Reviews carry Product markup too, and so do categories that want stars in search results."""
-    is_grid = m["offer:tiles"] > 5 and (m["cue:near_sorting"] or m["tag:ordering"])
-    has_own_offer = m["offer:price_first"] and m["button:first"]
-    is_other = (
-        _is_marked_article(m) or is_grid or m["address:just_under_category"] and m["offer:tiles"]
-    )
-    return not m["address:home"] and bool(has_own_offer or not is_other)
+    """Categories that want stars in search results are marked up as one Product too."""
+    if m["address:home"] or _is_review(m):
+        return False
+    if m["offer:price_first"] and m["button:first"]:
+        return True
+    is_sortable = m["cue:near_sorting"] or m["tag:ordering"]
+    is_filed = m["address:just_under_category"] and m["offer:tile_distance"] <= BYLINE
+    is_led_by_tiles = m["offer:tiles"] >= 2 * CAROUSEL and m["offer:tile_distance"] <= 3
+    is_grid = m["offer:tiles"] > CAROUSEL and (is_sortable or is_filed or is_led_by_tiles)
+    return not (is_grid or _is_marked_article(m))
 
 
 def _has_own_price(m: Measures) -> bool:
-    is_near = m["offer:price_distance"] <= BESIDE or m["offer:price_box"] <= SMALL_BOX
-    return bool(is_near and m["offer:price_first"] and not m["address:home"])
+    is_boxed = m["offer:price_box"] <= SMALL_BOX and m["commerce:bag"]
+    is_near = m["offer:price_distance"] <= BESIDE or is_boxed
+    return bool(is_near and m["offer:price_first"]) and not (m["address:home"] or _is_review(m))
 
 
 def _is_archive_address(m: Measures) -> bool:
@@ -57,32 +68,72 @@ def _is_archive_address(m: Measures) -> bool:
 
 
 def _is_without_goods(m: Measures) -> bool:
-    return m["offer:tiles"] < 3 and not (m["platform:category"] or m["button:own"])
+    return m["offer:tiles"] < 3 and not (
+        m["platform:category"] or m["button:own"] or m["button:in_tiles"] or m["address:under_category"]
+    )
+
+
+def _is_unfamiliar(m: Measures) -> bool:
+    return m["familiarity"] < FAMILIAR
+
+
+def _has_trade(m: Measures) -> bool:
+    signs = ("commerce:bag", "button:own", "offer:prices", "offer:tiles", "markup:product")
+    return any(m[name] for name in signs)
+
+
+def _is_one_offer(m: Measures) -> bool:
+    """A firm's service pages are marked up as a Product too, but for a rating and with no offer."""
+    return m["markup:product"] == 1 and bool(m["markup:offer"] or _is_unfamiliar(m))
+
+
+def _is_grid(m: Measures) -> bool:
+    is_list = m["offer:tiles"] >= 3 or (m["offer:tiles"] and m["cue:results"])
+    has_subject = m["button:own"] or m["markup:own_product"] or m["cue:related"] or m["cue:details"]
+    return bool(is_list) and m["offer:tile_share"] >= MOST and not (has_subject or _has_own_price(m))
+
+
+def _is_teaser_list(m: Measures) -> bool:
+    is_list = m["records:count"] >= 3 and min(m["records:titled"], m["records:share"]) >= MOST
+    has_whole_posts = m["records:dated"] >= MOST and m["text:story_of_prose"] < 1 - MOST
+    is_told = m["text:story_paragraphs"] > 2 and m["text:teasers_before_story"] < 2
+    has_story = is_told and not has_whole_posts
+    return is_list and m["records:distance"] <= BYLINE and not has_story and _is_without_goods(m)
+
+
+def _is_dated_story(m: Measures) -> bool:
+    is_first = m["text:story_distance"] <= BESIDE and not m["text:teasers_before_story"]
+    return is_first and m["text:date_distance"] <= BYLINE and m["text:story_of_prose"] >= MOST
 
 
 RULES = (
-    # A missed product page loses a price, whereas a false one yields none.
-    Rule("product", HINT / 2, lambda m: True),
+    # A missed product or article is lost, whereas a false one seldom yields any value.
+    Rule("product", HINT, lambda m: _is_unfamiliar(m) and _has_trade(m)),
+    Rule("article", HINT, lambda m: _is_unfamiliar(m) and m["text:story"]),
+    Rule("article", HINT / 2, lambda m: m["text:story_share"] >= MOST and not m["tag:pre"]),
     Rule("product", PROOF, lambda m: m["platform:product"]),
-    Rule("product", SIGN, lambda m: m["markup:own_product"] and _may_be_product(m)),
-    Rule("product", SIGN, lambda m: m["markup:product"] == 1 and _may_be_product(m)),
+    Rule("product", SIGN, lambda m: _is_one_offer(m) and _may_be_product(m)),
+    Rule("product", HINT, lambda m: m["markup:own_product"] and _may_be_product(m)),
     Rule("product", SIGN, lambda m: m["markup:og_product"] and _may_be_product(m)),
     Rule("product", SIGN, lambda m: _has_own_price(m) and m["button:first"]),
-    Rule("product", HINT, lambda m: _has_own_price(m) and m["text:story"] < LONG_STORY),
+    Rule("product", HINT, lambda m: _has_own_price(m) and _is_unfamiliar(m)),
     Rule("product", HINT, lambda m: m["cue:near_code"] and m["cue:near_stock"]),
     Rule("product", HINT, lambda m: m["address:under_product"] and m["address:number"]),
     Rule("category", PROOF, lambda m: m["platform:category"]),
-    Rule("article", HINT / 3, lambda m: True),
+    Rule("category", HINT, _is_grid),
     Rule("article", SIGN, lambda m: m["platform:article"]),
     Rule("article", SIGN, lambda m: m["markup:own_news"] and m["markup:news"] <= 2),
     Rule("article", HINT, lambda m: m["markup:own_post"] and m["markup:post"] == 1),
     Rule("article", HINT, lambda m: m["markup:og_article"] and m["markup:published"]),
+    Rule("article", HINT, _is_dated_story),
     Rule("article", SIGN, lambda m: m["address:dated"] and not _is_archive_address(m)),
     Rule("article", -SIGN, lambda m: m["address:home"]),
+    Rule("article", -SIGN, lambda m: _is_archive_address(m) and not _is_marked_article(m)),
     Rule("listing", PROOF, lambda m: m["platform:listing"] and _is_without_goods(m)),
     Rule("listing", SIGN, lambda m: m["headline:archive"] and _is_without_goods(m)),
     Rule("listing", SIGN, lambda m: _is_archive_address(m) and _is_without_goods(m)),
-    Rule("article", -SIGN, lambda m: _is_archive_address(m) and not _is_marked_article(m)),
+    Rule("listing", HINT, _is_teaser_list),
+    Rule("listing", -HINT, lambda m: m["offer:tiles"] >= 3 and m["commerce:bag"]),
     Rule("other", 2 * PROOF, lambda m: m["platform:service"]),
     Rule("other", PROOF, lambda m: m["headline:service"] and not m["platform:article"]),
 )
@@ -90,7 +141,7 @@ RULES = (
 
 def page_scores(classifier: Classifier, page: Features) -> Scores:
     scores = classifier.scores(page)
-    measures = defaultdict(float, page.measures)
+    measures = defaultdict(float, page.measures, familiarity=classifier.familiarity(page))
     for rule in RULES:
         if rule.holds(measures):
             scores[rule.kind] += rule.weight
