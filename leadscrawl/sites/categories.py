@@ -42,7 +42,9 @@ def site_category(
     has_feed = bool(signals) or any(_links_feed(document) for document in articles)
     # Without a feed, undated text is a firm's or a reference work's.
     dated = sum(map(is_dated, articles))
-    if len(articles) < ARTICLE_SHARE_WITH_FEED * len(pages) or not (has_feed or dated >= ARTICLE_SHARE * len(pages)):
+    if len(articles) < ARTICLE_SHARE_WITH_FEED * len(pages) or not (
+        has_feed or dated >= ARTICLE_SHARE * len(pages)
+    ):
         return "other", evidence
     evidence += ["it has a feed"] if has_feed else []
     news, blog = _news_findings(articles, signals), _blog_findings(articles)

@@ -24,7 +24,9 @@ _TYPES = {
     "service": {"service", "course", "softwareapplication", "jobposting", "event"},
     "offer": {"offer", "aggregateoffer"},
 }
-_DATED = re.compile(r"(?<!\d)(?:19|20)\d\d[/-]?(?:0[1-9]|1[0-2])(?:[/-]|[0-3]\d)|/20\d\d/[a-z]{3}/[0-3]?\d/")
+_DATED = re.compile(
+    r"(?<!\d)(?:19|20)\d\d[/-]?(?:0[1-9]|1[0-2])(?:[/-]|[0-3]\d)|/20\d\d/[a-z]{3}/[0-3]?\d/"
+)
 _PAGED = re.compile(r"(?:^|[/?&_-])(?:page|paged|seite|pagina|strona)[/=-]?\d{1,4}(?:$|[/&.])")
 _ARCHIVE = re.compile(r"(?:[^/\d]{1,15}/){0,2}(?:199|20[0-4])\d(?:/[01]\d(?:/[0-3]\d)?)?")
 _INDEX = re.compile(r"(?:^|/)(?:index|default|home)\.\w{3,4}$")

@@ -8,6 +8,7 @@ import math
 from collections import Counter
 from dataclasses import dataclass
 from functools import cache
+from operator import mul
 from pathlib import Path
 from typing import Any
 
@@ -34,13 +35,12 @@ class Classifier:
 
     def scores(self, page: Features) -> Scores:
         known = sorted(token for token in page.tokens if token in self.tokens)
-        terms = [(self.tokens[token], value) for token, value in token_values(known).items()]
-        terms += [(w, math.log1p(page.measures.get(m, 0))) for m, w in self.measures.items()]
+        values = token_values(known)
+        inputs = [*values.values(), *(math.log1p(page.measures.get(m, 0)) for m in self.measures)]
+        weights = zip(*(self.tokens[t] for t in values), *self.measures.values(), strict=True)
         return {
-            kind: self.bias[place]
-            + sum(weights[place] * value for weights, value in terms)
-            + sum(_leaf(tree, page.measures) for tree in self.trees[place])
-            for place, kind in enumerate(KINDS)
+            kind: bias + sum(map(mul, own, inputs)) + sum(_leaf(t, page.measures) for t in trees)
+            for kind, bias, own, trees in zip(KINDS, self.bias, weights, self.trees, strict=True)
         }
 
     def familiarity(self, page: Features) -> float:

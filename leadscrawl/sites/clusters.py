@@ -51,7 +51,9 @@ def _point(document: Document) -> Point:
 
 def _halve(points: list[Point], kinds: list[PageKind]) -> list[int]:
     """Started from the two kinds' means, or it may part pages with few images from the rest."""
-    starts = {_centre([p for p, k in zip(points, kinds, strict=True) if k == kind]) for kind in set(kinds)}
+    starts = {
+        _centre([p for p, k in zip(points, kinds, strict=True) if k == kind]) for kind in set(kinds)
+    }
     if len(starts) < 2:
         return [0] * len(points)
     from sklearn.cluster import KMeans

@@ -2,19 +2,23 @@
 
 import re
 from collections import Counter
+from functools import lru_cache
 from typing import NamedTuple
 
 from leadscrawl import lexicons
-from leadscrawl.html.document import Document, per_document
+from leadscrawl.html.document import Document, Element, per_document
 from leadscrawl.shops.amounts import amounts
 from leadscrawl.shops.buttons import buy_buttons
 from leadscrawl.text import fold
 
 BAG_CAPTION_LENGTH = 30
+BAG_CAPTION_TEXTS = 5
+BAG_LABEL_WORDS = 2
 # The paper asks for little more where a bag is found, and for most keyword features elsewhere.
 CONFIRMING_FEATURES = 1
 KEYWORD_FEATURES_ALONE = 5
 
+_WORD = re.compile(r"[^\W\d_]+")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 
@@ -59,23 +63,38 @@ def _count(name: str, folded: str) -> int:
 
 
 def _bags(document: Document) -> int:
-    """Controls that open the cart. A headline about a bag is too long to be one."""
-    bag = lexicons.pattern("commerce.bag")
-    count = 0
-    for control in document.root.iter("a", "button"):
-        page = control.get("href", "").partition("?")[0].rstrip("/").rpartition("/")[2]
-        labels = (page, control.get("aria-label"), control.get("title"))
-        names = [control.get("class"), control.get("id")]
-        names += [label for label in labels if label and len(label) <= BAG_CAPTION_LENGTH // 2]
-        said = document.text_of(control) if len(document.texts_in(control)) < 5 else ""
-        count += len(said) <= BAG_CAPTION_LENGTH and bool(
-            bag.search(fold(" ".join(filter(None, names))))
-            or bag.fullmatch(fold(said).strip(" ()0123456789"))
-        )
-    return count
+    """Controls that open the cart."""
+    return sum(_opens_bag(document, control) for control in document.root.iter("a", "button"))
+
+
+def _opens_bag(document: Document, control: Element) -> bool:
+    start, end = document.span(control)
+    said = [text.value for text in document.texts[start : min(end, start + BAG_CAPTION_TEXTS)]]
+    if sum(map(len, said)) > BAG_CAPTION_LENGTH:  # a headline about a bag
+        return False
+    page = control.get("href", "").partition("?")[0].rstrip("/").rpartition("/")[2]
+    labels = (page, control.get("aria-label"), control.get("title"), *said)
+    return any(_is_bag_label(s) for s in labels if s and len(s) <= BAG_CAPTION_LENGTH) or any(
+        _mentions("bag", name) for name in (control.get("class"), control.get("id")) if name
+    )
+
+
+@lru_cache(maxsize=8192)
+def _is_bag_label(label: str) -> bool:
+    """ "My bag (0)" and "cart.php" are; "Cairn Dry Bag" is not."""
+    said = fold(label)
+    return _mentions("bag", said) and len(_WORD.findall(said)) <= BAG_LABEL_WORDS
+
+
+@lru_cache(maxsize=16384)
+def _mentions(name: str, value: str) -> bool:
+    return lexicons.mentions(f"commerce.{name}", _CAMEL.sub(" ", value))
 
 
 def _price_attributes(document: Document) -> int:
-    price = lexicons.pattern("commerce.price")
-    names = Counter(document.root.xpath("//@class | //@id", smart_strings=False))
-    return sum(n for name, n in names.items() if price.search(fold(_CAMEL.sub(" ", name))))
+    return sum(count for name, count in class_names(document).items() if _mentions("price", name))
+
+
+@per_document
+def class_names(document: Document) -> Counter[str]:
+    return Counter(document.root.xpath("//@class", smart_strings=False))

@@ -11,7 +11,7 @@ from leadscrawl import lexicons
 from leadscrawl.html.document import Document, Element, Text, per_document
 from leadscrawl.html.markup import items, types_of
 from leadscrawl.sites.claims import address_claims, markup_claims, path_segments
-from leadscrawl.sites.commerce import commerce
+from leadscrawl.sites.commerce import class_names, commerce
 from leadscrawl.sites.offers import offers, texts_around
 from leadscrawl.sites.outline import (
     HEADINGS,
@@ -242,7 +242,7 @@ def _tags(document: Document) -> dict[str, float]:
         "quantities": sum(_CONTROL.search(name) is not None for name in controls),
         "ordering": any(map(_ORDERING.search, controls)),
         "comment_form": any("comment" in area.get("name", "") for area in root.iter("textarea")),
-        "pager": any(map(_PAGER.search, _class_names(document))),
+        "pager": any(map(_PAGER.search, class_names(document))),
         "next": "next" in relations,
         "author": sum("author" in relation for relation in relations),
         "tags": sum("tag" in relation for relation in relations),
@@ -263,7 +263,7 @@ def _tokens(document: Document) -> set[str]:
     after = (text.value for text in own_texts(document) if text.index >= head.start)
     labels = [text for text in document.texts if len(text.value) <= LABEL_LENGTH * 0.6]
     sources = {
-        "class": {part for name in _class_names(document) for part in _name_parts(name)},
+        "class": {part for name in class_names(document) for part in _name_parts(name)},
         "around": {p for e in around for a in ("class", "id") for p in _name_parts(e.get(a, ""))},
         "body": body_names(document),
         "label": _lines([text for text in labels if not text.navigation]),
@@ -283,11 +283,6 @@ def _lines(texts: list[Text]) -> set[str]:
 def _near_headline(document: Document, texts: list[Text]) -> str:
     place = bisect_left(texts, headline(document).start, key=lambda text: text.index)
     return fold("\n".join(t.value for t in texts[max(place - NEAR // 2, 0) : place + 2 * NEAR]))
-
-
-@per_document
-def _class_names(document: Document) -> set[str]:
-    return set(document.root.xpath("//@class", smart_strings=False))
 
 
 @lru_cache(maxsize=16384)

@@ -41,7 +41,10 @@ def own_scores(document: Document) -> Scores:
 def site_scores(document: Document, profile: Profile, match: Match | None) -> Scores:
     scores = dict(own_scores(document))
     template = match.template.id if match else ""
-    for tally in (profile.url_patterns.get(url_pattern(document.url)), profile.templates.get(template)):
+    for tally in (
+        profile.url_patterns.get(url_pattern(document.url)),
+        profile.templates.get(template),
+    ):
         for kind, count in (tally or {}).items():
             scores[kind] += PRIOR_SHARE * math.log1p(count)
     if cluster := nearest_cluster(profile.clusters, document):
@@ -75,6 +78,8 @@ def _settled_kind(document: Document, profile: Profile, match: Match | None) -> 
         return None
     key = (match.template.id, platform_kind(document))
     settled = next((s for s in profile.settled if (s.template, s.platform) == key), None)
-    if settled and (settled.platform == settled.kind or url_pattern(document.url) in settled.url_patterns):
+    if settled and (
+        settled.platform == settled.kind or url_pattern(document.url) in settled.url_patterns
+    ):
         return settled.kind
     return None

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import groupby, islice
+from itertools import accumulate, groupby, islice
 
 from leadscrawl.html.document import Document, Element, Text, per_document
 from leadscrawl.text import UNSPACED, words
@@ -17,13 +17,14 @@ CARD_TEXTS = 45  # a product tile with sizes and badges stays below it
 LONE_CARD_TEXTS = 10  # a larger box is a tile only beside others like it
 CARD_DEPTH = 9
 MANY_H1 = 8
-MOST_OF_PAGE = 0.6  # an "aside" with more of the texts is the page's wrapper: "has-sidebar"
+MOST_OF_PAGE = 0.6  # an "aside" with more of the texts or prose is a wrapper: "has-sidebar"
+SWALLOWED_PROSE = 4000  # characters; no menu has so many in paragraphs, unless it was not closed
 
-_ASIDE_NAME = re.compile(
-    r"cookie|consent|onetrust|gdpr|modal|popup|drawer|mini-?cart|footer|sidebar|menu|navbar|"
-    r"(?:^|[ _-])nav(?:igation)?(?:$|[ _-])|newsletter|(?:^| )comments?(?:$|[ _-]?(?:area|list))",
-    re.IGNORECASE,
+_OVERLAY_NAME = re.compile(
+    r"cookie|consent|onetrust|gdpr|modal|popup|drawer|mini-?cart|footer|newsletter|"
+    r"(?:^| )comments?(?:$|[ _-]?(?:area|list))"
 )
+_MARGIN_NAME = re.compile(r"sidebar|menu|navbar|(?:^|[ _-])nav(?:igation)?(?:$|[ _-])")
 _DENSE = re.compile(f"[{UNSPACED}\uac00-\ud7af]")
 _TITLE_SEPARATOR = re.compile(r" [-–—·•»«:/]{1,2} |[|｜]")
 
@@ -115,29 +116,48 @@ def _names_site(text: Text) -> bool:
 @per_document
 def own_texts(document: Document) -> list[Text]:
     """What is left without menus, footers, sidebars, overlays and comments."""
+    kept = _outside_asides(document)
+    texts = [t for t in document.texts if kept[t.index] and not t.navigation]
+    swallowed = sum(_prose(t) for t in document.texts if t.navigation and kept[t.index])
+    if swallowed > max(SWALLOWED_PROSE, 2 * sum(map(_prose, texts))):
+        texts = [
+            t for t in document.texts if kept[t.index] and (t.link is None or not t.navigation)
+        ]
+    shown = [text for text in texts if not text.hidden]
+    # A page that streams in, or waits for a script, hides nearly everything.
+    return shown if len(shown) * 10 > len(texts) else texts or document.texts
+
+
+def _prose(text: Text) -> int:
+    return len(text.value) if len(text.value) >= PARAGRAPH_LENGTH and text.link is None else 0
+
+
+def _outside_asides(document: Document) -> bytearray:
+    """A flag for each text."""
     count, head = len(document.texts), headline(document)
+    prose = [0, *accumulate(map(_prose, document.texts))]
     kept = bytearray(b"\1" * count)
     covered = 0
     for element in document.root.iter("div", "aside", "section", "ul", "ol", "dialog", "select"):
         start, end = document.span(element)
         if end <= covered or start == end:
             continue
-        if element.tag in ("aside", "dialog", "select") or (
-            _is_aside(element.get("class")) or _is_aside(element.get("id"))
-        ):
-            holds_headline = head.element is not None and start <= head.start < end
-            if not holds_headline and end - start <= MOST_OF_PAGE * count:
-                kept[start:end] = bytes(end - start)
-                covered = end
-    texts = [t for t in document.texts if kept[t.index] and not t.navigation]
-    shown = [text for text in texts if not text.hidden]
-    # A page that streams in, or waits for a script, hides nearly everything.
-    return shown if len(shown) * 10 > len(texts) else texts or document.texts
+        role = _aside_role(str(element.tag), element.get("class"), element.get("id"))
+        if role is None or (head.element is not None and start <= head.start < end):
+            continue
+        holds_prose = prose[end] - prose[start] > max(MOST_OF_PAGE * prose[-1], HEADLINE_LENGTH * 2)
+        if end - start <= MOST_OF_PAGE * count and not (role == "margin" and holds_prose):
+            kept[start:end] = bytes(end - start)
+            covered = end
+    return kept
 
 
 @lru_cache(maxsize=8192)
-def _is_aside(names: str | None) -> bool:
-    return names is not None and _ASIDE_NAME.search(names) is not None
+def _aside_role(tag: str, classes: str | None, identifier: str | None) -> str | None:
+    names = [name.lower() for name in (classes, identifier) if name]
+    if tag in ("dialog", "select") or any(map(_OVERLAY_NAME.search, names)):
+        return "overlay"
+    return "margin" if tag == "aside" or any(map(_MARGIN_NAME.search, names)) else None
 
 
 @per_document

@@ -23,5 +23,7 @@ def _shape(segment: str, place: int, depth: int) -> str:
     if segment.isdecimal():
         return "{n}"
     is_section = place == 0 and depth > 1
-    is_known = place < depth - 1 and any(lexicons.pattern(f"address.{name}").fullmatch(segment) for name in ADDRESS_WORDS)
+    is_known = place < depth - 1 and any(
+        lexicons.pattern(f"address.{name}").fullmatch(segment) for name in ADDRESS_WORDS
+    )
     return segment if is_section or is_known else "*"

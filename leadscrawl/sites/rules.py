@@ -69,7 +69,10 @@ def _is_archive_address(m: Measures) -> bool:
 
 def _is_without_goods(m: Measures) -> bool:
     return m["offer:tiles"] < 3 and not (
-        m["platform:category"] or m["button:own"] or m["button:in_tiles"] or m["address:under_category"]
+        m["platform:category"]
+        or m["button:own"]
+        or m["button:in_tiles"]
+        or m["address:under_category"]
     )
 
 
@@ -90,7 +93,9 @@ def _is_one_offer(m: Measures) -> bool:
 def _is_grid(m: Measures) -> bool:
     is_list = m["offer:tiles"] >= 3 or (m["offer:tiles"] and m["cue:results"])
     has_subject = m["button:own"] or m["markup:own_product"] or m["cue:related"] or m["cue:details"]
-    return bool(is_list) and m["offer:tile_share"] >= MOST and not (has_subject or _has_own_price(m))
+    return (
+        bool(is_list) and m["offer:tile_share"] >= MOST and not (has_subject or _has_own_price(m))
+    )
 
 
 def _is_teaser_list(m: Measures) -> bool:

@@ -48,9 +48,12 @@ PAGES = {
             + RELATED.format(tiles(3)),
         ),
         "in a language without a word list": lambda: framed(
-            "Jalats Harrow", offer("Jalats Harrow", "42,00 €", "Pista kotti", "Kerge ja vastupidav.")
+            "Jalats Harrow",
+            offer("Jalats Harrow", "42,00 €", "Pista kotti", "Kerge ja vastupidav."),
         ),
-        "in Japanese": lambda: bare("登山靴", offer("登山靴", "4,200円", "カートに入れる", PROSE["ja"])),
+        "in Japanese": lambda: bare(
+            "登山靴", offer("登山靴", "4,200円", "カートに入れる", PROSE["ja"])
+        ),
         "saved without its address": lambda: bare("Harrow", offer(), "file:///index.html"),
         "under a collection": lambda: framed(
             "Harrow", offer(), "https://site.example/collections/2024/products/harrow"

@@ -71,7 +71,9 @@ GONE = {
     ),
     "no heading": lambda: framed("Fellgate", "<div>Der Artikel wurde leider nicht gefunden.</div>"),
     "a platform's class": lambda: framed("Fellgate", "<h1>Hups</h1>", attributes="class=error404"),
-    "a removed story": lambda: framed("Fellgate", "<h1>This article has been removed</h1>" + teasers()),
+    "a removed story": lambda: framed(
+        "Fellgate", "<h1>This article has been removed</h1>" + teasers()
+    ),
     "a cookie banner over it": lambda: framed("Page not found", "<h1>Page not found</h1>" + BANNER),
 }
 NOTICES = [
@@ -101,7 +103,9 @@ ORDINARY = {
     "a discontinued product without a price": lambda: framed(
         "Harrow Trail Shoe", "<h1>Harrow Trail Shoe</h1><p>This product is no longer available.</p>"
     ),
-    "a guide to an error": lambda: framed("x", story("How to fix a page not found error", paragraphs=2)),
+    "a guide to an error": lambda: framed(
+        "x", story("How to fix a page not found error", paragraphs=2)
+    ),
     "news of a search": lambda: framed("x", story("Missing walker still not found after a week")),
     "a post on bot checks": lambda: framed("x", story("Are you a robot?", paragraphs=5)),
     "a short post on bot checks": lambda: framed(
@@ -112,8 +116,7 @@ ORDINARY = {
         "Regulator fines shop over cookies",
         "<article><h1>Regulator fines shop over cookies</h1><p>12 March 2025</p>"
         + "<p>The shop set cookies without consent for two years, the regulator said on Monday."
-        "</p>" * 3
-        + f"</article>{BANNER}",
+        "</p>" * 3 + f"</article>{BANNER}",
     ),
     "a recipe for cookies": lambda: bare(
         "Oat cookies", story("Oat cookies") + "<a href='/next'>Continue</a>"
@@ -173,7 +176,17 @@ def test_a_server_error_is_neither_gone_nor_content():
     assert page_kind(framed("Not found", "<h1>Database not found</h1>", status=500)) == "other"
 
 
-PIECES = ["<h1>", "</h1>", "<a href='/x'>", "<a href='//['>", "</a>", "<li>", "<img>", "£4.20", "404"]
+PIECES = [
+    "<h1>",
+    "</h1>",
+    "<a href='/x'>",
+    "<a href='//['>",
+    "</a>",
+    "<li>",
+    "<img>",
+    "£4.20",
+    "404",
+]
 
 
 @given(st.lists(st.sampled_from([*PIECES, "<button>Add to cart", BANNER]) | st.text(max_size=9)))

@@ -110,7 +110,9 @@ def test_a_shops_posts_are_articles_and_its_front_page_is_not_a_product():
 
 
 def test_a_blogs_standing_page_is_no_article():
-    page = framed("Our club", story("Our club", date=""), f"{SITE}/club", attributes="class=page-id-7")
+    page = framed(
+        "Our club", story("Our club", date=""), f"{SITE}/club", attributes="class=page-id-7"
+    )
     assert page_kind(page, learn(posts())) == "other"
 
 
