@@ -1,12 +1,37 @@
 """Say what is wrong with settings: the key, the cause and the mend."""
 
+import re
 from difflib import get_close_matches
 from typing import Any, get_args
 
 from pydantic import BaseModel, ValidationError
 
 _SHOWN = 10
-_MAY_HOLD_SECRETS = ("url", "broker")
+# People type a secret where its variable's name belongs, and URLs carry tokens and passwords.
+_SECRET_KEY = re.compile(r"_env$|^broker$|password|secret|token|api_?key|^user(name)?$")
+_SECRET_VALUE = re.compile(r"://|@")
+_PATTERN_MENDS = {
+    "_env": "give the name of an environment variable, such as HOOK_URL, and not its value",
+    "currency": 'give a currency as three letters, such as "EUR"',
+    "[key]": 'give a currency as three letters, such as "EUR"',
+    "languages": 'give a language in two or three small letters, such as "de"',
+    "bootstrap": "give an http(s) URL",
+}
+_REWORDED = {
+    "Value error, ": "",
+    "Input should be": "give",
+    "String should have": "give",
+    "Tuple should have": "give",
+    "a valid tuple": "a list, in [ ], or tables headed [[ ]]",
+    "a valid dictionary": 'a table, such as { price = "span.price" }',
+    "a valid string": "text, in quotes",
+    "a valid boolean": "true or false",
+    "a valid integer": "a whole number",
+    "a valid number": "a number",
+    "give greater": "give a number greater",
+    "give less": "give a number less",
+    " after validation": "",
+}
 
 
 def explain(error: ValidationError, root: type[BaseModel]) -> list[str]:
@@ -18,20 +43,34 @@ def explain(error: ValidationError, root: type[BaseModel]) -> list[str]:
 
 def _explain(detail: dict[str, Any], root: type[BaseModel]) -> str:
     key, sections = _locate(detail["loc"], root)
-    last = str(detail["loc"][-1]) if detail["loc"] else ""
-    if detail["type"] == "extra_forbidden":
-        return f"{key} is no setting. {_suggest(last, sections, root)}"
-    if detail["type"] == "missing":
-        return f"{key} is missing. Add it."
-    cause = detail["msg"].removeprefix("Value error, ").replace("Input should be", "give")
-    cause = cause.replace("a valid tuple", "a list, in [ ], or tables headed [[ ]]")
-    if detail["type"] == "model_type":
-        cause = f"give a table, headed [{key}]"
-    given = detail["input"]
-    secret = last in _MAY_HOLD_SECRETS and "://" in str(given)
+    last = next((part for part in reversed(detail["loc"]) if isinstance(part, str)), "")
+    match detail["type"]:
+        case "extra_forbidden" if _SECRET_KEY.search(last) and key.startswith("store."):
+            return f"{key} is no setting. Secrets go in the environment: see docs/settings.md."
+        case "extra_forbidden":
+            return f"{key} is no setting. {_suggest(last, sections, root)}"
+        case "missing":
+            return f"{key} is missing. Add it."
+        case "union_tag_not_found":
+            return f"{key}.type is missing. Add it."
+        case "union_tag_invalid":
+            return f"{key}.type is unknown: give one of {detail['ctx']['expected_tags']}."
+    cause, given = _cause(detail, key, last), detail["input"]
+    secret = _SECRET_KEY.search(last) or _SECRET_VALUE.search(str(given))
     if isinstance(given, dict | list) or secret:
         return f"{key}: {cause}." if key else f"{cause}."
     return f"{key} cannot be {str(given)[:80]!r}: {cause}."
+
+
+def _cause(detail: dict[str, Any], key: str, last: str) -> str:
+    if detail["type"] in ("model_type", "model_attributes_type"):
+        return f"give a table, headed [{key}]" if key[-1] != "]" else "give a table"
+    cause: str = detail["msg"].partition(", unable to")[0]
+    if detail["type"] == "string_pattern_mismatch":
+        return next((mend for end, mend in _PATTERN_MENDS.items() if last.endswith(end)), cause)
+    for theirs, ours in _REWORDED.items():
+        cause = cause.replace(theirs, ours)
+    return cause
 
 
 def _locate(

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from leadscrawl.batches import batched
-from leadscrawl.errors import InputError, StoreError
+from leadscrawl.errors import BusyError, InputError, StoreError
+from leadscrawl.jobs.leases import held_leases
 from leadscrawl.records import TABLES
 from leadscrawl.records.facts import Body, Run
 from leadscrawl.records.state import Lease, ModelVersion, Site
@@ -14,7 +15,9 @@ _BATCH, _BATCH_OF_LARGE = 1000, 20
 
 
 def copy_store(source: Store, target: Store) -> Iterator[tuple[str, int]]:
-    """Yields each table's name and size as it is done. Run it again to finish or renew a copy."""
+    """Yields each table's name and size as it is done. Run it again to finish a copy."""
+    if busy := held_leases(source):
+        raise BusyError(f"{min(busy)} is being worked on in {source.location}. Wait for it to end.")
     _refuse_clash(source, target)
     for kind in TABLES:
         if kind is Lease:

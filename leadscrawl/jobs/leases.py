@@ -5,16 +5,19 @@ import os
 import socket
 import threading
 import uuid
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from functools import cache
 from pathlib import Path
 from typing import Self
 
 from leadscrawl.clock import utc
 from leadscrawl.errors import BusyError, StoreError
+from leadscrawl.records.base import record_id
 from leadscrawl.records.state import Lease
 from leadscrawl.store.interface import Store
-from leadscrawl.store.query import Is
+from leadscrawl.store.query import In, Is
 
 logger = logging.getLogger(__name__)
 
@@ -32,7 +35,7 @@ class SiteLease:
         self._lease = Lease(
             id=site,
             owner=uuid.uuid4().hex,
-            host=socket.gethostname(),
+            host=_host(),
             process=os.getpid(),
             expires_at=self._expiry(),
         )
@@ -86,14 +89,27 @@ class SiteLease:
                 logger.debug("The lease on %s was not renewed: %s", renewed.id, error)
 
 
-def held_leases(store: Store) -> set[str]:
-    return {lease.id for lease in store.scan(Lease) if _is_held(lease)}
+def held_leases(store: Store, names: Iterable[str] | None = None) -> set[str]:
+    """Name them for an answer as of this moment: a search server's searches lag by a second."""
+    where = [] if names is None else [In("id", list(names))]
+    return {lease.id for lease in store.scan(Lease, where) if _is_held(lease)}
+
+
+@cache
+def _host() -> str:
+    """Containers and cloned machines can share a name, but cannot see each other's processes."""
+    try:
+        boot = Path("/proc/sys/kernel/random/boot_id").read_text()
+        processes = Path("/proc/self/ns/pid").readlink()
+    except OSError:
+        return socket.gethostname()
+    return f"{socket.gethostname()}/{record_id(boot, processes)[:6]}"
 
 
 def _is_held(lease: Lease) -> bool:
     if lease.expires_at < datetime.now(UTC):
         return False
-    return lease.host != socket.gethostname() or _is_running(lease.process)
+    return lease.host != _host() or _is_running(lease.process)
 
 
 def _is_running(process: int) -> bool:

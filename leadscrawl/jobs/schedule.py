@@ -13,23 +13,26 @@ from leadscrawl.jobs.retraining import retrain_due
 from leadscrawl.jobs.turns import wait_for_turn
 from leadscrawl.records.state import Attempt
 from leadscrawl.store.interface import Store
+from leadscrawl.store.query import In
 
-# A daily cron job finds the last crawl a little less than a day old, and must not skip a day.
-SLACK_SHARE = 0.1
+# A daily cron job finds the last crawl a little less than a day old, or 23 hours on the day that
+# the clocks change, and must not skip a day.
+EARLY_SHARE = 0.05
 SHORTEST_CRAWL = timedelta(minutes=1)  # none starts with less of its allowed hours left
 
 
-def due_sites(store: Store, config: Config) -> list[str]:
-    """The longest waiting first."""
-    attempts = {attempt.id: attempt for attempt in store.scan(Attempt)}
+def due_sites(store: Store, config: Config, *, early: bool = True) -> dict[str, Attempt | None]:
+    """Each with its last attempt; the longest waiting first."""
+    attempts = {a.id: a for a in store.scan(Attempt, [In("id", list(config.all_sites))])}
     now = clock.now()
-    due = [site for site in config.all_sites if is_due(config, site, attempts.get(site), now)]
-    return sorted(
-        due, key=lambda site: attempts[site].started_at.timestamp() if site in attempts else 0
-    )
+    due = [s for s in config.all_sites if is_due(config, s, attempts.get(s), now, early=early)]
+    due.sort(key=lambda site: attempts[site].started_at.timestamp() if site in attempts else 0)
+    return {site: attempts.get(site) for site in due}
 
 
-def is_due(config: Config, site: str, last: Attempt | None, now: datetime) -> bool:
+def is_due(
+    config: Config, site: str, last: Attempt | None, now: datetime, *, early: bool = True
+) -> bool:
     """A crawl that was cut off is due at once. One that failed waits for its interval."""
     timing = config.timing(site)
     left = timing.time_left(now)
@@ -37,7 +40,7 @@ def is_due(config: Config, site: str, last: Attempt | None, now: datetime) -> bo
         return False
     if last is None or last.finished_at is None:
         return True
-    return now - last.started_at >= timing.every * (1 - SLACK_SHARE)
+    return now - last.started_at >= timing.every * (1 - EARLY_SHARE * early)
 
 
 def upkeep(store: Store, config: Config) -> Iterator[str]:

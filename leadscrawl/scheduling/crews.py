@@ -1,53 +1,82 @@
 """Who does the crawls."""
 
+import os
 import subprocess
+import sys
+import threading
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Protocol
 
-from leadscrawl.config.project import Config
-from leadscrawl.scheduling.job import start_job
+from leadscrawl.config.project import STORE_VARIABLE
 
 
 class Crew(Protocol):
-    ends_in_store: bool  # whether only the store shows that a job that began is over
-
-    def assign(self, site: str, config: Config) -> None: ...
+    def assign(self, site: str) -> None: ...
 
     def may_have(self, site: str) -> bool:
         """False once the site's job is certainly neither waiting nor starting."""
 
+    def join(self) -> None:
+        """Let the jobs that have ended their crawls say so."""
+
     def close(self) -> None: ...
 
 
-class LocalCrew:
-    """Processes on this machine. Each one's summary is reported when it ends."""
+class Jobs:
+    """A process for each crawl: Scrapy runs once in each, and a crash then costs only one site."""
 
-    ends_in_store = False
-
-    def __init__(self, at_once: int, report: Callable[[str], None]) -> None:
-        self._pool = ThreadPoolExecutor(at_once, "job")
+    def __init__(self, store_url: str, report: Callable[[str], None]) -> None:
+        self._environment = os.environ | {STORE_VARIABLE: store_url}
         self._report = report
-        self._jobs: dict[str, Future[None]] = {}
         self._running: set[subprocess.Popen[str]] = set()
+        self._lock, self._stopped = threading.Lock(), False
 
-    def assign(self, site: str, config: Config) -> None:
-        self._jobs[site] = self._pool.submit(self._work, site, config)
+    def run(self, site: str) -> None:
+        """Blocks, and reports the job's summary when it ends."""
+        with self._lock:
+            if self._stopped:
+                return
+            process = subprocess.Popen(
+                [sys.executable, "-m", "leadscrawl", "run", f"--only={site}"],
+                env=self._environment,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                text=True,
+                errors="replace",
+                start_new_session=True,  # so that Ctrl-C reaches it once, through `stop`
+            )
+            self._running.add(process)
+        output, _ = process.communicate()
+        with self._lock:
+            self._running.remove(process)
+            if output.strip():
+                self._report(output.rstrip())
+
+    def stop(self) -> None:
+        """Crawls that still run are asked to stop, and are resumed later."""
+        with self._lock:
+            if not self._stopped:
+                for process in self._running:
+                    process.terminate()
+            self._stopped = True
+
+
+class LocalCrew:
+    def __init__(self, jobs: Jobs, at_once: int) -> None:
+        self._jobs, self._pool = jobs, ThreadPoolExecutor(at_once, "job")
+        self._assigned: dict[str, Future[None]] = {}
+
+    def assign(self, site: str) -> None:
+        self._assigned[site] = self._pool.submit(self._jobs.run, site)
 
     def may_have(self, site: str) -> bool:
-        return site in self._jobs and not self._jobs[site].done()
+        return not self._assigned[site].done()
+
+    def join(self) -> None:
+        wait(self._assigned.values())
 
     def close(self) -> None:
-        """Crawls that still run are asked to stop, and resume on the next run."""
-        self._pool.shutdown(wait=False, cancel_futures=True)
-        for process in list(self._running):
-            process.terminate()
+        self._jobs.stop()
         self._pool.shutdown()
-
-    def _work(self, site: str, config: Config) -> None:
-        process = start_job(site, config, own_session=True)
-        self._running.add(process)
-        output, _ = process.communicate()
-        self._running.discard(process)
-        if output.strip():
-            self._report(output.rstrip())

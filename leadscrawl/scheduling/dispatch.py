@@ -4,17 +4,19 @@ import logging
 import time
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 
 from leadscrawl import clock
 from leadscrawl.alerts.outbox import deliver
 from leadscrawl.config.project import Config, load_config
 from leadscrawl.errors import LeadscrawlError
 from leadscrawl.jobs.leases import held_leases
-from leadscrawl.jobs.schedule import due_sites, upkeep
+from leadscrawl.jobs.schedule import due_sites, is_due, upkeep
 from leadscrawl.records.state import Attempt
 from leadscrawl.scheduling.crews import Crew
 from leadscrawl.scheduling.job import claim_name
 from leadscrawl.store.interface import Store
+from leadscrawl.store.query import In
 
 logger = logging.getLogger(__name__)
 
@@ -30,15 +32,15 @@ class Dispatcher:
     ) -> None:
         self.store, self.config, self.crew, self.report = store, config, crew, report
         self._starts: Counter[str] = Counter()  # of the sites under way
-        self._before: dict[str, Attempt | None] = {}
 
     def run_once(self) -> list[Attempt]:
         """Crawl what is due now, then do the upkeep. Returns how each crawl ended."""
-        self._take_on_due_sites()
+        self._take_on_due_sites(early=True)
         ended: list[Attempt] = []
         while self._starts:
             time.sleep(POLL_SECONDS)
             ended += self._follow()
+        self.crew.join()
         self._upkeep()
         return ended
 
@@ -49,9 +51,11 @@ class Dispatcher:
                 if time.monotonic() - looked_at >= LOOK_SECONDS:
                     looked_at = time.monotonic()
                     self._reload()
-                    self._take_on_due_sites()
+                    self._take_on_due_sites(early=False)
                     deliver(self.store, self.config)
-                crawled |= bool(self._starts and self._follow())
+                for attempt in self._follow():
+                    crawled = True
+                    self.report(f"{attempt.id}: {attempt.error or 'crawled'}")
                 if crawled and (not self._starts or time.monotonic() - kept_at > UPKEEP_SECONDS):
                     crawled, kept_at = False, time.monotonic()
                     self._upkeep()
@@ -68,49 +72,53 @@ class Dispatcher:
         except LeadscrawlError as error:
             logger.error("%s The settings from before stay in use.", error)
 
-    def _take_on_due_sites(self) -> None:
-        claimed = held_leases(self.store)
-        for site in due_sites(self.store, self.config):
+    def _take_on_due_sites(self, *, early: bool) -> None:
+        due = due_sites(self.store, self.config, early=early)
+        claimed = held_leases(self.store, map(claim_name, due))
+        for site, last in due.items():
             # An earlier run that is still at work sees its own sites through.
             if site not in self._starts and claim_name(site) not in claimed:
-                self._before[site] = self.store.get(Attempt, site)
+                self._open_attempt(site, last)
                 self._start(site)
 
+    def _open_attempt(self, site: str, last: Attempt | None) -> None:
+        """The interval counts from now, however long the site then waits for its turn."""
+        attempt = Attempt(id=site, started_at=clock.now())
+        if last is None:
+            self.store.create(attempt)
+        elif last.finished_at:
+            self.store.swap(last, attempt)
+
     def _start(self, site: str) -> None:
-        self.crew.assign(site, self.config)
+        self.crew.assign(site)
         self._starts[site] += 1
 
     def _follow(self) -> list[Attempt]:
         # In this order, a job that ends meanwhile cannot look as if it had died.
-        waiting = {site for site in self._starts if self.crew.may_have(site)}
-        claimed = held_leases(self.store)
-        due = set(due_sites(self.store, self.config))
+        sites = list(self._starts)
+        waiting = {site for site in sites if self.crew.may_have(site)}
+        claimed = held_leases(self.store, map(claim_name, sites))
         ended = []
-        for site in [site for site in self._starts if claim_name(site) not in claimed]:
-            attempt = self.store.get(Attempt, site)
-            has_begun = attempt != self._before[site]
-            if site in waiting and not (has_begun and self.crew.ends_in_store):
+        for attempt in list(self.store.scan(Attempt, [In("id", sites)])):
+            site = attempt.id
+            if attempt.finished_at:
+                ended.append(attempt)
+            elif site in waiting or claim_name(site) in claimed:
                 continue
-            if site in due and self._starts[site] < MAX_STARTS:
-                self._before[site] = attempt
-                self._start(site)
-                continue
-            if site in due:
-                attempt = self._give_up(site)
-            del self._starts[site], self._before[site]
-            ended += (
-                [attempt] if attempt and attempt.finished_at and (has_begun or site in due) else []
-            )
+            elif site in self.config.all_sites and is_due(self.config, site, attempt, clock.now()):
+                if self._starts[site] < MAX_STARTS:
+                    self._start(site)
+                    continue
+                ended.append(self._give_up(attempt))
+            del self._starts[site]
         return ended
 
-    def _give_up(self, site: str) -> Attempt:
-        error = (
-            f"The crawl of {site} died {MAX_STARTS} times. See why with: leadscrawl -v crawl {site}"
-        )
-        attempt = Attempt(id=site, started_at=clock.now(), finished_at=clock.now(), error=error)
-        self.store.put([attempt])
-        self.report(error)
-        return attempt
+    def _give_up(self, attempt: Attempt) -> Attempt:
+        site = attempt.id
+        error = f"Its crawl died {MAX_STARTS} times. See why with: leadscrawl -v crawl {site}"
+        failed = replace(attempt, finished_at=clock.now(), error=error)
+        self.store.put([failed])
+        return failed
 
     def _upkeep(self) -> None:
         for line in upkeep(self.store, self.config):

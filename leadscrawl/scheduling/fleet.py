@@ -4,18 +4,15 @@ The queue only carries hints. What is due, who has it and how it ended are in th
 may be lost or delivered twice without harm.
 """
 
-import logging
 import os
 import time
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from leadscrawl.config.project import Config, load_config
+from leadscrawl.config.project import Config
 from leadscrawl.errors import InputError, LeadscrawlError, MissingExtraError
-from leadscrawl.scheduling.job import start_job
-from leadscrawl.text import printable
+from leadscrawl.scheduling.crews import Jobs
 
-logger = logging.getLogger(__name__)
 T = TypeVar("T")
 
 BROKER_VARIABLE = "LEADSCRAWL_BROKER"
@@ -45,46 +42,52 @@ def celery_app(config: Config) -> Any:
         worker_prefetch_multiplier=1,
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
+        worker_redirect_stdouts=False,
     )
     return app
 
 
-def work(config: Config, at_once: int) -> None:
+def work(config: Config, jobs: Jobs, at_once: int) -> None:
     """Crawl the sites that the queue names, until the process is told to stop."""
     app = celery_app(config)
+    from celery import signals
 
     def crawl_site(site: str) -> None:
-        output, _ = start_job(str(site), load_config(store=config.store.url)).communicate()
-        if output.strip():
-            logger.warning("%s", printable(output.rstrip()))
+        jobs.run(str(site))
 
     app.task(name=TASK)(crawl_site)
+    # Left alone, Celery would wait for crawls that may take hours.
+    signals.worker_shutting_down.connect(lambda **_: jobs.stop(), weak=False)
     # Threads, because each job is a process already.
     options = ["--pool=threads", f"--concurrency={at_once}", f"--hostname={os.getpid()}@%h"]
     app.worker_main(["--quiet", "worker", *options, "--without-gossip", "--without-mingle"])
 
 
 class FleetCrew:
-    ends_in_store = True
-
     def __init__(self, config: Config) -> None:
         self._app = celery_app(config)
-        self._queued_at = time.monotonic()  # when the queue was last seen with a task in it
+        self._sent = 0
+        self._places: dict[str, int] = {}  # how many tasks had been sent with each site's
+        self._queued_at: dict[str, float] = {}  # when each was last seen in the queue
         self._checked_at = 0.0
         if not self._ask(lambda: self._app.control.ping(timeout=_PING_SECONDS, limit=1)):
             raise InputError("No worker answers. Start one with 'leadscrawl worker'.")
 
-    def assign(self, site: str, config: Config) -> None:
+    def assign(self, site: str) -> None:
         self._ask(lambda: self._app.send_task(TASK, args=[site]))
-        self._queued_at = time.monotonic()
+        self._sent += 1
+        self._places[site], self._queued_at[site] = self._sent, time.monotonic()
 
     def may_have(self, site: str) -> bool:
         now = time.monotonic()
         if now - self._checked_at > 1:
+            taken = self._sent - self._ask(self._queue_length)  # first in, first out
+            self._queued_at |= {name: now for name, n in self._places.items() if n > taken}
             self._checked_at = now
-            if self._ask(self._queue_length):
-                self._queued_at = now
-        return now - self._queued_at < START_SECONDS
+        return now - self._queued_at[site] < START_SECONDS
+
+    def join(self) -> None:
+        """Workers report in their own logs."""
 
     def close(self) -> None:
         self._app.close()

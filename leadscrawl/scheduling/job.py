@@ -1,19 +1,18 @@
 """The unit of work: one site's crawl, if it is due and nobody else has it."""
 
-import os
-import subprocess
-import sys
 import time
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from leadscrawl import clock
-from leadscrawl.config.project import STORE_VARIABLE, Config
-from leadscrawl.errors import BusyError, InputError, LeadscrawlError
-from leadscrawl.jobs.leases import SiteLease
+from leadscrawl.config.project import Config
+from leadscrawl.errors import BusyError, InputError, LeadscrawlError, StoreError
+from leadscrawl.jobs.leases import SiteLease, held_leases
 from leadscrawl.jobs.schedule import is_due
-from leadscrawl.records.state import Attempt
+from leadscrawl.jobs.turns import PATIENCE_SECONDS
+from leadscrawl.records.state import Attempt, Lease
 from leadscrawl.store.interface import Store
+from leadscrawl.store.query import Is
 from leadscrawl.urls import site_name
 
 if TYPE_CHECKING:
@@ -25,52 +24,51 @@ def claim_name(site: str) -> str:
     return f"the crawl of {site}"
 
 
-def start_job(site: str, config: Config, *, own_session: bool = False) -> "subprocess.Popen[str]":
-    """In a process of its own: Scrapy runs once in each, and a crash then costs only this site.
-
-    With `own_session`, Ctrl-C reaches only the caller, who passes it on once.
-    """
-    return subprocess.Popen(
-        [sys.executable, "-m", "leadscrawl", "run", f"--only={site}"],
-        env=os.environ | {STORE_VARIABLE: config.store.url},
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-        errors="replace",
-        start_new_session=own_session,
-    )
-
-
 def crawl_if_due(store: Store, config: Config, given: str) -> "CrawlResult | None":
     site = given if given in config.all_sites else site_name(given)
     if site not in config.all_sites:
         raise InputError(f"The project has no site {site}. Add it to the project file.")
+    dead = store.get(Lease, claim_name(site))  # if it can be taken over below
     try:
         claim = SiteLease(store, claim_name(site))
     except BusyError:
         return None
     with claim:
-        last = store.get(Attempt, site)
-        if not is_due(config, site, last, clock.now()):
+        attempt, now = store.get(Attempt, site), clock.now()
+        if not is_due(config, site, attempt, now):
             return None
-        attempt = Attempt(id=site, started_at=clock.now())
-        store.put([attempt])
-        if last and last.finished_at is None:
-            time.sleep(config.crawl_settings(site).delay)  # since the dead crawl's last request
+        if (
+            not attempt
+            or attempt.finished_at
+            or now - attempt.started_at > config.timing(site).every
+        ):
+            attempt = Attempt(id=site, started_at=now)
+            store.put([attempt])
+        _wait_until_free(store, site, dead)
+        time.sleep(config.crawl_settings(site).delay)  # since an earlier crawl's last request
         result = _crawl(config, site)
-        if not result.interrupted:
+        # A crawl that lost its store is no fault of the site's, and stays due.
+        if not (result.interrupted or isinstance(result.error, StoreError)):
             error = result.error and _message(result.error)
             store.put([replace(attempt, finished_at=clock.now(), error=error)])
         return result
+
+
+def _wait_until_free(store: Store, site: str, dead: Lease | None) -> None:
+    """A dead worker's lease on the site, under any name, may outlast its claim."""
+    left = store.scan(Lease, [Is("host", dead.host), Is("process", dead.process)]) if dead else ()
+    names = {site, *(lease.id for lease in left)} - {claim_name(site)}
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while held_leases(store, names) and time.monotonic() < deadline:
+        time.sleep(1)
 
 
 def _crawl(config: Config, site: str) -> "CrawlResult":
     from leadscrawl.crawling.runner import crawl_sites
 
     minutes = config.crawl_settings(site).max_minutes
-    if left := config.timing(site).time_left(clock.now()):
-        minutes = min(minutes, left.total_seconds() / 60)
+    if (left := config.timing(site).time_left(clock.now())) is not None:
+        minutes = min(minutes, max(left.total_seconds(), 1) / 60)
     (result,) = crawl_sites([config.all_sites[site].url], config, {"max_minutes": minutes})
     return result
 

@@ -2,7 +2,7 @@
 
 import json
 import signal
-from contextlib import closing
+from contextlib import closing, suppress
 from importlib.resources import files
 from typing import Annotated
 
@@ -51,21 +51,26 @@ def run(
 ) -> None:
     """Crawl the project's sites that are due, then retrain, rank, prune and alert."""
     from leadscrawl.config.project import load_config, project_path
-    from leadscrawl.scheduling.crews import LocalCrew
+    from leadscrawl.scheduling.crews import Jobs, LocalCrew
     from leadscrawl.scheduling.dispatch import Dispatcher
     from leadscrawl.scheduling.fleet import FleetCrew
 
     if not load_config().all_sites:
         raise InputError(f"{project_path()} names no site. Start one with: leadscrawl init SITE")
+    if only and (forever or fleet):
+        raise InputError("--only crawls one site here and now. Leave out --forever and --fleet.")
     if only:
         raise typer.Exit(_run_one(only, store))
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with opened(store, create=True) as (records, config):
-        crew = FleetCrew(config) if fleet else LocalCrew(config.schedule.at_once, note)
+        jobs = Jobs(config.store.url, note)
+        crew = FleetCrew(config) if fleet else LocalCrew(jobs, config.schedule.at_once)
         with closing(crew):
             dispatcher = Dispatcher(records, config, crew, note)
             if forever:
-                dispatcher.run_forever()
+                with suppress(KeyboardInterrupt):  # the usual way for a service to end
+                    dispatcher.run_forever()
+                return
             attempts = dispatcher.run_once()
     failed = [attempt for attempt in attempts if attempt.error]
     note(f"Crawled {len(attempts)} of {len(config.all_sites)} sites; {len(failed)} failed.")
@@ -95,8 +100,10 @@ def worker(
     store: StoreOption = None,
 ) -> None:
     """Crawl the sites that 'run --fleet' hands out."""
-    from leadscrawl.config.project import load_config
+    from leadscrawl.scheduling.crews import Jobs
     from leadscrawl.scheduling.fleet import work
 
-    config = load_config(store=store)
-    work(config, at_once or config.schedule.at_once)
+    # Opened to be sure of it, and to deliver the records that wait on this machine.
+    with opened(store, create=True) as (records, config):
+        note(f"Working for the store {records.location}")
+    work(config, Jobs(config.store.url, note), at_once or config.schedule.at_once)

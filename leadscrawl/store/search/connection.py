@@ -1,32 +1,37 @@
 """Reach the search server, wait for it when it is away, and explain its refusals."""
 
 import logging
-import os
 import time
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeVar
-from urllib.parse import parse_qs, unquote, urlsplit
 
 from elastic_transport import HttpHeaders, TlsError, TransportError, Urllib3HttpNode
 from elasticsearch import ApiError, Elasticsearch, UnsupportedProductError
 
 from leadscrawl.config.storage import StoreSettings
-from leadscrawl.errors import InputError, StoreError
+from leadscrawl.errors import StoreError
+from leadscrawl.store.search.address import (
+    CERTIFICATE_TROUBLE,
+    CREDENTIALS_MEND,
+    address_of,
+    index_prefix,
+)
 
 logger = logging.getLogger(__name__)
 T = TypeVar("T")
 
-API_KEY_VARIABLE = "LEADSCRAWL_STORE_API_KEY"
-USER_VARIABLE = "LEADSCRAWL_STORE_USER"
-PASSWORD_VARIABLE = "LEADSCRAWL_STORE_PASSWORD"
 PASSING_STATUSES = frozenset({429, 502, 503, 504})
 REQUEST_SECONDS = 120
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.1, 5.0
+_OPENSEARCH_MEND = "For OpenSearch, start the URL with opensearch+."
 
 
 class AwayError(StoreError):
     """The server does not answer, or asks for time."""
+
+
+class TooLargeError(StoreError):
+    """The server, or a proxy before it, takes no request of this size."""
 
 
 class _OpenSearchNode(Urllib3HttpNode):
@@ -43,33 +48,25 @@ class _OpenSearchNode(Urllib3HttpNode):
 
 class Connection:
     def __init__(self, settings: StoreSettings) -> None:
-        parts = urlsplit(settings.url.removeprefix("opensearch+"))
-        address = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path.rstrip('/')}"
         is_opensearch = settings.url.startswith("opensearch+")
-        self.location = "opensearch+" * is_opensearch + address
-        self.prefix = parse_qs(parts.query).get("prefix", [settings.prefix])[0]
+        address = address_of(settings.url.removeprefix("opensearch+"), settings)
+        self.location = "opensearch+" * is_opensearch + address.url
+        self.prefix = index_prefix(settings)
         self.patience = settings.wait_seconds
         self._gave_up = False
         options: dict[str, Any] = {"node_class": _OpenSearchNode} if is_opensearch else {}
-        if settings.ca_certs:
-            if not Path(settings.ca_certs).exists():
-                raise InputError(f"There is no file {settings.ca_certs}. Mend store.ca_certs.")
-            options["ca_certs"] = settings.ca_certs
-        try:
-            port = parts.port or (443 if parts.scheme == "https" else 80)
-            host = f"[{parts.hostname}]" if ":" in (parts.hostname or "") else parts.hostname
-            self.client = Elasticsearch(
-                f"{parts.scheme}://{host or ''}:{port}{parts.path}",
-                request_timeout=REQUEST_SECONDS,
-                max_retries=0,
-                **options,
-                **credentials(parts.username, parts.password),
-            )
-        except ValueError:
-            raise InputError(
-                f"The store {self.location} is no usable URL. Write it like https://host:9200; "
-                "store.ca_certs needs https."
-            ) from None
+        if address.ca_certs:
+            options["ca_certs"] = address.ca_certs
+        self.client = Elasticsearch(
+            address.url,
+            headers=address.headers,
+            request_timeout=REQUEST_SECONDS,
+            max_retries=0,
+            **options,
+        )
+        # Under Scrapy's DEBUG level, the client would log each request with its whole body.
+        for name in ("elastic_transport", "urllib3.connectionpool"):
+            logging.getLogger(name).setLevel(logging.ERROR)
 
     def call(self, request: Callable[[Elasticsearch], T], patience: float | None = None) -> T:
         """Try again while the server is away. Once that has failed, only try once."""
@@ -89,6 +86,8 @@ class Connection:
                 time.sleep(pause)
                 pause = min(2 * pause, _LONGEST_PAUSE)
             else:
+                if warned:
+                    logger.warning("The store %s answers again.", self.location)
                 self._gave_up = False
                 return result
 
@@ -97,10 +96,7 @@ class Connection:
         try:
             return request(self.client)
         except TlsError as error:
-            raise StoreError(
-                f"{store} has a certificate that cannot be checked, or does not speak https. "
-                "Name its certificate authority's file in store.ca_certs."
-            ) from error
+            raise StoreError(f"{store} {CERTIFICATE_TROUBLE}") from error
         except TransportError as error:
             raise AwayError(f"{store} does not answer. Check that the server runs.") from error
         except UnsupportedProductError as error:
@@ -108,26 +104,15 @@ class Connection:
         except ApiError as error:
             if error.status_code in PASSING_STATUSES:
                 raise AwayError(f"{store} is busy or starting ({error.message}).") from error
-            raise StoreError(f"{store} {refusal(error.status_code, str(error))}") from error
-
-
-_OPENSEARCH_MEND = "For OpenSearch, start the URL with opensearch+."
+            failure = TooLargeError if error.status_code == 413 else StoreError
+            raise failure(f"{store} {refusal(error.status_code, str(error))}") from error
 
 
 def refusal(status: int, reason: str) -> str:
     if status in (401, 403):
         return (
-            f"refuses these credentials or this request (status {status}). Set {API_KEY_VARIABLE}, "
-            f"or {USER_VARIABLE} and {PASSWORD_VARIABLE}, for a user with rights on its indices."
+            f"refuses these credentials or this request (status {status}). {CREDENTIALS_MEND}, "
+            "for a user with rights on its indices."
         )
     mend = _OPENSEARCH_MEND if status == 406 else "See the server's log."
     return f"refused a request: {reason[:300]}. {mend}"
-
-
-def credentials(user: str | None = None, password: str | None = None) -> dict[str, Any]:
-    """From the environment, or else those of a URL."""
-    if key := os.environ.get(API_KEY_VARIABLE):
-        return {"api_key": key.strip()}
-    user = os.environ.get(USER_VARIABLE) or unquote(user or "")
-    password = os.environ.get(PASSWORD_VARIABLE) or unquote(password or "")
-    return {"basic_auth": (user, password)} if user else {}

@@ -4,15 +4,21 @@ import json
 import logging
 import threading
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
 from elasticsearch import Elasticsearch
 
 from leadscrawl.errors import StoreError
-from leadscrawl.store.search.connection import PASSING_STATUSES, AwayError, Connection, refusal
-from leadscrawl.store.search.spool import Spool
+from leadscrawl.store.search.connection import (
+    PASSING_STATUSES,
+    AwayError,
+    Connection,
+    TooLargeError,
+    refusal,
+)
+from leadscrawl.store.search.spool import Item, Spool, joined
 
 logger = logging.getLogger(__name__)
 
@@ -20,29 +26,28 @@ BULK_BYTES = 5 * 2**20  # of one request
 MAX_WAITING_BYTES = 256 * 2**20  # past this, writers wait for the server
 BRIEF_PATIENCE = 2.0  # seconds that a writer waits before it leaves its batch on disk
 
-Item = tuple[bytes, bytes]  # an action line and its document
-_line = json.JSONEncoder(separators=(",", ":")).encode
+_BULK_ANSWER = "items.*.status,items.*.error"
 
 
 class Delivery:
     def __init__(self, connection: Connection, spool: Spool) -> None:
         self._connection, self._spool = connection, spool
         self._spooling, self._sending = threading.Lock(), threading.Lock()
+        self._unsent: list[list[Item]] = []  # what is left of the oldest batch
         self._next_try = 0.0
         self._delayed = bool(spool.waiting)
         self.rejected = 0
 
     def send(self, documents: Iterable[tuple[str, dict[str, Any]]]) -> None:
         """Each is an alias and a document. Returns once they are safe, on the server or on disk."""
-        lines = [
-            _line(part).encode()
+        items = [
+            (_line({"index": {"_index": alias, "_id": document["id"]}}), _line(document))
             for alias, document in documents
-            for part in ({"index": {"_index": alias, "_id": document["id"]}}, document)
         ]
-        if not lines:
+        if not items:
             return
         with self._spooling:
-            self._spool.add(lines)
+            self._spool.add(items, durably=self._delayed)
         if self._spool.size > MAX_WAITING_BYTES:
             self.flush()
         elif time.monotonic() >= self._next_try:
@@ -78,18 +83,34 @@ class Delivery:
     def _deliver(self, patience: float | None) -> None:
         with self._sending:
             while self._spool.waiting:
-                lines = self._spool.waiting[0].read_bytes().split(b"\n")
-                for items in _requests(zip(lines[::2], lines[1::2], strict=True)):
-                    self._connection.call(partial(self._bulk, items), patience)
+                self._unsent = self._unsent or _requests(self._spool.oldest())
+                while self._unsent:
+                    self._send(self._unsent.pop(), patience)
                 with self._spooling:
                     self._spool.done()
             if self._delayed:
                 logger.warning("The records that waited on disk have reached the store.")
                 self._delayed = False
 
+    def _send(self, items: list[Item], patience: float | None) -> None:
+        try:
+            self._connection.call(partial(self._bulk, items), patience)
+        except TooLargeError:
+            if half := len(items) // 2:
+                self._unsent += [items[half:], items[:half]]
+            else:
+                self._reject(items[0], "it is larger than the server or its proxy allows")
+        except BaseException:
+            self._unsent.append(items)
+            raise
+
+    def _reject(self, item: Item, reason: object) -> None:
+        self._spool.reject(item, reason)
+        self.rejected += 1
+
     def _bulk(self, items: list[Item], client: Elasticsearch) -> None:
         """Leaves in `items` only those that are to be tried again."""
-        body: Any = b"".join(action + b"\n" + document + b"\n" for action, document in items)
+        body: Any = joined(items)
         answer = client.bulk(operations=body, require_alias=True, filter_path=_BULK_ANSWER)
         again: list[Item] = []
         for item, entry in zip(items, answer["items"], strict=True):
@@ -100,24 +121,25 @@ class Delivery:
                 reason = refusal(status, json.dumps(error))
                 raise StoreError(f"The store {self._connection.location} {reason}")
             elif error:
-                self._spool.reject(*item, error)
-                self.rejected += 1
+                self._reject(item, error)
         items[:] = again
         if again:
             raise AwayError(f"The store {self._connection.location} is too busy or too full.")
 
 
-_BULK_ANSWER = "items.*.status,items.*.error"
+def _line(value: object) -> bytes:
+    return json.dumps(value, separators=(",", ":")).encode()
 
 
-def _requests(items: Iterable[Item]) -> Iterator[list[Item]]:
-    # Of two writes to one id only the last counts, even if the first had to be tried again.
-    request: list[Item] = []
+def _requests(items: Iterable[Item]) -> list[list[Item]]:
+    """The first one last."""
+    requests: list[list[Item]] = []
     size = 0
+    # Of two writes to one id only the last counts, even if the first had to be tried again.
     for item in dict(items).items():
-        if request and size + len(item[1]) > BULK_BYTES:
-            yield request
-            request, size = [], 0
-        request.append(item)
+        if not requests or size + len(item[1]) > BULK_BYTES:
+            requests.append([])
+            size = 0
+        requests[-1].append(item)
         size += len(item[1])
-    yield request
+    return requests[::-1]

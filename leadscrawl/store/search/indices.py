@@ -6,7 +6,7 @@ from functools import partial
 from elasticsearch import Elasticsearch
 
 from leadscrawl.config.storage import StoreSettings
-from leadscrawl.errors import InputError, StoreError
+from leadscrawl.errors import StoreError
 from leadscrawl.records import TABLES
 from leadscrawl.records.base import Record
 from leadscrawl.records.facts import Body, Snapshot
@@ -20,10 +20,6 @@ _GROWING = (Body, Snapshot, Visit, Page, Offer, Link)  # with the pages fetched
 
 
 def prepare(connection: Connection, settings: StoreSettings, *, create: bool) -> None:
-    if not re.fullmatch(r"[a-z0-9][a-z0-9_.-]{0,99}", connection.prefix):
-        raise InputError(
-            f"'{connection.prefix}' cannot start an index's name. Use small letters, digits, _ or -."
-        )
     aliases = [schema.alias(connection.prefix, kind) for kind in TABLES]
     mappings = connection.call(
         lambda client: client.indices.get_mapping(index=aliases, ignore_unavailable=True),
@@ -32,8 +28,8 @@ def prepare(connection: Connection, settings: StoreSettings, *, create: bool) ->
     formats = {entry["mappings"].get("_meta", {}).get("format") for entry in mappings.values()}
     if None in formats:
         raise StoreError(
-            f"{connection.location} has another program's indices under the prefix {connection.prefix}. "
-            "Choose another in store.prefix, or add ?prefix=NAME to the URL."
+            f"{connection.location} has another program's indices under the prefix "
+            f"{connection.prefix}. Choose another in store.prefix, or add ?prefix=NAME to the URL."
         )
     if formats and max(formats) > schema.FORMAT_VERSION:
         raise newer_format(connection.location, max(formats), schema.FORMAT_VERSION)

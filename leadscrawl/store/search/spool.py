@@ -1,6 +1,7 @@
 """Batches wait on disk until the server has them, so that neither side's death loses any."""
 
 import json
+import logging
 import os
 import shutil
 import time
@@ -13,7 +14,15 @@ from filelock import FileLock, Timeout
 
 from leadscrawl.errors import StoreError
 
-SUFFIX = ".v1.ndjson"  # the format: a bulk request's action and document lines
+logger = logging.getLogger(__name__)
+
+SUFFIX = ".v1.ndjson"  # the format: the body of a bulk request
+
+Item = tuple[bytes, bytes]  # an action line and its document
+
+
+def joined(items: Iterable[Item]) -> bytes:
+    return b"".join(action + b"\n" + document + b"\n" for action, document in items)
 
 
 def default_folder() -> Path:
@@ -38,7 +47,8 @@ class Spool:
                 for batch in sorted(folder.glob(f"*{SUFFIX}")):
                     self._enqueue(batch)
 
-    def add(self, lines: Iterable[bytes]) -> None:
+    def add(self, items: Iterable[Item], *, durably: bool) -> None:
+        """With `durably` it survives a power cut too, which is slow."""
         try:
             if self._own is None:
                 # Locked before it exists, so that no other process can adopt it.
@@ -50,11 +60,23 @@ class Spool:
             self._written += 1
             batch = self._own / f"{self._written:012}{SUFFIX}"
             partial = batch.with_suffix(".partial")
-            partial.write_bytes(b"\n".join(lines))
+            with partial.open("wb") as file:
+                file.write(joined(items))
+                if durably:
+                    file.flush()
+                    os.fsync(file.fileno())
             partial.rename(batch)
         except OSError as error:
             raise self._unwritable(error) from error
         self._enqueue(batch)
+
+    def oldest(self) -> list[Item]:
+        *lines, rest = self.waiting[0].read_bytes().split(b"\n")
+        if rest or len(lines) % 2 or not lines:  # by a power cut
+            kept = shutil.copy(self.waiting[0], self.root / f"damaged-{time.time_ns()}{SUFFIX}")
+            logger.warning("A batch of waiting records is incomplete. It is left in %s.", kept)
+            return []
+        return list(zip(lines[::2], lines[1::2], strict=True))
 
     def done(self) -> None:
         """The oldest batch was delivered."""
@@ -62,8 +84,9 @@ class Spool:
         self.size -= batch.stat().st_size
         batch.unlink()
 
-    def reject(self, action: bytes, document: bytes, reason: object) -> None:
-        entry = {"reason": reason, "action": json.loads(action), "document": json.loads(document)}
+    def reject(self, item: Item, reason: object) -> None:
+        action, document = map(json.loads, item)
+        entry = {"reason": reason, "action": action, "document": document}
         try:
             with self.rejects.open("a", encoding="utf-8") as rejects:
                 rejects.write(json.dumps(entry) + "\n")

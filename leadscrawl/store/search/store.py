@@ -1,6 +1,5 @@
 """The store interface over a search server."""
 
-import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
@@ -26,6 +25,7 @@ from leadscrawl.store.search.delivery import Delivery
 from leadscrawl.store.search.indices import prepare
 from leadscrawl.store.search.query import ids_in, query, sort
 from leadscrawl.store.search.spool import Spool, default_folder
+from leadscrawl.store.search.unseen import Unseen
 
 T = TypeVar("T")
 
@@ -43,16 +43,13 @@ class SearchStore(Store):
         self._delivery = Delivery(
             self._connection, Spool(folder / record_id(self.location, self.prefix))
         )
-        # Searches see writes only after a refresh. Another process may just have written.
-        self._unrefreshed = {kind.table for kind in TABLES}
-        self._written: set[type[Record]] = set()
-        self._refreshing = threading.Lock()
+        self._unseen = {kind: Unseen(kind) for kind in TABLES}
 
     def put(self, records: Iterable[Record]) -> None:
         listed = list(records)
         self._delivery.send((self._alias(type(r)), schema.to_document(r)) for r in listed)
-        for kind in {type(record) for record in listed}:
-            self._touch(kind)
+        for record in listed:
+            self._unseen[type(record)].add(record)
 
     def get(self, kind: type[R], id: str) -> R | None:
         return next(self.scan(kind, [Is("id", id)]), None)
@@ -99,9 +96,11 @@ class SearchStore(Store):
                 raise AwayError(f"The store {self.location} could not delete all that it should.")
             return int(answer["deleted"])
 
-        self._refresh(kind)
+        # A version that was replaced or deleted meanwhile is a conflict, and is left alone.
+        if self._unseen[kind].may_match(where):
+            self._refresh(kind)
         if deleted := self._call(request):
-            self._touch(kind)
+            self._unseen[kind].add(None)
         return deleted
 
     def aggregate(
@@ -117,7 +116,7 @@ class SearchStore(Store):
         try:
             self._delivery.close()
             # So that the next command, wherever it runs, sees these writes at once.
-            if aliases := [self._alias(k) for k in self._written if k.table in self._unrefreshed]:
+            if aliases := [self._alias(k) for k, u in self._unseen.items() if u.own and u.any]:
                 with suppress(StoreError):
                     self._connection.call(lambda client: client.indices.refresh(index=aliases), 0)
         finally:
@@ -130,21 +129,13 @@ class SearchStore(Store):
         self._delivery.flush()
         return self._connection.call(request)
 
-    def _touch(self, kind: type[Record]) -> None:
-        with self._refreshing:
-            self._unrefreshed.add(kind.table)
-            self._written.add(kind)
-
     def _refresh(self, kind: type[Record]) -> None:
         def request(client: Elasticsearch) -> None:
             # A user who may only read may not refresh, and has written nothing.
-            refused = () if kind in self._written else (403,)
+            refused = () if self._unseen[kind].own else (403,)
             client.options(ignore_status=refused).indices.refresh(index=self._alias(kind))
 
-        with self._refreshing:
-            if kind.table in self._unrefreshed:
-                self._call(request)
-                self._unrefreshed.discard(kind.table)
+        self._unseen[kind].show(lambda: self._call(request))
 
     def _write_if(self, record: Record, **condition: Any) -> bool:
         answer = self._call(
@@ -156,12 +147,14 @@ class SearchStore(Store):
                 **condition,
             )
         )
-        self._touch(type(record))
+        self._unseen[type(record)].add(record)
         return answer.meta.status != 409
 
     def _by_ids(self, kind: type[Record], ids: list[str]) -> Iterator[dict[str, Any]]:
         def request(batch: list[str], client: Elasticsearch) -> list[dict[str, Any]]:
-            found: list[dict[str, Any]] = client.mget(index=self._alias(kind), ids=batch)["docs"]
+            found: list[dict[str, Any]] = client.mget(
+                index=self._alias(kind), ids=batch, source_excludes=[schema.TERMS_FIELD]
+            )["docs"]
             if error := next((hit["error"] for hit in found if "error" in hit), None):
                 raise AwayError(f"The store {self.location} cannot be read ({error['type']}).")
             return [hit for hit in found if hit["found"]]

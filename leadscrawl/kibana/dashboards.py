@@ -1,0 +1,248 @@
+"""The shipped dashboards. The first three are D5.4's figures 8 to 10."""
+
+from leadscrawl.kibana.panels import Dashboard, Each, Figure, Panel, Top
+from leadscrawl.records.answers import Change, Listed
+from leadscrawl.records.base import Record
+from leadscrawl.records.facts import Run
+from leadscrawl.records.ranks import Rank
+from leadscrawl.records.readings import Link, Mention, Offer, Page, Visit
+
+# Each data view's time field. Products and links are as they stand now, whatever the period.
+VIEWS: dict[type[Record], str | None] = {
+    Offer: "fetched_at",
+    Listed: None,
+    Change: "time",
+    Mention: "time",
+    Page: "fetched_at",
+    Link: None,
+    Rank: "day",
+    Run: "started_at",
+    Visit: "fetched_at",
+}
+
+_DAY, _WEEK = Each("Day", "d"), Each("Week", "w")
+_SITE, _SITES = Top("Site", ("site",)), Top("Site", ("site",), 200)
+_CURRENCY, _KEYWORD = Top("Currency", ("currency",), 5), Top("Keyword", ("keyword",), 10)
+_RANGE = (Figure("Lowest", "min", "price"), Figure("Highest", "max", "price"))
+_SENTIMENT = Figure("Sentiment", "average", "sentiment")
+_MENTIONS, _LINKS = Figure("Mentions", "count"), Figure("Links", "count")
+_PRODUCTS, _CHANGES = Figure("Products", "count"), Figure("Changes", "count")
+_OF_PRODUCTS = {"name": "Product", "brand": "Brand", "site": "Shop", "country": "Country"}
+_LISTED, _IN_CONTENT = "gone: false", "navigation: false"
+
+# Prices are always grouped by currency, so that no figure mixes two.
+_PRICES = Dashboard(
+    "prices",
+    "Price evolution",
+    "The lowest and highest price of products over time.",
+    _OF_PRODUCTS | {"currency": "Currency"},
+    (
+        Panel(
+            "Price of each product",
+            "line",
+            Offer,
+            (_DAY, Top("Product", ("name", "site", "currency"))),
+            _RANGE,
+            "price: *",
+            wide=True,
+        ),
+        Panel(
+            "Price range of each shop",
+            "line",
+            Offer,
+            (_DAY, Top("Shop", ("site", "currency"))),
+            _RANGE,
+            "price: *",
+        ),
+        Panel(
+            "Prices in the period",
+            "table",
+            Offer,
+            (_SITES, _CURRENCY),
+            (*_RANGE, Figure("Mean", "average", "price"), Figure("Offers", "count")),
+            "price: *",
+        ),
+        Panel(
+            "Price changes",
+            "table",
+            Change,
+            (Top("Product", ("name", "site"), 100),),
+            (_CHANGES, Figure("Lowest change, %", "min", "percent")),
+            "change: price_changed",
+            wide=True,
+        ),
+    ),
+)
+
+_DISSEMINATION = Dashboard(
+    "dissemination",
+    "Product dissemination",
+    "How many products each shop offers, country by country.",
+    _OF_PRODUCTS,
+    (
+        Panel(
+            "Products seen each day",
+            "line",
+            Offer,
+            (_DAY, _SITE),
+            (Figure("Products", "unique_count", "product"),),
+            wide=True,
+        ),
+        Panel(
+            "Listed now, by country",
+            "bar_horizontal_stacked",
+            Listed,
+            (Top("Country", ("country",)), _SITE),
+            (_PRODUCTS,),
+            _LISTED,
+        ),
+        Panel(
+            "Listed now, by brand",
+            "treemap",
+            Listed,
+            (Top("Brand", ("brand",)), _SITE),
+            (_PRODUCTS,),
+            _LISTED,
+        ),
+        Panel(
+            "Changes each day",
+            "bar_stacked",
+            Change,
+            (_DAY, Top("Change", ("change",))),
+            (_CHANGES,),
+            wide=True,
+        ),
+    ),
+)
+
+_RECEPTION = Dashboard(
+    "mentions",
+    "Mentions and sentiment",
+    "How often, how kindly and in which words each site mentions the watched keywords.",
+    {
+        "keyword": "Keyword",
+        "language": "Language",
+        "site": "Site",
+        "country": "Country",
+        "part": "Part of the page",
+        "relevance": "Relevance",
+    },
+    (
+        Panel("Mentions each week", "bar_stacked", Mention, (_WEEK, _KEYWORD), (_MENTIONS,)),
+        Panel("Sentiment each week", "line", Mention, (_WEEK, _KEYWORD), (_SENTIMENT,)),
+        Panel(
+            "Each site, week by week",
+            "table",
+            Mention,
+            (_WEEK, Top("Site", ("site",), 50), _KEYWORD),
+            (_MENTIONS, _SENTIMENT),
+            wide=True,
+        ),
+        Panel("Share of voice", "pie", Mention, (Top("Keyword", ("keyword",), 100),), (_MENTIONS,)),
+        Panel(
+            "Describing words",
+            "table",
+            Mention,
+            (_KEYWORD, Top("Word", ("descriptors",))),
+            (_MENTIONS, _SENTIMENT),
+        ),
+    ),
+    since="now-90d/d",
+)
+
+_PATHS = Dashboard(
+    "paths",
+    "Access paths",
+    "The links that lead to a site or a page, without those in menus, headers and footers.",
+    {
+        "target_site": "To site",
+        "target": "To page",
+        "site": "From site",
+        "category": "From kind of site",
+        "language": "From language",
+    },
+    (
+        Panel(
+            "From site to site",
+            "table",
+            Link,
+            (Top("To", ("target_site",), 50), Top("From", ("site",), 50)),
+            (_LINKS, Figure("Pages", "unique_count", "url"), _SENTIMENT),
+            _IN_CONTENT,
+            wide=True,
+        ),
+        Panel(
+            "Where links come from",
+            "treemap",
+            Link,
+            (Top("Kind of site", ("category",)), _SITE),
+            (_LINKS,),
+            _IN_CONTENT,
+        ),
+        Panel(
+            "Most linked pages",
+            "table",
+            Link,
+            (Top("Page", ("target",), 100),),
+            (_LINKS, _SENTIMENT),
+            _IN_CONTENT,
+        ),
+    ),
+)
+
+_HEALTH = Dashboard(
+    "health",
+    "Crawl health",
+    "Each site's yield, blocks and errors, run by run.",
+    {"site": "Site", "country": "Country"},
+    (
+        Panel(
+            "Newest run of each site",
+            "table",
+            Run,
+            (Top("Site", ("site",), 1000),),
+            (
+                Figure("Outcome", "last_value", "outcome"),
+                Figure("Pages", "last_value", "pages"),
+                Figure("Products", "last_value", "products"),
+                Figure("Articles", "last_value", "articles"),
+                Figure("Blocked", "last_value", "blocked"),
+                Figure("Errors", "last_value", "errors"),
+            ),
+            "finished_at: *",
+            wide=True,
+        ),
+        Panel(
+            "Products of each run",
+            "line",
+            Run,
+            (_DAY, _SITE),
+            (Figure("Products", "max", "products"),),
+            "finished_at: *",
+        ),
+        Panel(
+            "Products with a price",
+            "line",
+            Run,
+            (_DAY, _SITE),
+            (Figure("With a price", "min", "price_rate", percent=True),),
+            "price_rate: *",
+        ),
+        Panel(
+            "Blocks and errors",
+            "bar_stacked",
+            Run,
+            (_DAY,),
+            (Figure("Blocked", "sum", "blocked"), Figure("Errors", "sum", "errors")),
+        ),
+        Panel(
+            "Kinds of page",
+            "bar_stacked",
+            Visit,
+            (_DAY, Top("Kind", ("kind",))),
+            (Figure("Answers", "count"),),
+        ),
+    ),
+)
+
+DASHBOARDS = (_PRICES, _DISSEMINATION, _RECEPTION, _PATHS, _HEALTH)
