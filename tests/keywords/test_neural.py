@@ -3,7 +3,9 @@
 import numpy as np
 import pytest
 
+from leadscrawl.config.analysis import AnalysisSettings
 from leadscrawl.errors import InputError
+from leadscrawl.keywords.sentiment.loading import LazyJudge
 from leadscrawl.keywords.sentiment.statements import Statement
 from tests.needs import require
 
@@ -66,14 +68,16 @@ def test_shipped_updates_fit_their_own_encoder_only_and_know_the_target(tiny):
     updated = plain | {f"{weight}.up": np.eye(32, 2), f"{weight}.down": np.ones((2, 32))}
     other = updated | {"fingerprint": plain["fingerprint"] + 1}
     asked = [Statement.about("zorp but blarg", target, "de") for target in ("zorp", "blarg")]
-    before, after, untouched = (EncoderJudge(folder, s, None) for s in (plain, updated, other))
+    builtin = LazyJudge(AnalysisSettings()).load()
+    before, after, untouched = (EncoderJudge(folder, s, builtin) for s in (plain, updated, other))
     assert not np.allclose(*before.vectors(asked))
     assert not np.allclose(before.vectors(asked), after.vectors(asked))
     assert np.allclose(before.vectors(asked), untouched.vectors(asked))
-    assert [j and j.label for j in after.judge([asked[0], Statement("a", None, "sw")])] == [
-        "positive",
-        None,
-    ]
+    plain, blamed, unknown = after.judge(
+        [asked[0], Statement("sehr schlecht", None, "de"), Statement("a", None, "sw")]
+    )
+    assert (plain.label, unknown) == ("positive", None)
+    assert blamed.score < plain.score  # the built-in model has its say
 
 
 @pytest.mark.parametrize(

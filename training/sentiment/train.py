@@ -85,7 +85,9 @@ def main():
     else:
         adapted = train_neural(news)
         write_arrays(NEURAL_FILE, adapted.arrays())
-        print(f"neural: {macro_f1(held, adapted.judge(statements)):.3f}")
+        print(
+            f"neural, without the built-in model: {macro_f1(held, adapted.judge(statements)):.3f}"
+        )
         words = judged_words(adapted, news)
     arrays = train_builtin(news, words)
     write_arrays(BUILTIN_FILE, arrays)

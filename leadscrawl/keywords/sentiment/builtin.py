@@ -8,7 +8,7 @@ import numpy as np
 from leadscrawl.keywords.sentiment.arrays import Arrays, softmax, unpacked
 from leadscrawl.keywords.sentiment.features import WordPolarities, word_features
 from leadscrawl.keywords.sentiment.opinions import Opinions, has_word_lists
-from leadscrawl.keywords.sentiment.statements import Judgement, Statement
+from leadscrawl.keywords.sentiment.statements import POLARITIES, Judgement, Statement
 
 MIN_VALENCE = 0.2  # a lone word of opinion passes it from the next clause, but not past a "but"
 VALENCE_SLOPE = 3.0  # so that one word of opinion gives a score of about 0.8
@@ -46,16 +46,20 @@ class BuiltinJudge:
         shipped = {f"shipped {n}": float(logit) for n, logit in enumerate(logits - logits.mean())}
         return word_features(opinions) | shipped
 
+    def logits(self, statement: Statement) -> Any:
+        """Of the shipped model. Zeros in a language that it cannot judge."""
+        if statement.language is None or not has_word_lists(statement.language):
+            return np.zeros(len(POLARITIES))
+        return self._logits(Opinions(statement, statement.language), statement.language)
+
     def _judge(self, statement: Statement) -> Judgement | None:
-        language = statement.language
-        if self._trained and language in self._trained_languages:
+        if self._trained and statement.language in self._trained_languages:
             return Judgement.of(softmax(self._trained.logits(self.features(statement))))
-        if language is None or not has_word_lists(language):
+        if not has_word_lists(statement.language):
             return None
-        opinions = Opinions(statement, language)
-        if not opinions.tokens.words:
+        if not statement.text.strip():
             return Judgement("neutral", 0.0)
-        return Judgement.of(softmax(self._logits(opinions, language)))
+        return Judgement.of(softmax(self.logits(statement)))
 
     def _logits(self, opinions: Opinions, language: str | None) -> Any:
         valence = opinions.valence

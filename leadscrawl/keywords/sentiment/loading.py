@@ -56,7 +56,8 @@ def _load(model: str, pairs: bool, _version: str) -> Judge:
         _require_extra()
         from leadscrawl.keywords.sentiment.neural import load_neural
 
-        return load_neural(base, read_arrays(NEURAL_FILE), trained, pairs=pairs)
+        builtin = BuiltinJudge(read_arrays(BUILTIN_FILE))
+        return load_neural(base, read_arrays(NEURAL_FILE), builtin, trained, pairs=pairs)
     except KeyError as error:
         raise InputError(f"The sentiment model {model} lacks {error}. Train it again.") from error
 
@@ -78,7 +79,7 @@ def _identity(model: str) -> object:
         )
     _require_extra()
     files = [file for file in sorted(path.iterdir()) if file.is_file()] if is_folder else []
-    return [_digest(file) for file in (NEURAL_FILE, *files)], None if is_folder else model
+    return [_digest(file) for file in (BUILTIN_FILE, NEURAL_FILE, *files)], is_folder or model
 
 
 def _require_extra() -> None:

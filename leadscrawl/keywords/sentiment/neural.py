@@ -12,6 +12,7 @@ import transformers
 
 from leadscrawl.errors import InputError
 from leadscrawl.keywords.sentiment.arrays import Arrays, softmax, unpacked
+from leadscrawl.keywords.sentiment.builtin import BuiltinJudge
 from leadscrawl.keywords.sentiment.encoder import MAX_TOKENS, encode
 from leadscrawl.keywords.sentiment.opinions import Opinions
 from leadscrawl.keywords.sentiment.statements import POLARITIES, Judge, Judgement, Statement
@@ -27,17 +28,23 @@ LANGUAGES = frozenset({
 })
 # fmt: on
 BATCH = 24
-CLAUSE_WEIGHT = 0.3  # of the greatest, from which a word is shown to a classifier that knows no targets
+BUILTIN_SHARE = 0.4  # its rules keep two brands in one sentence apart better than the encoder
+CLAUSE_WEIGHT = (
+    0.3  # of the greatest, from which a word is shown to a classifier that knows no targets
+)
 
 # By the number of a classifier's labels, where they are only numbered or count stars.
 _SCALES = {2: (0, 2), 3: (0, 1, 2), 5: (0, 0, 1, 2, 2)}
 
 
 class EncoderJudge:
-    """An encoder with a linear head."""
+    """An encoder with a linear head, and a second opinion from the built-in model."""
 
-    def __init__(self, name: str, shipped: Arrays, trained: Arrays | None) -> None:
-        self._name = name
+    def __init__(
+        self, name: str, shipped: Arrays, builtin: BuiltinJudge, trained: Arrays | None = None
+    ) -> None:
+        self._name, self._builtin = name, builtin
+        self._builtin_share = 0 if trained else BUILTIN_SHARE  # a user's labels have the last word
         self._tokenizer = _pretrained(transformers.AutoTokenizer, name)
         network = _pretrained(transformers.AutoModel, name, attn_implementation="eager")
         is_default = _adapt(network, shipped)
@@ -60,8 +67,11 @@ class EncoderJudge:
             )
         weights, bias = self._head
         known = [statement for statement in statements if statement.language in self._languages]
-        rows = softmax(self.vectors(known) @ weights + bias) if known else []
-        answers = dict(zip(known, map(Judgement.of, rows), strict=True))
+        if not known:
+            return [None] * len(statements)
+        logits = self.vectors(known) @ weights + bias
+        logits += self._builtin_share * np.array([self._builtin.logits(each) for each in known])
+        answers = dict(zip(known, map(Judgement.of, softmax(logits)), strict=True))
         return [answers.get(statement) for statement in statements]
 
 
@@ -94,14 +104,16 @@ class ClassifierJudge:
         return self._network(**batch).logits
 
 
-def load_neural(model: str, shipped: Arrays, trained: Arrays | None, *, pairs: bool) -> Judge:
+def load_neural(
+    model: str, shipped: Arrays, builtin: BuiltinJudge, trained: Arrays | None, *, pairs: bool
+) -> Judge:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     name = DEFAULT_ENCODER if model == "neural" else model
     architectures = _pretrained(transformers.AutoConfig, name).architectures or []
     if any(architecture.endswith("ForSequenceClassification") for architecture in architectures):
         return ClassifierJudge(name, pairs=pairs)
-    return EncoderJudge(name, shipped, trained)
+    return EncoderJudge(name, shipped, builtin, trained)
 
 
 def fingerprint(network: Any) -> Any:
