@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 from lxml import etree
@@ -26,8 +27,8 @@ _LINK_PROPERTIES = frozenset(
 )
 _VOCABULARY = re.compile(r".*[/#:]")
 _TAG = re.compile(r"</?[a-zA-Z][^<>]{0,500}>")
-_MICRODATA = etree.XPath("//@itemprop | //@itemscope")
-_RDFA = etree.XPath("//@typeof | //body//@property")
+_MICRODATA = etree.XPath("//*[@itemprop or @itemscope]")
+_RDFA = etree.XPath("//*[@typeof or @property]")
 
 
 @per_document
@@ -48,14 +49,15 @@ def types_of(item: Item) -> set[str]:
 
 def items_of_type(document: Document, *types: str) -> list[Item]:
     """The items that have any of the lower-case types."""
-    return [item for item in items(document) if not types_of(item).isdisjoint(types)]
+    return [item for item, own in _typed(document) if not own.isdisjoint(types)]
 
 
 def values(item: Item, key: str) -> list[Any]:
     """A property's values, always as a list. Publishers get the key's letter case wrong."""
-    if key not in item:
-        key = next((name for name in item if name.lower() == key.lower()), key)
-    return _listed(item.get(key))
+    for spelling in _spellings(key):
+        if spelling in item:
+            return _listed(item[spelling])
+    return []
 
 
 def children(document: Document, item: Item, key: str) -> list[Item]:
@@ -92,14 +94,25 @@ def plain_text(value: str) -> str:
 
 
 @per_document
+def _typed(document: Document) -> list[tuple[Item, set[str]]]:
+    return [(item, types_of(item)) for item in items(document)]
+
+
+@per_document
 def _by_id(document: Document) -> dict[str, Item]:
     named = [item for item in items(document) if isinstance(item.get("@id"), str)]
     return {item["@id"]: item for item in sorted(named, key=len)}  # the fullest one wins
 
 
+@cache
+def _spellings(key: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys((key, key.lower(), key.upper(), key[:1].upper() + key[1:])))
+
+
 def _listed(value: Any) -> list[Any]:
-    members = value if isinstance(value, list) else [value]
-    flat = (inner for m in members for inner in (m if isinstance(m, list) else [m]))
+    if not isinstance(value, list):
+        return [] if value is None else [value]
+    flat = (inner for m in value for inner in (m if isinstance(m, list) else [m]))
     return [member for member in flat if member is not None]
 
 
@@ -133,7 +146,7 @@ def _annotated(
 ) -> list[Item]:
     """Microdata and RDFa Lite differ only in the names of their attributes."""
     scopes: dict[Element, Item] = {}
-    for element in dict.fromkeys(attribute.getparent() for attribute in finder(document.root)):
+    for element in finder(document.root):
         properties = [_local(name) for name in element.get(names, "").split()]
         value: Any
         if element.get(scope) is not None:

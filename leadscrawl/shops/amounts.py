@@ -280,7 +280,9 @@ def _bare(joined: str, number: re.Match[str], texts: list[Text], starts: list[in
     if before and not (has_cents and before == ": "):
         return None
     element = texts[place].parent
-    holders = [element, *([element.getparent()] if has_cents or number["group"] else [])]
+    outer = element.getparent()
+    is_wrapped = outer is not None and len(outer) == 1 and not (outer.text or "").strip()
+    holders = [element, *([outer] if has_cents or number["group"] or is_wrapped else [])]
     names = " ".join(
         h.get(a, "") for h in holders if h is not None for a in ("class", "id", "itemprop")
     )

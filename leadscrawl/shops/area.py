@@ -40,8 +40,8 @@ class Area:
 
     def __init__(self, document: Document, anchor: Text | None, known: Text | None = None) -> None:
         self.document, self.anchor, self.known = document, anchor, known
-        own = [text.parent for text in (anchor, known) if text]
-        self._around = {outer for e in own for outer in (e, *e.iterancestors())}
+        self._around = _enclosing(anchor)
+        self._around_known = _enclosing(known)
         self._foreign: dict[Element, str | None] = {}
         self._concealed: dict[Element, bool] = {}
 
@@ -76,13 +76,22 @@ class Area:
     def buttons(self) -> list[Element]:
         """This product's buy buttons, the nearest shown one first."""
         document = self.document
-        if self.known is None:
-            found = buy_buttons(document)
-        else:
-            boxes = [e for e in self.known.parent.iterancestors() if self.size(e) <= MAX_BOX_TEXTS]
-            found = buy_buttons_in(document, boxes[-1]) if boxes else []
-        own = [button for button in found[:MAX_BUTTONS] if self.foreign(button) is None]
+        own = self._buttons_around(self.known) if self.known else self._own(buy_buttons(document))
         return sorted(own, key=lambda b: (self.is_hidden(b), -self.near_name(document.span(b)[0])))
+
+    def _own(self, buttons: list[Element]) -> list[Element]:
+        return [button for button in buttons[:MAX_BUTTONS] if self.foreign(button) is None]
+
+    def _buttons_around(self, text: Text) -> list[Element]:
+        searched = 0
+        boxes = [e for e in text.parent.iterancestors() if self.size(e) <= MAX_BOX_TEXTS]
+        for box in boxes:
+            # Searching a box only when it has doubled keeps the whole search linear.
+            if self.size(box) > 2 * searched or box is boxes[-1]:
+                searched = self.size(box)
+                if own := self._own(buy_buttons_in(self.document, box)):
+                    return own
+        return []
 
     @cached_property
     def box(self) -> tuple[int, int]:
@@ -118,7 +127,12 @@ class Area:
             return "among other products"
         if self._is_headed_as_others(element, self.document.texts[start]):
             return "under a heading for other products"
-        if end - start <= MAX_CARD_TEXTS and self._is_card(element):
+        # Its looks alone do not make a teaser of the box where the template has its price.
+        if (
+            end - start <= MAX_CARD_TEXTS
+            and element not in self._around_known
+            and self._is_card(element)
+        ):
             return "in a teaser for another page"
         return None
 
@@ -131,19 +145,31 @@ class Area:
     def _is_headed_as_others(self, element: Element, first: Text) -> bool:
         previous = element.getprevious()
         if previous is not None and previous.tag in _HEADINGS and previous not in self._around:
-            heading = self.document.text_of(previous)
-        elif first.block.tag in _HEADINGS and first.block is not element and first.link is None:
-            heading = first.value
-        else:
+            return self._announces_others(self.document.text_of(previous))
+        heading = first.block
+        if heading.tag not in _HEADINGS or heading is element or first.link is not None:
             return False
+        # A column may open with teasers, and go on to the description under its next heading.
+        later = (
+            self.document.texts_in(h)[:1] for h in element.iter(heading.tag) if h is not heading
+        )
+        return self._announces_others(first.value) and not any(
+            text.link is None and not self._announces_others(text.value)
+            for texts in islice(later, MAX_CARD_LINKS)
+            for text in texts
+        )
+
+    @staticmethod
+    def _announces_others(heading: str) -> bool:
         return len(heading) <= MAX_HEADING_LENGTH and lexicons.mentions(
             "shop.other_products", heading
         )
 
     def _is_card(self, element: Element) -> bool:
-        """It opens with a link to another page, and has that page's picture or stands among its like."""
+        """It opens with a link to another page, and has a picture or stands among its like."""
         link = self._opening_link(element)
-        if link is None:
+        texts = self.document.texts_in(element)
+        if link is None or any(self._is_name(text) for text in texts):
             return False
         target = link.get("href")
         same = [a for a in islice(element.iter("a"), MAX_CARD_LINKS) if a.get("href") == target]
@@ -155,9 +181,7 @@ class Area:
             return True
         if _SLIDE.search(names_of(element)):
             return True
-        is_headed = any(
-            t.link in same and t.block.tag in _HEADINGS for t in self.document.texts_in(element)
-        )
+        is_headed = any(t.link in same and t.block.tag in _HEADINGS for t in texts)
         if is_headed and next(element.iter("img"), None) is not None:
             return True
         twins = [e for e in (element.getprevious(), element.getnext()) if self._is_twin(e, element)]
@@ -165,6 +189,9 @@ class Area:
         return self.size(element) > 1 and any(
             a is not None and a.get("href") != target for a in links
         )
+
+    def _is_name(self, text: Text) -> bool:
+        return self.anchor is not None and text.link is None and text.value == self.anchor.value
 
     def _is_twin(self, neighbour: Element | None, element: Element) -> bool:
         if neighbour is None or neighbour in self._around or self.size(neighbour) > MAX_CARD_TEXTS:
@@ -179,6 +206,10 @@ class Area:
             if not _NO_TEASER.search(link.get("href", "")) and leads_away(self.document, link):
                 return link
         return None
+
+
+def _enclosing(text: Text | None) -> set[Element]:
+    return {text.parent, *text.parent.iterancestors()} if text else set()
 
 
 def _is_dialog(element: Element) -> bool:

@@ -21,6 +21,7 @@ MAX_PLAIN_WORDS = 5  # a longer statement needs a label or a class to count as t
 
 AGREED, SHOWN, STATED, IMPLIED = 0.99, 0.9, 0.85, 0.7
 
+_MEANINGS: dict[str, Availability] = {"out": "OutOfStock", "in": "InStock"}
 _STATUS_CLASS = re.compile(r"\b(?:stock|avail\w*|unavailable|inventory|outofstock|instock)\b")
 _CHOICE_CLASS = re.compile(
     r"\b(?:swatch\w*|sizes?|variant (?:option|picker|input)s?|pick ?up|stores?|tooltip)\b"
@@ -58,26 +59,28 @@ def read_availability(
             conflict = f"availability: {offer.method} says {stated}, the page {shown.availability}"
         return shown.availability, evidence, conflict
     if offer and stated:
-        path = None if offer.element is None else area.document.path(offer.element)
-        return stated, Evidence(offer.method, path, STATED), None
+        return stated, offer.evidence(area.document, STATED), None
     if can_buy:
         return "InStock", Evidence("buy-button", area.document.path(buttons[0]), IMPLIED), None
     return None, None, None
 
 
 def said_in(text: str) -> Availability | None:
-    folded = fold(text)
-    if lexicons.pattern("stock.out").search(folded):
-        return "OutOfStock"
-    if lexicons.pattern("stock.notify").search(folded):
-        return None
-    return "InStock" if lexicons.pattern("stock.in").search(folded) else None
+    return _MEANINGS.get(_wording(fold(text)))
+
+
+def _wording(folded: str) -> str:
+    """Both "not available" and "notify me when available" have the words for being in stock."""
+    return next(
+        (key for key in ("out", "notify", "in") if lexicons.pattern(f"stock.{key}").search(folded)),
+        "",
+    )
 
 
 def _shown(
     statements: list[Statement], stated: Availability | None, can_buy: bool
 ) -> Statement | None:
-    """Themes keep both messages in the page and let a style sheet choose, so the button must agree."""
+    """Themes keep both messages in the page for a style sheet to choose, so the button counts."""
     out = [s for s in statements if s.availability == "OutOfStock"]
     in_stock = [s for s in statements if s.availability == "InStock"]
     if out and not in_stock:
@@ -114,10 +117,10 @@ def _is_one_of_badges(element: Element) -> bool:
 
 
 def _statement(area: Area, text: Text) -> Statement | None:
-    availability = said_in(text.value)
-    is_notice = availability is None and lexicons.mentions("stock.notify", text.value)
-    if not (availability or is_notice) or not area.is_own(text):
+    wording = _wording(fold(text.value))
+    if not wording or not area.is_own(text):
         return None
+    availability = _MEANINGS.get(wording)
     outer = [text.parent, *text.parent.iterancestors()][:4]
     names = " ".join(names_of(e) for e in outer[:3] if area.size(e) <= REACH_BEFORE)
     if (

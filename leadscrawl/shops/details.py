@@ -5,8 +5,6 @@ from datetime import date
 from functools import cache
 from itertools import islice
 
-from lxml import etree
-
 from leadscrawl import lexicons
 from leadscrawl.html import markup
 from leadscrawl.html.document import Document, Element, join
@@ -15,7 +13,7 @@ from leadscrawl.html.markup import ELEMENT, SYNTAX, Item
 from leadscrawl.shops.area import Area
 from leadscrawl.shops.naming import likeness, word_set
 from leadscrawl.shops.product import Product, Review
-from leadscrawl.shops.styles import names_of
+from leadscrawl.shops.styles import elements_named, names_of
 from leadscrawl.text import fold
 from leadscrawl.urls import absolute
 
@@ -30,10 +28,7 @@ BEST_RATING = 5  # ratings are scaled to it
 
 STATED, SHOWN, SUMMARY = 0.9, 0.8, 0.6
 
-_CLASSES = etree.XPath(
-    "(//@class | //@id)[contains(., 'escription') or contains(., 'rumb') or contains(., 'eview')"
-    " or contains(., 'comment') or contains(., 'desc')]"
-)
+_detail_elements = elements_named("esc", "rumb", "eview", "comment")
 _DESCRIPTION = re.compile(r"\bdesc(?:ription)?\b")
 _REVIEW_TEXT = re.compile(
     r"\b(?:review|rev) (?:\w+ )?(?:text|body|content|comment)$|\bcomment text\b"
@@ -55,8 +50,7 @@ def add_details(product: Product, area: Area, items: list[Item]) -> None:
 
 
 def _marked_elements(document: Document) -> list[tuple[Element, str]]:
-    elements = dict.fromkeys(attribute.getparent() for attribute in _CLASSES(document.root))
-    return [(element, names_of(element)) for element in islice(elements, 20 * MAX_CANDIDATES)]
+    return [(e, names_of(e)) for e in _detail_elements(document)[: 20 * MAX_CANDIDATES]]
 
 
 def _from_item(document: Document, item: Item) -> Evidence:

@@ -9,7 +9,8 @@ from urllib.parse import urlsplit
 
 from leadscrawl.html.document import Document, Element
 from leadscrawl.html.markup import plain_text
-from leadscrawl.html.scripts import json_at
+from leadscrawl.html.scripts import json_at, json_values
+from leadscrawl.records.base import MONEY_PLACES
 from leadscrawl.records.readings import Availability
 from leadscrawl.shops.marks import currency_code
 from leadscrawl.shops.numbers import as_price, stated_values
@@ -17,8 +18,9 @@ from leadscrawl.shops.schema import availability_of
 from leadscrawl.shops.stated import MAX_OFFERS, StatedOffer
 from leadscrawl.text import squash
 
+FEWEST_CENTS = 200  # hardly a shop sells at less, so a lower whole number counts whole units
 MAX_NODES = 60_000  # of one page's state
-MAX_STATES = 40  # in one script
+MAX_LITERALS = 300  # of one script; more are a library's code
 
 Node = dict[str, Any]
 
@@ -32,32 +34,41 @@ _AMOUNT = (
     "withtax", "gross", "current", "sale", "final", "now", "discounted", *_PRICE, "minvariantprice",
     "minimumprice", "decimalvalue", "centamount", "cents", "amount", "value", "withouttax",
 )  # fmt: skip
-_REGULAR = ("compareatprice", "displayregularprice", "regularprice", "oldprice", "listprice")
-_REGULAR += ("originalprice", "wasprice")
+_REGULAR = (
+    "compareatprice", "displayregularprice", "regularprice", "oldprice", "listprice",
+    "originalprice", "wasprice",
+)  # fmt: skip
 _CURRENCY = ("currencycode", "currency", "pricecurrency", "currencyiso")
-_STOCK = ("available", "isinstock", "instock", "availableforsale", "isavailable", "availability")
-_STOCK += ("stockstatus",)
+_STOCK = (
+    "available", "isinstock", "instock", "availableforsale", "isavailable", "availability",
+    "stockstatus",
+)  # fmt: skip
 _PLACES = ("fractiondigits", "currencyminorunit", "fractionaldigits")
 # Keys that only the variants of Shopify's Liquid templates have, whose prices count cents.
 _COUNTS_CENTS = frozenset({"publictitle", "option1", "handle", "requiresshipping"})
+_COUNTS_UNITS = ("displayprice", "displayregularprice", "priceamount")  # WooCommerce, PrestaShop
+_FORMATTED = re.compile("format|display|text")
 
-_STATE = re.compile(
-    r"""(?:(?:__\w{1,40}|[sS]tate|[dD]ata|CONTEXT|meta|[pP]roduct\w{0,12})["'\]]{0,2}\s?[=:]"""
-    r"""|dataLayer\.push\(|"(?:jsonConfig|spConfig)":)\s*(?=\{)"""
+_LITERAL = re.compile(r'[=:(]\s{0,20}(?=\{)|(?:parse\(|\(\[1,)(?=")')
+_STATE_NAME = re.compile(
+    r"""(?:(?:__|[sS]tate|[dD]ata|CONTEXT|meta|[pP]roduct\w{0,12}|Config)["'\]]{0,2}\s?[=:]"""
+    r"|push\((?:\[1,)?|parse\()\s*$"
 )
-_QUOTED_STATE = re.compile(r'(?:JSON\.parse\(|__next_f\.push\(\[1,)(?=")')
-_OBJECT = re.compile(r'\{"')
-_VARIANT_SIGNS = ('"variants":[{', "data-product_variations=", '"optionPrices"')
 _ATTRIBUTES = ("data-product_variations", "data-product")
 
 
-def embedded_offers(document: Document, name: str | None) -> list[list[StatedOffer]]:
-    """The offers of each embedded object that is this page's product, the fullest first."""
+def embedded_offers(
+    document: Document, name: str | None, variants_only: bool
+) -> list[list[StatedOffer]]:
+    """The offers of each embedded object that is this page's product, the fullest first.
+
+    Scripts are costly to read: `variants_only` keeps to the platforms' lists of variants.
+    """
     wanted = squash(name or "")
     slug = urlsplit(document.canonical or document.url).path.rstrip("/").rpartition("/")[2]
     sources = []
     budget = MAX_NODES
-    for element, state in _states(document):
+    for element, state in _states(document, variants_only):
         pending = [state]
         while pending and budget:
             node, budget = pending.pop(), budget - 1
@@ -72,13 +83,12 @@ def embedded_offers(document: Document, name: str | None) -> list[list[StatedOff
     return sorted(priced, key=lambda offers: (offers[0].availability is None, -len(offers)))
 
 
-def has_variant_state(document: Document) -> bool:
-    """Whether a platform lists variants that its schema.org markup may leave out."""
-    return any(sign in document.source for sign in _VARIANT_SIGNS)
+def _lists_variants(source: str) -> bool:
+    return '"variants":[{' in source or '"optionPrices"' in source
 
 
-def _states(document: Document) -> Iterator[tuple[Element, Any]]:
-    for attribute in _ATTRIBUTES:
+def _states(document: Document, variants_only: bool) -> Iterator[tuple[Element, Any]]:
+    for attribute in _ATTRIBUTES[: 1 if variants_only else None]:
         if f"{attribute}=" in document.source:
             for element in document.root.iterfind(f".//*[@{attribute}]"):
                 if (source := element.get(attribute, "")).startswith(("{", "[")):
@@ -86,25 +96,26 @@ def _states(document: Document) -> Iterator[tuple[Element, Any]]:
                     break
     for script in document.root.iter("script"):
         source, kind = script.text or "", script.get("type", "")
-        if "ld+json" in kind or ("rice" not in source and "RICE" not in source):
-            continue
-        if source.lstrip().startswith(("{", "[")) and ("json" in kind or "magento" in kind):
-            yield script, json_at(source, len(source) - len(source.lstrip()))[0]
-            continue
-        yield from ((script, state) for state in _literals(source, _STATE))
-        for quoted in _literals(source, _QUOTED_STATE):
-            if isinstance(quoted, str) and "rice" in quoted:
-                yield from ((script, state) for state in _literals(quoted, _OBJECT, at_start=True))
+        if "ld+json" not in kind and (
+            _lists_variants(source) if variants_only else "rice" in source
+        ):
+            yield from ((script, state) for state in _script_states(source.lstrip()))
 
 
-def _literals(source: str, opening: re.Pattern[str], at_start: bool = False) -> Iterator[Any]:
+def _script_states(source: str) -> Iterator[Any]:
+    if source.startswith(("{", "[")):
+        yield json_at(source, 0)[0]
+        return
     position = 0
-    for _ in range(MAX_STATES):
-        if (found := opening.search(source, position)) is None:
+    for _ in range(MAX_LITERALS):
+        if (opening := _LITERAL.search(source, position)) is None:
             return
-        value, end = json_at(source, found.start() if at_start else found.end())
-        position = max(end, found.end())
-        yield value
+        position = opening.end()
+        if _STATE_NAME.search(source[max(position - 60, 0) : position]):
+            state, end = json_at(source, position)
+            position = max(position, end)
+            is_quoted = isinstance(state, str) and "rice" in state
+            yield from json_values(state) if is_quoted else [state]
 
 
 def _variants(node: Node, wanted: str, slug: str) -> list[Node]:
@@ -122,9 +133,10 @@ def _variants(node: Node, wanted: str, slug: str) -> list[Node]:
     if title is None and variants and "public_title" in variants[0]:  # Shopify's analytics
         title = str(variants[0].get("name")).removesuffix(f" - {variants[0]['public_title']}")
     is_named = isinstance(title, str) and len(title) < 400 and wanted and squash(title) == wanted
-    if not is_named and not (slug and slug in (node.get("handle"), node.get("slug"))):
-        if not (variants and "salePrice" in variants[0] and "onSale" in variants[0]):  # Squarespace
-            return []
+    is_addressed = slug and slug in (node.get("handle"), node.get("slug"))
+    is_squarespace = variants and {"salePrice", "onSale"} <= variants[0].keys()
+    if not (is_named or is_addressed or is_squarespace):
+        return []
     priced = [variant for variant in variants if _first(_keyed(variant), _PRICE)]
     return priced or ([node] if _first(_keyed(node), _PRICE) else [])
 
@@ -181,25 +193,17 @@ def _scaled(
     readings: list[Decimal], value: Any, key: str, node: Node
 ) -> tuple[list[Decimal], bool]:
     """A whole number may count cents. Without a sign either way, only the page can tell."""
-    if not str(value).isdigit():
+    if not str(value).isdigit() or key in _COUNTS_UNITS:
         return readings, True
     places = _first(node, _PLACES)
     if not isinstance(places, int) and ("cent" in key or not _COUNTS_CENTS.isdisjoint(node)):
         places = 2
-    if isinstance(places, int) and 0 <= places <= 4:
+    if isinstance(places, int) and 0 <= places <= MONEY_PLACES:
         return list(filter(None, [as_price(readings[0].scaleb(-places))])), True
-    if (
-        key in ("displayprice", "displayregularprice", "priceamount", "amount")
-        and "scale" not in node
-    ):
-        if key != "amount" or readings[0] < 1000:
-            return readings, True
     both = list(filter(None, [readings[0], as_price(readings[0] / 100)]))
-    formatted = [
-        v for k, v in node.items() if isinstance(v, str) and re.search("format|display|text", k)
-    ]
+    formatted = [v for k, v in node.items() if isinstance(v, str) and _FORMATTED.search(k)]
     shown = [price for price in both if any(price in stated_values(text) for text in formatted)]
-    return shown or both, bool(shown) or readings[0] < 1000
+    return shown or both, bool(shown) or readings[0] < FEWEST_CENTS
 
 
 def _availability(node: Node) -> Availability | None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from urllib.parse import urlsplit
 
 from leadscrawl.html import markup
@@ -13,11 +14,13 @@ from leadscrawl.shops.labelled import LABELLED, Labelled, clean, labelled_values
 from leadscrawl.shops.model import Roles
 from leadscrawl.shops.schema import GTIN_KEYS, condition_of
 from leadscrawl.shops.stated import StatedOffer
+from leadscrawl.shops.styles import elements_named, names_of
 from leadscrawl.text import squash
 
 # On a known template, labels are looked for only this many text nodes around the name and price.
 REACH_BEFORE = 10
 REACH_AFTER = 40
+MAX_ELEMENTS = 200
 
 AGREED, SHOWN, STATED, INFERRED = 0.99, 0.85, 0.9, 0.55
 
@@ -25,7 +28,14 @@ _KEYS = {"sku": ("sku",), "mpn": ("mpn",), "gtin": GTIN_KEYS, "brand": ("brand",
 _PREFIX = re.compile(r"^(?:sku|mpn|isbn|ean|upc|gtin\d*|id) ?: ?", re.IGNORECASE)
 _CODE_THEN_WORDS = re.compile(r"((?=\S*\d{4})\S{6,40}) [^\W\d][a-zà-ÿ]{3}")
 _NUMBER_IN_URL = re.compile(r"(?<![\d%])\d{5,14}(?!\d)")
-_ID_ATTRIBUTE = r"""(?i:(?:product|item|article|model|sku)s?[-_]?(?:id|code|number)?)["']?(?:[^<>]{{0,40}}value)?\s?[=:]\s?["']?{}(?!\d)"""
+_ID_BEFORE = re.compile(
+    r"(?:product|prod|item|article|model|sku|listing|offer|ad|p)s?[-_]?(?:id|code|number|no)\b"
+    r"""["']?(?:[^<>]{0,40}value)?\s?[=:]\s?\[?["']?$|sku["']?\s?[=:]\s?["']?$""",
+    re.IGNORECASE,
+)
+_SKU_CLASS = re.compile(r"\b(?:sku|(?:product|prod|article|item) (?:code|number|reference|ref))$")
+_CODE = re.compile(r"(?=\D*\d)[\w./-]{3,40}")
+_sku_elements = elements_named("sku", "Sku", "SKU", "ode", "umber", "ref", "Ref")
 
 Found = tuple[str, Evidence]
 
@@ -43,8 +53,11 @@ def read_identifiers(
             document, name, None if is_chosen and stated else shown.get(name), stated
         ):
             found[name] = value
-    if "sku" not in found and (fallback := _own_number(document, products)):
-        found["sku"] = fallback
+    if "sku" not in found:
+        # What a template shows on every page, it has a field for.
+        styled = None if roles else _styled_sku(area)
+        if fallback := styled or _own_number(document, products):
+            found["sku"] = fallback
     return found
 
 
@@ -120,15 +133,25 @@ def _is_shown(document: Document, code: str) -> bool:
     )
 
 
+def _styled_sku(area: Area) -> Found | None:
+    """An element that its class calls the stock code, though no known label does."""
+    for element in _sku_elements(area.document)[:MAX_ELEMENTS]:
+        texts = area.document.texts_in(element)
+        if _SKU_CLASS.search(names_of(element)) and 0 < len(texts) <= 3 and area.is_own(texts[-1]):
+            value = clean("sku", texts[-1].value.rpartition(":")[2])
+            if value and _CODE.fullmatch(value):
+                return value, Evidence("page-rule", area.document.path(element), INFERRED)
+    return None
+
+
 def _own_number(document: Document, products: list[Item]) -> Found | None:
     """A shop without stock codes still numbers its products."""
     for product in products:
         if value := _tidy("sku", markup.text(product, "productID")):
             return value, Evidence(product[SYNTAX], document.path(product[ELEMENT]), INFERRED)
-    parts = urlsplit(document.url)
+    parts, source = urlsplit(document.url), document.source
     for number in _NUMBER_IN_URL.findall(f"{parts.path}?{parts.query}")[:4]:
-        ends = [found.end() for found in re.finditer(number, document.source)][:200]
-        named = re.compile(_ID_ATTRIBUTE.format(number))
-        if any(named.search(document.source, max(end - 90, 0), end + 1) for end in ends):
-            return number, Evidence("url", None, INFERRED)
+        for found in islice(re.finditer(rf"{number}(?!\d)", source), MAX_ELEMENTS):
+            if _ID_BEFORE.search(source[max(found.start() - 80, 0) : found.start()]):
+                return number, Evidence("url", None, INFERRED)
     return None

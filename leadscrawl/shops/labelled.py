@@ -17,6 +17,7 @@ GTIN_LENGTHS = (8, 12, 13, 14)
 
 _SEPARATORS = " :：#№.-–\u200e\u200f"
 _CODE = re.compile(r"[^\W_][\w./+#-]*(?: [A-Z\d][A-Z\d./-]*(?!\w)){0,3}")
+_HEADINGS = ("h1", "h2", "h3")
 _NO_CODE = frozenset({"n/a", "na", "n/d", "none", "null", "undefined", "0", "brak", "k.a", "k.a."})
 
 
@@ -82,7 +83,7 @@ def _labels() -> re.Pattern[str]:
     """One pattern for all labels; "code" must not cut "code ean" short, so sku comes last."""
     order = sorted(LABELLED, key=lambda name: name == "sku")
     choices = (f"(?P<{name}>{lexicons.pattern(f'offer.{name}').pattern})" for name in order)
-    return re.compile(rf"[(\[]?(?:{'|'.join(choices)})")
+    return re.compile(rf"[(\[〈【<*•]? ?(?:{'|'.join(choices)})")
 
 
 def _value_after(area: Area, text: Text, label_end: int) -> tuple[str | None, Text]:
@@ -94,7 +95,7 @@ def _value_after(area: Area, text: Text, label_end: int) -> tuple[str | None, Te
     elif len(fold(label)[label_end:].strip(_SEPARATORS).split()) > (" " in label[:label_end]):
         return None, text  # "Item number eBay:" is a label of ours, but "Item weight:" is not
     if rest.strip(_SEPARATORS):
-        return rest.strip(" )]"), text
+        return rest.strip(" )]〉】>"), text
     for following in area.document.texts[text.index + 1 : text.index + 3]:
         if following.value.strip(_SEPARATORS):
             return (None if following.value.endswith(":") else following.value), following
@@ -108,5 +109,5 @@ def _is_apart(name: str, value: str, label: Text) -> bool:
         is_sku = label.value[:3].lower() == "sku"
         return is_code and (is_sku or (len(value) > 2 and any(c.isdigit() for c in value)))
     return name == "gtin" or (
-        label.link is None and not label.navigation and not label.block.tag.startswith("h")
+        label.link is None and not label.navigation and label.block.tag not in _HEADINGS
     )

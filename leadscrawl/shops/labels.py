@@ -9,9 +9,9 @@ from leadscrawl import lexicons
 from leadscrawl.shops.wording import Wording
 
 Role = Literal[
-    "current", "regular", "former", "list", "instalment", "unit", "member", "coupon", "cash", "bulk",
-    "net", "tax", "shipping", "total", "threshold", "add_on", "used", "saving", "converted",
-    "highest", "other_product",
+    "current", "regular", "former", "list", "instalment", "unit", "member", "coupon", "cash",
+    "bulk", "net", "tax", "shipping", "total", "threshold", "add_on", "used", "saving",
+    "converted", "highest", "other_product",
 ]  # fmt: skip
 
 MAX_LABEL_WORDS = 5  # of a label on the line before; more make a sentence of their own
@@ -62,7 +62,9 @@ def includes_tax(wording: Wording) -> bool:
 
 def label_of(wording: Wording) -> Label | None:
     lead = leading_words(wording)
-    label = _rate(wording) or _note(wording) or _leading(wording, lead) or _sign(wording)
+    label = _rate(wording) or _note(wording)
+    if label is None or label.role == "regular":
+        label = _leading(wording, lead) or _sign(wording) or label
     if label and label.role == "shipping" and says("free", f"{lead} {wording.after}"):
         return Label("threshold", label.words, label.is_firm)
     if label is None and (regular := says("regular", _since_current(lead))):
@@ -112,6 +114,9 @@ def _note(wording: Wording) -> Label | None:
     ):
         return Label("net", net, False)
     clause = re.split(r"[.!|(]", after, maxsplit=1)[0]
+    for key in ("regular", "former", "list"):
+        if said := _starts(key, clause):
+            return None if wording.is_trail_shared else Label("regular", said, False)
     if says("regular", clause):
         return None
     conditions = ("cash",) if _PERCENT.search(clause) else _CONDITIONS
@@ -134,6 +139,8 @@ def _leading(wording: Wording, lead: str) -> Label | None:
         if (said := says(role, clause)) and not _is_overruled(role, clause, wording):
             is_telling = is_bound or role in ("former", "list", "member", "coupon")
             return Label(role, said, is_telling and role not in _RELATIVE)
+    if (said := says("voucher", clause)) and not says("with_discount", clause):
+        return Label("coupon", said, is_bound)
     found = pattern("bulk").search(clause)
     return Label("bulk", found[0], False) if found else None
 
@@ -141,8 +148,8 @@ def _leading(wording: Wording, lead: str) -> Label | None:
 def _sign(wording: Wording) -> Label | None:
     if wording.before.endswith("+"):
         return Label("add_on", "+", wording.is_before_inline)
-    role = _SIGNS.get(wording.before)
-    return Label(role, wording.before, False) if role else None
+    sign = wording.before.rpartition("(")[2]
+    return Label(_SIGNS[sign], sign, False) if sign in _SIGNS else None
 
 
 def _since_current(lead: str) -> str:

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from leadscrawl.shops.labelled import LABELLED, clean, without_label
 from leadscrawl.shops.model import NOT_PRICE, ShopModel
 from leadscrawl.shops.reading import Finding, find_product
+from leadscrawl.shops.roles import Candidate
 from leadscrawl.wrappers.model import Field, Match, Sample
 
 MAX_PAGES = 40  # of one template; more change no vote
@@ -19,6 +20,7 @@ MAX_LOSER_SHARE = (
     0.2  # a field whose amounts are the price no more often is marked as not the price
 )
 MIN_CURRENCY_SHARE = 0.8
+MIN_VOTING_SCORE = 1.0  # an amount that stands alone reaches it; one in a sentence does not
 MAX_FIELDS = 6  # for one role
 
 _SALE_ROLES = ("former", "list", "highest")
@@ -53,25 +55,34 @@ def _votes(found: Finding, match: Match) -> list[Vote]:
 
 
 def _claims(found: Finding, fields: list[Field]) -> Iterator[tuple[str, Field, bool]]:
-    product = found.product
+    name = {text.index for text in found.name.texts} if found.name else set()
+    best = _best_amount(found)
     # A former price casts no vote: the field that holds the price on plain pages may hold the
-    # former price on sale pages.
-    possible = {
-        t.index: c for c in found.ranked if c.role not in _SALE_ROLES for t in c.amount.texts
-    }
-    name = {text.index for text in found.places["name"]}
-    shown = {text.index for text in found.places["price"]}
+    # former price on sale pages. Nor does a repeat of the price, as in a bar that stays in view.
+    voting = [c for c in found.ranked if c.role not in _SALE_ROLES]
+    rivals = {t.index for c in voting if not best or c.value != best.value for t in c.amount.texts}
+    price = {text.index for text in best.amount.texts} if best else set()
     for field in fields:
-        places = [text.index for text in field.texts]
-        yield "name", field, not name.isdisjoint(places)
-        values = [possible[place].value for place in places if place in possible]
-        # Nor does a repeat of the price, as in a bar that stays in view.
-        if not shown.isdisjoint(places) or (values and product.price not in values):
-            yield "price", field, not shown.isdisjoint(places)
+        places = {text.index for text in field.texts}
+        yield "name", field, bool(places & name)
+        if places & price or places & rivals:
+            yield "price", field, bool(places & price)
         for role in LABELLED:
-            value = getattr(product, role)
-            if value and (field.name == role or value in field.value[:100]) and not field.in_list:
-                yield role, field, value == clean(role, without_label(role, field.value))
+            value = getattr(found.product, role)
+            if value and not field.in_list and field.name in (role, None):
+                holds = value == clean(role, without_label(role, field.value))
+                if holds or field.name:
+                    yield role, field, holds
+
+
+def _best_amount(found: Finding) -> Candidate | None:
+    """The page's vote. An amount too doubtful to stand alone is credible if all pages agree."""
+    if found.verdict.shown:
+        return found.verdict.shown
+    if found.product.price:  # the markup teaches where the rules failed
+        return next((c for c in found.ranked if c.value == found.product.price), None)
+    best = next(iter(found.ranked), None)
+    return best if best and best.role == "current" and best.score >= MIN_VOTING_SCORE else None
 
 
 def _elect(votes: list[Vote]) -> dict[str, list[str]]:

@@ -4,17 +4,14 @@ import html
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-
 from itertools import islice
-
-from lxml import etree
 
 from leadscrawl import lexicons
 from leadscrawl.html import markup
 from leadscrawl.html.document import Document, Element, Text, join, per_document
 from leadscrawl.shops.amounts import amounts_in
 from leadscrawl.shops.buttons import buy_buttons
-from leadscrawl.shops.styles import is_concealed, is_offscreen, leads_away, names_of
+from leadscrawl.shops.styles import elements_named, is_concealed, is_offscreen, leads_away, names_of
 from leadscrawl.text import squash, words
 from leadscrawl.wrappers.model import Field
 
@@ -38,10 +35,7 @@ MIN_SCORE = 2.0  # a main heading reaches it alone; any other must be like the t
 SURE_SCORE = 7.0
 MIN_LIKENESS = 0.2  # to a title, of a name that a wrapper finds outside the main heading
 
-_NAMED = etree.XPath(
-    "//@class[contains(., 'itle') or contains(., 'ame')] | //@id[contains(., 'itle')"
-    " or contains(., 'ame')] | //@itemprop[. = 'name']"
-)
+_titled_elements = elements_named("itle", "ame")
 _NAME_CLASS = re.compile(r"\b(?:prod(?:uct)?s?|item|pdp|goods) ?(?:\w+ ){0,2}(?:name|title)\b")
 _OUTSIDE_CLASS = re.compile(r"crumb|\blogo\b|\bsite (?:title|name)\b|\b(?:modal|popup|cookie)\b")
 _HOME = re.compile(
@@ -106,7 +100,9 @@ def name_in_fields(document: Document, fields: Sequence[Field]) -> Name | None:
     else:
         last = max(t.index for field in fields for t in field.texts if t.block is first.block)
         texts = document.texts[document.span(first.block)[0] : last + 1]
-        name = name_in(document, first.block, texts[-MAX_NAME_TEXTS:])
+        name = name_in(document, first.block)
+        if name is None or word_set(name.value) not in _titles(document):
+            name = name_in(document, first.block, texts[-MAX_NAME_TEXTS:])
     # After a redesign the field may hold something else, which no title would repeat.
     if name is None or first.block.tag == "h1":
         return name
@@ -193,7 +189,9 @@ def _site_names(document: Document) -> set[str]:
 
 def _candidates(document: Document) -> list[Element]:
     found = [*document.root.iter("h1"), *document.root.iter("h2", "h3", "h4")][:MAX_CANDIDATES]
-    named = (attribute.getparent() for attribute in _NAMED(document.root))
+    products = markup.items_of_type(document, "product")
+    named = [p[markup.SOURCES]["name"] for p in products if "name" in p.get(markup.SOURCES, ())]
+    named += _titled_elements(document)
     found += [e for e in named if _is_named(e)][:MAX_CANDIDATES]
     # Table layouts set the name in <b> or <font>: only the title tells it from other text.
     title = document.title.casefold()

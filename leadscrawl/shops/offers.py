@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from leadscrawl.html.markup import Item
 from leadscrawl.shops.area import Area
-from leadscrawl.shops.embedded import embedded_offers, has_variant_state
+from leadscrawl.shops.embedded import embedded_offers
 from leadscrawl.shops.labelled import clean
 from leadscrawl.shops.product import Variant
 from leadscrawl.shops.schema import own_products, schema_offers
@@ -49,13 +49,11 @@ class Offers:
 
 
 def stated_offers(area: Area, name: str | None, is_price_known: bool) -> Offers:
-    """Scripts are costly to read, so with the price known only lists of variants are."""
     document = area.document
     items = own_products(area, name)
     sources = schema_offers(area, items)
     is_priced = is_price_known or any(offer.prices for offers in sources for offer in offers)
-    if not is_priced or has_variant_state(document):
-        sources += embedded_offers(document, name)
+    sources += embedded_offers(document, name, variants_only=is_priced)
     everything = [offer for offers in sources for offer in offers]
     has_new = any(offer.prices and not _is_used(offer) for offer in everything)
     used = [offer for offer in everything if has_new and _is_used(offer)]
@@ -79,7 +77,7 @@ def _is_used(offer: StatedOffer) -> bool:
 
 def _distinct(offers: list[StatedOffer]) -> list[StatedOffer]:
     """Offers in another currency, and repeated ones, are no variants."""
-    first = {}
+    first: dict[object, StatedOffer] = {}
     for offer in offers:
         if offer.currency == offers[0].currency:
             key = (offer.name, offer.sku, offer.price, str(offer.selectors))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from decimal import Decimal
+from itertools import pairwise
 
 from leadscrawl import lexicons
 from leadscrawl.shops.amounts import PRICE_WORD, amounts, amounts_in
@@ -28,8 +29,8 @@ SENTENCE_PENALTY = 2.8
 HIDDEN_PENALTY = 2.0
 CHOICE_PENALTY = 1.2  # in a list of options
 UNMARKED_PENALTY = 0.6
-CONDITION_PENALTY = 1.0  # words after it speak of members or a coupon
 DOUBT_PENALTY = 0.9  # it looks like a former or net price, but the page shows no other
+ODD_ROLE_PENALTY = 1.0  # on top, if it looks like a rate, a fee or a price on conditions
 
 MIN_SCORE = 2.4  # below it, an amount alone is not taken for the price
 STRONG_SCORE = 3.6  # from it on, an amount overrules the markup
@@ -39,6 +40,7 @@ MAX_FIELDS = 8
 DEEPEST_DISCOUNT = Decimal("0.2")  # of two unlabelled amounts, the least that one is of the other
 PAIR_REACH = 3  # text nodes between an unlabelled former price and the price
 
+_PRICE_LIKE = frozenset({"current", "former", "list", "net", "total", "cash", "used", "converted"})
 _CURRENT_CLASS = re.compile(r"\b(?:sales?|special|current|final|now|new|actual|reduced|our|main)\b")
 _PERCENT = re.compile(r"(\d{1,2}) ?%|% ?(\d{1,2})")
 _WORD = re.compile(r"[\u3040-\u9fff]{1,2}|[^\W\d_]+")
@@ -111,13 +113,13 @@ def _looks(candidate: Candidate) -> float:
         score -= SENTENCE_PENALTY
     score -= HIDDEN_PENALTY * candidate.is_hidden + UNMARKED_PENALTY * (amount.mark is None)
     score -= CHOICE_PENALTY * any(e.tag in ("option", "label") for e in outer)
-    score -= CONDITION_PENALTY * (candidate.role in ("member", "coupon"))
+    score -= ODD_ROLE_PENALTY * (candidate.role not in _PRICE_LIKE)
     return score - DOUBT_PENALTY * (candidate.role != "current")
 
 
 def _find_unlabelled_sale(area: Area, shown: list[Candidate], stated: frozenset[Decimal]) -> None:
     """Two bare amounts side by side are a sale whose strike-through is left to the style sheet."""
-    for first, second in zip(shown, shown[1:], strict=False):
+    for first, second in pairwise(shown):
         low, high = sorted((first, second), key=lambda candidate: candidate.value)
         is_pair = second.place - first.amount.texts[-1].index <= PAIR_REACH
         if not is_pair or not high.value * DEEPEST_DISCOUNT < low.value < high.value:

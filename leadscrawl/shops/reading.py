@@ -1,10 +1,9 @@
 """Read a product page: by its template's fields, the page rules and its markup together."""
 
-from dataclasses import dataclass, field
-from decimal import Decimal
+from dataclasses import dataclass
 
 from leadscrawl.html import markup
-from leadscrawl.html.document import Document, Text
+from leadscrawl.html.document import Document
 from leadscrawl.html.evidence import Evidence
 from leadscrawl.shops.area import Area
 from leadscrawl.shops.availability import read_availability
@@ -21,10 +20,16 @@ from leadscrawl.shops.roles import NEIGHBOURHOOD, Candidate
 from leadscrawl.shops.verdict import STATED_ONLY, Verdict, decide
 from leadscrawl.wrappers.model import Match
 
+# Confidences.
 LEARNED_NAME = 0.99
 TITLE_NAME = 0.5
+SHOWN_FORMER = 0.9
+
 MAX_OTHER_NAMES = 4
 OTHER_PRICES_REACH = 30  # text nodes from the price within which other amounts are about it
+
+_FORMER_ROLES = ("former", "list")
+_UNKEPT_ROLES = ("current", "other_product", "threshold")
 
 
 @dataclass(slots=True)
@@ -35,7 +40,8 @@ class Finding:
     area: Area
     offers: Offers
     ranked: list[Candidate]
-    places: dict[str, list[Text]] = field(default_factory=dict)  # by role
+    name: Name | None
+    verdict: Verdict
 
 
 def read_product(
@@ -56,21 +62,22 @@ def find_product(document: Document, roles: Roles, currency: str | None = None) 
     """The name, the offer and the identifiers. Without `roles`, the page rules work alone."""
     product = Product()
     name = _add_name(product, document, roles)
-    known = next((f.texts[0] for f in roles.get("price", [])), None) if name else None
+    known = (
+        next((f.texts[0] for f in roles.get("price", []) if not f.in_list), None) if name else None
+    )
     area = Area(document, name.texts[0] if name else None, known)
     offers = stated_offers(area, product.name, known is not None)
     if name is None:
         _add_unshown_name(product, document, offers)
     ranked = ranked_amounts(area, roles, offers.prices)
     verdict = decide(area, ranked, offers.new, offers.chosen, roles)
-    found = Finding(product, area, offers, ranked)
-    found.places["name"] = name.texts if name else []
-    found.places["price"] = verdict.shown.amount.texts if verdict.shown else []
-    _add_price(found, verdict, currency)
-    _add_other_prices(found, verdict)
+    found = Finding(product, area, offers, ranked, name, verdict)
+    _add_price(found, currency)
+    _add_regular_price(found)
+    _add_other_prices(found)
     _add_variants(found)
-    _add_availability(found, verdict)
-    _add_identifiers(found, verdict, roles)
+    _add_availability(found)
+    _add_identifiers(found, roles)
     return found
 
 
@@ -106,8 +113,8 @@ def _add_unshown_name(product: Product, document: Document, offers: Offers) -> N
         product.name, product.evidence["name"] = name, Evidence("title", "//title", TITLE_NAME)
 
 
-def _add_price(found: Finding, verdict: Verdict, learned_currency: str | None) -> None:
-    product = found.product
+def _add_price(found: Finding, learned_currency: str | None) -> None:
+    product, verdict = found.product, found.verdict
     product.price = verdict.price
     product.conflicts += verdict.conflicts
     if verdict.evidence:
@@ -124,40 +131,46 @@ def _add_price(found: Finding, verdict: Verdict, learned_currency: str | None) -
         )
 
 
-def _add_other_prices(found: Finding, verdict: Verdict) -> None:
-    product, area = found.product, found.area
-    place = verdict.shown.place if verdict.shown else area.anchor.index if area.anchor else 0
-    near = [c for c in found.ranked if c.wording and abs(c.place - place) <= OTHER_PRICES_REACH]
-    near = [
-        c
-        for c in near
-        if not c.is_hidden and c.role not in ("current", "other_product", "threshold")
-    ]
-    near.sort(key=lambda candidate: abs(candidate.place - place))
-    for candidate in near:
-        if candidate.value != product.price or (
-            candidate is verdict.shown and candidate.role == "net"
-        ):
-            product.other_prices.setdefault(candidate.role, candidate.value)
+def _other_amounts(found: Finding) -> list[Candidate]:
+    """The shown amounts that say something of this offer, the nearest to its price first."""
+    shown, anchor = found.verdict.shown, found.area.anchor
+    place = shown.place if shown else anchor.index if anchor else 0
+    others = [c for c in found.ranked if c.role not in _UNKEPT_ROLES and not c.is_hidden]
+    near = [c for c in others if abs(c.place - place) <= OTHER_PRICES_REACH]
+    return sorted(near, key=lambda candidate: abs(candidate.place - place))
+
+
+def _add_other_prices(found: Finding) -> None:
+    product = found.product
+    for other in _other_amounts(found):
+        if other.role in _FORMER_ROLES and other.value <= (product.price or 0):
+            continue
+        # A net price that is all the page shows is the price too, and is marked as net here.
+        if other.value != product.price or other.role == "net":
+            product.other_prices.setdefault(other.role, other.value)
     for offer in found.offers.used:
         if offer.price:
             product.other_prices.setdefault("used", offer.price)
+
+
+def _add_regular_price(found: Finding) -> None:
+    product, shown, offer = found.product, found.verdict.shown, found.verdict.offer
     if product.price is None:
         return
-    higher = [c for c in near if c.value > product.price and abs(c.place - place) <= NEIGHBOURHOOD]
-    former = [c for role in ("former", "list") for c in higher if c.role == role and verdict.shown]
-    stated = verdict.offer.regular_price if verdict.offer else None
+    former = [
+        other
+        for role in _FORMER_ROLES
+        for other in _other_amounts(found)
+        if other.role == role and other.value > product.price
+        if shown and abs(other.place - shown.place) <= NEIGHBOURHOOD
+    ]
     if former:
+        path = found.area.document.path(former[0].amount.element)
         product.regular_price = former[0].value
-        product.evidence["regular_price"] = Evidence(
-            "page-rule", area.document.path(former[0].amount.element), 0.9
-        )
-    elif verdict.offer and stated and stated > product.price:
-        product.regular_price = stated
-        product.evidence["regular_price"] = Evidence(verdict.offer.method, None, STATED_ONLY)
-    for role in ("former", "list"):
-        if product.other_prices.get(role, Decimal("Infinity")) <= product.price:
-            del product.other_prices[role]
+        product.evidence["regular_price"] = Evidence("page-rule", path, SHOWN_FORMER)
+    elif offer and offer.regular_price and offer.regular_price > product.price:
+        product.regular_price = offer.regular_price
+        product.evidence["regular_price"] = offer.evidence(found.area.document, STATED_ONLY)
 
 
 def _add_variants(found: Finding) -> None:
@@ -177,8 +190,8 @@ def _add_variants(found: Finding) -> None:
         product.price_min, product.price_max = min(prices), max(prices)
 
 
-def _add_availability(found: Finding, verdict: Verdict) -> None:
-    product, offers = found.product, found.offers
+def _add_availability(found: Finding) -> None:
+    product, offers, verdict = found.product, found.offers, found.verdict
     offer = offers.for_stock(verdict.offer)
     place = verdict.shown.place if verdict.shown else None
     is_chosen = offer is not None and offer is offers.chosen and verdict.shown is None
@@ -190,9 +203,9 @@ def _add_availability(found: Finding, verdict: Verdict) -> None:
     product.conflicts += [conflict] if conflict else []
 
 
-def _add_identifiers(found: Finding, verdict: Verdict, roles: Roles) -> None:
+def _add_identifiers(found: Finding, roles: Roles) -> None:
     offers = found.offers
-    priced = [o for o in offers.new if verdict.price in o.prices] or offers.new
+    priced = [o for o in offers.new if found.product.price in o.prices] or offers.new
     own = [offers.chosen] if offers.chosen else priced[:4]
     identifiers = read_identifiers(found.area, offers.items, own, roles, offers.chosen is not None)
     for name, (value, evidence) in identifiers.items():

@@ -39,7 +39,9 @@ _CLASSES: dict[Role, str] = {
 }
 _CLASS = re.compile("|".join(rf"\b(?P<{role}>{names})\b" for role, names in _CLASSES.items()))
 _GROSS_CLASS = re.compile(r"\b(?:incl?\w* (?:tax|vat)|with tax|(?:tax|vat) incl\w*|brutto|gross)\b")
-_RANGE = frozenset({"-", "–", "—", "~", "〜", "～", "to", "bis", "a", "à", "tot", "do", "до"})
+_RANGE = frozenset(
+    {"-", "–", "—", "~", "〜", "～", "to", "through", "bis", "a", "à", "tot", "do", "до"}
+)
 _MAY_TRAIL = ("net", "gross", "unit", "coupon", "member", "cash", "used")
 
 
@@ -149,6 +151,7 @@ def _compare_neighbours(candidates: list[Candidate]) -> None:
             if abs(other.place - candidate.place) <= NEIGHBOURHOOD
             and other.value != candidate.value
             and other.may_be_price
+            and other.amount.element.tag not in ("option", "label")
             and other.is_hidden <= candidate.is_hidden
         ]
         if candidate.role != "current":
@@ -165,6 +168,8 @@ def _bears_out(other: Candidate, candidate: Candidate) -> bool:
     """Whether the other amount is the price that makes this one a former, net or unit price."""
     if candidate.role == "net":
         return other.role != "net" and _is_taxed(candidate, other)
+    if candidate.role in ("former", "list", "regular") and other.role in ("former", "list"):
+        return other.value < candidate.value  # themes call the price "original" too
     if not (_is_plain(other) or (other.role == "net" and not _is_taxed(other, candidate))):
         return False
     if candidate.role in ("former", "list", "regular", "total"):

@@ -30,8 +30,10 @@ _OTHER_PRODUCTS = frozenset(
     | {"itemlistelement", "item", "hasvariant", "isvariantof", "itemreviewed"}
 )
 _OUT = ("outofstock", "soldout", "discontinued", "unavailable", "notavailable", "oos", "false")
-_IN = ("instock", "limitedavailability", "onlineonly", "instoreonly", "preorder", "presale")
-_IN += ("backorder", "madetoorder", "available", "true")
+_IN = (
+    "instock", "limitedavailability", "onlineonly", "instoreonly", "preorder", "presale",
+    "backorder", "madetoorder", "available", "true",
+)  # fmt: skip
 _CONDITIONS = ("refurbished", "used", "damaged", "new")
 _FORMER_TYPE = re.compile(r"list|strike|msrp|srp|regular|rrp|minimumadvertised", re.IGNORECASE)
 _CONDITIONAL = ("validForMemberTier", "billingDuration", "billingIncrement", "priceComponentType")

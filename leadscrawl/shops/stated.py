@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from urllib.parse import parse_qsl, urlsplit
 
-from leadscrawl.html.document import Element
+from leadscrawl.html.document import Document, Element
+from leadscrawl.html.evidence import Evidence
 from leadscrawl.records.readings import Availability
 
 MAX_OFFERS = 500
@@ -33,6 +34,10 @@ class StatedOffer:
     @property
     def price(self) -> Decimal | None:
         return self.prices[0] if self.prices and self.is_scale_known else None
+
+    def evidence(self, document: Document, confidence: float) -> Evidence:
+        path = None if self.element is None else document.path(self.element)
+        return Evidence(self.method, path, confidence)
 
 
 def parameters(url: str) -> dict[str, str]:

@@ -1,7 +1,11 @@
 """What an element's tag and attributes tell of how it looks, without the style sheets."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
+from typing import Any, cast
+
+from lxml import etree
 
 from leadscrawl.html.document import Document, Element
 from leadscrawl.urls import absolute, url_key
@@ -25,6 +29,19 @@ _STRIKING = re.compile(r"\b(?:strike\w*|struck|stroke price|line ?through|crosse
 def names_of(element: Element) -> str:
     """The words of its class and id, in lower case: "old price" for `oldPrice`."""
     return _words(" ".join([value for name, value in element.items() if name in _NAMING]))
+
+
+def elements_named(*parts: str) -> Callable[[Document], list[Element]]:
+    """A quick finder of the elements whose class or id has any of the parts."""
+    has_part = " or ".join(f"contains(., '{part}')" for part in parts)
+    # Two searches, since libxml2 takes quadratic time to unite their results.
+    paths = [etree.XPath(f"//@{attribute}[{has_part}]") for attribute in ("class", "id")]
+
+    def find(document: Document) -> list[Element]:
+        found = (attribute for path in paths for attribute in cast(list[Any], path(document.root)))
+        return list(dict.fromkeys(attribute.getparent() for attribute in found))
+
+    return find
 
 
 def is_hiding(element: Element) -> bool:

@@ -66,15 +66,14 @@ def decide(
 
 
 def _best_shown(ranked: list[Candidate], offers: list[StatedOffer]) -> Candidate | None:
-    best = ranked[0] if ranked and ranked[0].may_be_price else None
-    is_stated = best is not None and any(best.value in offer.prices for offer in offers)
-    if best and (best.score >= MIN_SCORE or is_stated):
-        if is_stated:
-            return best
-        # A price for paying at once is open to every shopper: the shop's own word decides.
-        cash = (c for c in ranked if c.role == "cash" and any(c.value in o.prices for o in offers))
-        return next(cash, best)
-    return None
+    if not ranked or not ranked[0].may_be_price:
+        return None
+    best, stated = ranked[0], {price for offer in offers for price in offer.prices}
+    if best.value in stated:
+        return best
+    # A price for paying at once is open to every shopper, so the shop's own word decides.
+    cash = next((c for c in ranked if c.role == "cash" and c.value in stated), None)
+    return cash or (best if best.score >= MIN_SCORE else None)
 
 
 def _overrules(best: Candidate, stated: StatedOffer, ranked: list[Candidate]) -> bool:
@@ -110,7 +109,7 @@ def _is_disowned(area: Area, stated: StatedOffer, ranked: list[Candidate]) -> bo
 
 
 def _confidence(best: Candidate, ranked: list[Candidate], roles: Roles) -> float:
-    """Just enough at the least score; and more is asked of an amount outside the template's field."""
+    """Just enough at the least score, which is higher outside the template's price field."""
     least = STRONG_SCORE if "price" in roles and not is_in(best, roles["price"]) else MIN_SCORE
     confidence = MIN_CONFIDENCE + (AGREED - MIN_CONFIDENCE) * (best.score - least) / (
         SURE_SCORE - least
@@ -130,8 +129,7 @@ def _from_page(area: Area, shown: Candidate, confidence: float, roles: Roles) ->
 
 
 def _from_markup(area: Area, offer: StatedOffer, confidence: float) -> Verdict:
-    path = None if offer.element is None else area.document.path(offer.element)
-    return Verdict(offer.price, Evidence(offer.method, path, confidence), offer=offer)
+    return Verdict(offer.price, offer.evidence(area.document, confidence), offer=offer)
 
 
 def _explained(verdict: Verdict, ranked: list[Candidate], stated: StatedOffer | None) -> Verdict:
@@ -154,4 +152,4 @@ def _why_not(candidate: Candidate) -> str:
         return f"{candidate.role.replace('_', ' ')}, {candidate.reason}"
     if candidate.is_hidden:
         return "hidden"
-    return f"too far from the name and the buy button, or too unlike a price (score {candidate.score:.1f})"
+    return f"score {candidate.score:.1f}, by its looks and its nearness to the name and buy button"

@@ -145,18 +145,10 @@ def _not_of(document: Document, line: list[Text], other: Amount, amount: Amount)
 
 def _above(lead: list[Text], amount: Amount, own_start: int) -> str:
     label = next((t for t in lead if not _ONLY_PUNCTUATION.fullmatch(t.value)), None)
-    if (
-        label is None
-        or label.hidden
-        or len(label.value) > MAX_LABEL_LENGTH
-        or label.block.tag == "h1"
-    ):
+    if label is None or label.hidden or len(label.value) > MAX_LABEL_LENGTH:
         return ""
-    is_cell = label.block.tag in _CELLS and label.block.getnext() in amount.element.iterancestors(
-        *_CELLS
-    )
-    is_cell = is_cell or (label.block.tag in _CELLS and label.block.getnext() is amount.element)
-    has_colon = lead[0].value.endswith((":", "："))
-    if has_colon or is_cell:
+    cells = [e for e in (amount.element, *amount.element.iterancestors()) if e.tag in _CELLS]
+    is_row_label = any(cell.getprevious() is label.block for cell in cells[:2])
+    if is_row_label or lead[0].value.endswith((":", "：")):
         return label.value.rstrip(":： ") + ":"
-    return label.value if label.index >= own_start else ""
+    return label.value if label.index >= own_start and label.block.tag != "h1" else ""

@@ -12,7 +12,20 @@ from leadscrawl.wrappers.induction import learn_templates
 from leadscrawl.wrappers.matching import match_template
 from leadscrawl.wrappers.model import Sample
 
-WOODS = "Oak Ash Elm Birch Beech Pine Yew Larch Alder Maple Rowan Hazel".split()
+WOODS = [
+    "Oak",
+    "Ash",
+    "Elm",
+    "Birch",
+    "Beech",
+    "Pine",
+    "Yew",
+    "Larch",
+    "Alder",
+    "Maple",
+    "Rowan",
+    "Hazel",
+]
 
 
 def page(number, price=None, extra="", title=None):
@@ -101,3 +114,19 @@ def test_one_page_teaches_no_role():
     assert (
         learn_shop([Sample(pages[0], match_template(pages[0], learn_templates(pages)))]).roles == {}
     )
+
+
+def test_a_price_too_far_to_trust_on_one_page_is_trusted_over_many():
+    def plain(number):
+        rows = "".join(f"<tr><td>Part {n}</td><td>{n + number} cm</td></tr>" for n in range(30))
+        return Document.from_html(
+            f"<title>Stool {number}</title><h1>Stool {number}</h1><table>{rows}</table>"
+            f"<center><b>${20 + number}.50</b></center>"
+        )
+
+    pages = [*map(plain, range(10))]
+    templates = learn_templates(pages)
+    model = learn_shop([Sample(p, match_template(p, templates)) for p in pages])
+    unseen = plain(30)
+    assert read_product(unseen).price is None
+    assert read_product(unseen, model, match_template(unseen, templates)).price == Decimal("50.50")

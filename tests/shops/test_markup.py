@@ -178,8 +178,29 @@ def test_microdata_has_the_shape_of_json_ld():
 
 SCALARS = st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=8)
 KEYS = st.sampled_from(
-    "@type @id @value name offers price priceSpecification hasVariant url sku image review author "
-    "aggregateRating ratingValue availability priceCurrency brand @element @syntax @sources".split()
+    [
+        "@type",
+        "@id",
+        "@value",
+        "name",
+        "offers",
+        "price",
+        "priceSpecification",
+        "hasVariant",
+        "url",
+        "sku",
+        "image",
+        "review",
+        "author",
+        "aggregateRating",
+        "ratingValue",
+        "availability",
+        "priceCurrency",
+        "brand",
+        "@element",
+        "@syntax",
+        "@sources",
+    ]
 )
 VALUES = st.recursive(
     SCALARS | st.sampled_from(["Product", "Offer", "#a"]),
