@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from leadscrawl.html.document import Document, Text, join
-from leadscrawl.wrappers.marks import CELLS
+from leadscrawl.wrappers.marks import CELLS, CURRENCY_SIGNS
 from leadscrawl.wrappers.model import Field, Variant
 from leadscrawl.wrappers.naming import label_id, path_id
 from leadscrawl.wrappers.phrases import (
@@ -20,33 +20,40 @@ from leadscrawl.wrappers.phrases import (
 )
 from leadscrawl.wrappers.placing import Piece, Slot
 
-MAX_ROW_TEXTS = 12
-
 
 def read_fields(document: Document, pieces: list[Piece]) -> list[Field]:
     texts = document.texts
     shown = {slot.index: start for slot, start, _, known in reversed(pieces) if known}
     fields: list[Field] = []
     unforeseen: list[Field] = []
-    for slot, start, end, known in _join_unknown(pieces):
+    for piece in _join_unknown(pieces):
+        slot, start, end, known = piece
         node = slot.node
         if node.form == "fixed":
             continue
-        if known:
-            value = texts[start].value if end == start + 1 else join(texts[start:end])
-            if value in node.invariants:
-                continue
+        if known and node.invariants and join(texts[start:end]) in node.invariants:
+            continue
         if known and node.variant:
-            fields += _variant_fields(texts, Piece(slot, start, end), node.variant, value, shown)
+            field = _variant_field(texts, piece, node.variant, shown)
+            if field.value and (field.label or is_wordy(field.value)):
+                fields.append(field)
         elif not texts[start].navigation:
             unforeseen += _unforeseen_fields(texts, slot, start, end)
-    if not unforeseen:
-        return fields
-    taken = {field.id for field in fields}
+    taken = {field.id: field.value for field in fields}
     for field in unforeseen:
-        if field.id in taken:
+        if taken.get(field.id, field.value) != field.value:
             field.id += "-other"
-    return sorted(fields + unforeseen, key=lambda field: field.texts[0].index)
+    return _without_repeats(sorted(fields + unforeseen, key=lambda field: field.texts[0].index))
+
+
+def _without_repeats(fields: list[Field]) -> list[Field]:
+    """A data sheet that the page shows twice counts once."""
+    kept: dict[object, Field] = {}
+    for place, field in enumerate(fields):
+        kept.setdefault(
+            (field.id, field.value) if field.label and not field.in_list else place, field
+        )
+    return list(kept.values())
 
 
 def _join_unknown(pieces: list[Piece]) -> list[Piece]:
@@ -59,47 +66,46 @@ def _join_unknown(pieces: list[Piece]) -> list[Piece]:
     return joined
 
 
-def _variant_fields(
-    texts: list[Text], piece: Piece, variant: Variant, value: str, shown: dict[int, int]
-) -> list[Field]:
+def _variant_field(
+    texts: list[Text], piece: Piece, variant: Variant, shown: dict[int, int]
+) -> Field:
     slot, start, end, _ = piece
-    label, name, label_text = None, None, None
-    for known in variant.labels:
-        if known.node == slot.index:
-            if value.startswith(known.text):
-                label, value = known.text, value[len(known.text) :]
-        elif known.node in shown:
-            label_text = texts[shown[known.node]]
-            label = known.text
-            if not label.startswith(tidy_label(label_text.value)) and could_be_label(
-                label_text.value
-            ):
-                label = tidy_label(label_text.value)
-        if label:
-            name = None if known.continued else common_name(label)
-            break
-    if value[:1].isdigit() and end == start + 1:
-        start, end, value = _with_currency(texts, start, value)
-    if not is_wordy(value := tidy_value(value)) and len(value) != 1 and not label:
-        return []
-    in_list = slot.record is not None
-    return [Field(variant.id, label, name, value, texts[start:end], in_list, label_text)] * bool(
-        value
-    )
+    if end == start + 1 and texts[start].value[0].isdigit():
+        start, end = _with_currency(texts, start)
+    own = texts[start:end]
+    field = Field(variant.id, None, None, join(own), own, slot.record is not None)
+    for label in variant.labels:
+        if label.node == slot.index and field.value.startswith(label.text):
+            field.label, field.value = label.text, field.value[len(label.text) :]
+        elif label.node != slot.index and label.node in shown:
+            field.label_text = texts[shown[label.node]]
+            field.label = _as_shown(label.text, field.label_text.value)
+        else:
+            continue
+        field.name = None if label.continued else common_name(field.label)
+        break
+    field.value = tidy_value(field.value)
+    return field
 
 
-def _with_currency(texts: list[Text], index: int, value: str) -> tuple[int, int, str]:
-    """A bare number, with the currency sign that stands beside it in a text of its own."""
-    for start in (index - 1, index):
-        pair = texts[max(start, 0) : start + 2]
-        is_pair = len(pair) == 2 and pair[1].gap != "\n" and pair[index - start].value == value
-        if is_pair and len(pair[start + 1 - index].value) == 1:
-            if (
-                shape_of(amount := join(pair)) == "money"
-                and not pair[start + 1 - index].value.isalnum()
-            ):
-                return start, start + 2, amount
-    return index, index + 1, value
+def _as_shown(learned: str, shown: str) -> str:
+    """The page's own wording, unless that is only the first of the label's texts."""
+    if shown == learned or not could_be_label(shown):
+        return learned
+    wording = tidy_label(shown)
+    is_part = learned.startswith(wording) and label_key(wording) != label_key(learned)
+    return learned if is_part else wording
+
+
+def _with_currency(texts: list[Text], index: int) -> tuple[int, int]:
+    """The span of a number, with a currency sign that stands beside it in a text of its own."""
+    for sign in (index - 1, index + 1):
+        if 0 <= sign < len(texts) and texts[sign].value in CURRENCY_SIGNS:
+            start = min(sign, index)
+            pair = texts[start : start + 2]
+            if pair[1].gap != "\n" and shape_of(join(pair)) == "money":
+                return start, start + 2
+    return index, index + 1
 
 
 def _unforeseen_fields(texts: list[Text], slot: Slot, start: int, end: int) -> Iterator[Field]:

@@ -15,6 +15,8 @@ from leadscrawl.wrappers.placing import compile_nodes
 from leadscrawl.wrappers.roles import read_pages
 
 MIN_PAGES = 2  # one page cannot show what varies
+TEXT_BUDGET = 25_000  # text nodes merged for one template, which take about a second
+ENOUGH_PAGES = 36  # likely to show twice a part that one page in ten has
 ALWAYS = 0.95  # a template's id is made from the fields that so many of its pages have
 
 
@@ -25,7 +27,7 @@ def learn_templates(documents: Sequence[Document]) -> list[Template]:
     for group, landmarks in zip(groups, choose_landmarks(groups), strict=True):
         if len(group) < MIN_PAGES:
             continue
-        nodes = _induce(group)
+        nodes = _induce(_within_budget(group))
         if any(node.variant for node in nodes):
             chosen = next(i for i in _ids(nodes, len(templates)) if i not in templates)
             templates[chosen] = Template(
@@ -36,6 +38,13 @@ def learn_templates(documents: Sequence[Document]) -> list[Template]:
                 nodes=tuple(nodes),
             )
     return list(templates.values())
+
+
+def _within_budget(group: list[Document]) -> list[Document]:
+    """Of heavy pages fewer are merged, and those with bounding boxes are always among them."""
+    affordable = TEXT_BUDGET * len(group) // max(1, sum(len(page.texts) for page in group))
+    drawn = sorted(group, key=lambda page: (page.capture.layout is None, record_id(page.url)))
+    return drawn[: max(ENOUGH_PAGES, affordable)]
 
 
 def _induce(documents: Sequence[Document]) -> list[Node]:

@@ -101,8 +101,8 @@ def _take_uncertain(rest: Group, values: set[Occurrence], rules: Rules) -> None:
 
 
 def _shared_name(group: Group) -> str | None:
-    shared = list(group[0].names())
-    for names in {occurrence.names() for occurrence in group}:
+    shared = list(group[0].names)
+    for names in {occurrence.names for occurrence in group}:
         shared = [name for name in shared if name in names]
     return shared[0] if shared else None
 
@@ -201,7 +201,7 @@ def _is_further_label(occurrence: Occurrence, index: int, led: Group) -> bool:
 
 def _take_names(group: Group, labelled: dict[Occurrence, str], rules: Rules) -> Group:
     """Rank the names that a family has at most once. Returns the children without one."""
-    by_name = index_by(group, Occurrence.names)
+    by_name = index_by(group, lambda o: o.names)
     lead_counts = Counter(labelled.values())
     usual = USUAL * families(group)
     taken: set[Occurrence] = set()
@@ -220,7 +220,7 @@ def _take_names(group: Group, labelled: dict[Occurrence, str], rules: Rules) -> 
 
 def _is_a_member(named: Group, group: Group, by_name: dict[str, list[Occurrence]]) -> bool:
     """Whether a rare name, such as a product's category, only adorns some members of a list."""
-    pool = max((by_name[name] for name in named[0].names()), key=len)
+    pool = max((by_name[name] for name in named[0].names), key=len)
     if len(pool) == len(named):
         pool = list(group)
     sample = spread_out(pool)
@@ -233,7 +233,7 @@ def _sort_by_kind(group: Group) -> dict[str, Group]:
         return {}
     if usual_size(group) > 1 and group[0].child.tag not in CELLS and are_alike(group):
         return {_shared_name(group) or "": group}
-    by_name = index_by(group, Occurrence.names)
+    by_name = index_by(group, lambda o: o.names)
     if not by_name and group[0].child.tag == "a" and not is_single(group):
         by_name = index_by(group, lambda o: [hint for hint in o.hints() if hint[0] == "/"])
         by_name = {

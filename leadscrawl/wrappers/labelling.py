@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from os.path import commonprefix
 
 from leadscrawl.html.document import join
-from leadscrawl.wrappers.geometry import best_first
+from leadscrawl.wrappers.geometry import best_first, distance
 from leadscrawl.wrappers.layout import Layout, layout_of
 from leadscrawl.wrappers.model import Label, Method
 from leadscrawl.wrappers.phrases import (
@@ -19,12 +19,13 @@ from leadscrawl.wrappers.phrases import (
     tidy_label,
 )
 from leadscrawl.wrappers.placing import Slot
-from leadscrawl.wrappers.roles import Page, Unit
+from leadscrawl.wrappers.roles import Page, Unit, row_led_by
 from leadscrawl.wrappers.structure import Association, associate, column_headers, could_label
 
 # Boxes come from a few pages, and none may contradict. Structure is read on every page, and among
 # a hundred there is always an odd one.
 TOLERATED = {"geometry": 0.0, "structure": 0.2}
+CLOSE = 100  # pixels; from further away, an invariant needs more than its place to be a label
 SHARED_TEXTS = 0.6  # of a variant's values, so many must start with a label for it to count
 
 LabelId = tuple[Slot, str]
@@ -121,10 +122,23 @@ def _seen_ballot(page: Page, layout: Layout) -> _Ballot:
         b for i, b in layout.boxes.items() if i not in taking_part and len(texts[i].value) > 1
     ]
     mirrored = frozenset(unit for unit in boxes if unit.start in layout.right_to_left)
-    found = best_first(labels, values, others, mirrored)
+    found = {
+        unit: label
+        for unit, label in best_first(labels, values, others, mirrored).items()
+        if distance(boxes[label], boxes[unit]) <= CLOSE or _may_be_far(page, label, unit)
+    }
     # A header labels its whole column, though the row's own title be nearer.
     found |= {u: head for u, head in column_headers(page).items() if u in values and head in boxes}
     return _ballot(page, {unit: Association(label) for unit, label in found.items()}, list(boxes))
+
+
+def _may_be_far(page: Page, label: Unit, unit: Unit) -> bool:
+    """A heading in the next column of the layout is level with a value only by chance."""
+    if page.is_plain_label(label) or common_name(label.value):
+        return True
+    blocks = [page.first(one).block for one in (label, unit)]
+    around = [{block, block.getparent()} for block in blocks]
+    return bool(around[0] & around[1]) or row_led_by(label.slot, page.first(label)) is not None
 
 
 def _needs_label(page: Page, unit: Unit) -> bool:

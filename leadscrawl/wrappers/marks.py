@@ -25,6 +25,7 @@ CELLS = ("td", "th")
 USUAL = 0.9  # what is there in this share of the cases belongs to the template
 LABEL_RANK = 1000  # names that identify a child rank before its label, all other marks after it
 _UNRANKED = 10**9
+CURRENCY_SIGNS = frozenset("$€£¥")  # alone in a text they are no value, but part of one
 LOOKED_AT = 8  # texts at the start of a child in which hints are sought
 
 # Classes that tell a state or a place in a row, not what the element is.
@@ -36,7 +37,9 @@ _STATE = re.compile(
 _SERIAL = re.compile(r"\d{2,}")
 _BUILD_HASH = re.compile(r"(?<=__)(?=[a-z_-]{0,7}[A-Z\d])[\w-]{5,8}$")  # of CSS modules
 _FOLDER = re.compile(r"(?:(?:https?:)?//[^/]*)?(/[A-Za-z_-]{1,30})[/?.]")
-_FILLER = " .,;:：|/\\()[]<>«»‹›·•*-–—_\"'“”$€£¥\u200b\u200e\u200f\ufeff"
+_FILLER = " .,;:：|/\\()[]<>«»‹›·•*-–—_\"'“”\u200b\u200e\u200f\ufeff" + "".join(
+    sorted(CURRENCY_SIGNS)
+)
 _LOOKS = frozenset({"align", "bgcolor", "color", "colspan", "rel", "size", "style", "width"})
 
 
@@ -141,7 +144,7 @@ class Rules:
         self.reads_hints |= mark[0] not in "=.#"
 
     def mark_of(self, texts: list[Text], child: Child) -> str:
-        marks = list(names_of(child.element))
+        marks = [*names_of(child.element)]
         if self.reads_leads and child.start < child.end:
             marks.append(lead_of(texts[child.start]))
         if self.reads_hints:

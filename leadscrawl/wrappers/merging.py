@@ -24,6 +24,7 @@ from leadscrawl.wrappers.siblings import (
     pages,
     resemble,
     spread_out,
+    usual_size,
 )
 
 MAX_DEPTH = 120  # what lies deeper is read as prose
@@ -209,20 +210,32 @@ def _places(run: Group) -> list[tuple[Group, bool]]:
         places[seen[occurrence.family]].append(occurrence)
         seen[occurrence.family] += 1
     head = _head(run, places)
+    if not _is_a_list(places, head):
+        head = len(places)
     singles: list[tuple[Group, bool]] = [(found, False) for found in places[:head]]
     members = {occurrence for found in places[head:] for occurrence in found}
     return [*singles, ([o for o in run if o in members], True)] if members else singles
 
 
+def _is_a_list(places: list[list[Occurrence]], head: int) -> bool:
+    """Blocks of a layout may be alike from page to page, and still not like each other."""
+    if len(places) > MAX_LINES or head >= len(places) or usual_size(places[head]) <= MAX_LINES:
+        return True
+    later = [occurrence for found in places[head + 1 :] for occurrence in found]
+    return bool(later) and (are_cards(later) or resemble(places[head], later) or _are_long(later))
+
+
+def _are_long(group: Group) -> bool:
+    return median([len(o.first.value) for o in group if o.size] or [0]) > PROSE_CHARACTERS
+
+
 def _head(run: Group, places: list[list[Occurrence]]) -> int:
     """How many places at the start are each a thing of their own."""
     steady = len(places[0]) == len(places[-1])
-    tag, filled = run[0].child.tag, [occurrence for occurrence in run if occurrence.size]
     if len(places) <= MAX_PLACES:
-        if tag in CELLS and not (len(places) > 2 and are_records(run)):
+        if run[0].child.tag in CELLS and not (len(places) > 2 and are_records(run)):
             return len(places)
-        is_prose = median([len(o.first.value) for o in filled] or [0]) > PROSE_CHARACTERS
-        if not is_prose and not are_records(run):
+        if not _are_long(run) and not are_records(run):
             is_uneven = len(places) <= 3 * MAX_LINES and not are_alike(run)
             if steady or is_uneven or (len(places) <= MAX_LINES and not are_parted(run)):
                 return len(places)

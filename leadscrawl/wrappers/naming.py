@@ -25,7 +25,7 @@ class _Usage:
     name: str  # a class or id of its element
     label: str = ""  # the same for labels that mean the same
     slug: str = ""
-    pages: set[int] = field(default_factory=set)
+    pages: dict[int, str] = field(default_factory=dict)  # with its first value on each
     shapes: Counter[str | None] = field(default_factory=Counter)
     neighbours: set[tuple[int, int]] = field(default_factory=set)  # (side, node)
     id: str = ""
@@ -92,7 +92,7 @@ def _usages(pages: Sequence[Page]) -> list[_Usage]:
             usage = usages[unit.slot]
             if number in usage.pages:
                 continue
-            usage.pages.add(number)
+            usage.pages[number] = unit.value
             usage.shapes[shape_of(unit.value)] += 1
             usage.neighbours.update(
                 (side, page.units[index + side].slot.index)
@@ -117,22 +117,35 @@ def _name(slot: Slot) -> str:
 
 def _join_stand_ins(usages: list[_Usage]) -> list[list[_Usage]]:
     """One field may sit at several nodes: a name that is sometimes a link, a price on sale."""
-    fields: list[tuple[list[_Usage], set[int]]] = []
+    fields: list[tuple[list[_Usage], dict[int, str]]] = []
     by_clue: dict[object, list[int]] = {}
     for usage in usages:
         clues = [clue for clue in (usage.label, usage.name, *sorted(usage.neighbours)) if clue]
         candidates = dict.fromkeys(n for clue in clues for n in by_clue.get(clue, ())[:MAX_TRIED])
         for number in candidates:
             members, pages = fields[number]
-            if pages.isdisjoint(usage.pages) and _stands_in(usage, members[0]):
+            apart = pages.keys().isdisjoint(usage.pages)
+            if (apart or _repeats(usage, members[0], pages)) and _stands_in(usage, members[0]):
                 members.append(usage)
                 pages.update(usage.pages)
                 break
         else:
             for clue in clues:
                 by_clue.setdefault(clue, []).append(len(fields))
-            fields.append(([usage], set(usage.pages)))
+            fields.append(([usage], dict(usage.pages)))
     return [members for members, _ in fields]
+
+
+def _repeats(usage: _Usage, other: _Usage, values: dict[int, str]) -> bool:
+    """Whether it shows a labelled value once more, as tabs do. Prices are kept apart by place."""
+    if not (usage.label and other.label) or usage.shape == "money":
+        return False
+    if usage.slot.record or other.slot.record:
+        return False
+    shared = [page for page in usage.pages if page in values]
+    return all(usage.pages[page] == values[page] for page in shared) and (
+        len({values[page] for page in shared}) > 1
+    )
 
 
 def _stands_in(usage: _Usage, other: _Usage) -> bool:

@@ -10,6 +10,7 @@ from leadscrawl.html.document import Document, Element, Text, join
 from leadscrawl.wrappers.marks import CELLS, USUAL, lead_of
 from leadscrawl.wrappers.phrases import (
     COLONS,
+    LABEL_TAGS,
     common_name,
     could_be_label,
     has_colon,
@@ -24,6 +25,7 @@ from leadscrawl.wrappers.placing import Slot, place
 
 NEARBY = 4  # texts between a constant and a variant, for it to be in the same data sheet
 NEARBY_IF_NAMED = 30  # the same, where the constant's label is a known one, such as "Brand"
+VOTES = 9  # occurrences of a constant that decide whether it is a value
 MAX_CONSTANT_CHARACTERS = 80  # a longer constant is a disclaimer or the like
 
 Role = Literal["variant", "invariant", "unknown"]
@@ -67,12 +69,21 @@ def read_pages(documents: Sequence[Document], root: Slot) -> list[Page]:
     for slot, found in by_slot.items():
         invariants = _invariants(slot, found)
         invariants |= _alternating_labels(slot, found, documents)
-        for _, unit in found:
-            if unit.value in invariants:
+        shares_a_text = any(split_label(unit.value)[0] for _, unit in found)
+        for number, unit in found:
+            if shares_a_text and _lacks_its_value(documents[number].texts, unit):
+                unit.role = "unknown"
+            elif unit.value in invariants:
                 unit.role = "invariant"
     _keep_constant_values(pages)
     _settle_header_rows(pages)
     return pages
+
+
+def _lacks_its_value(texts: list[Text], unit: Unit) -> bool:
+    """Where other pages have "Allergens: nuts", a bare "Allergens:" does not label the next line."""
+    ends_its_line = unit.end == len(texts) or texts[unit.end].gap == "\n"
+    return unit.slot.record is None and unit.value.endswith(COLONS) and ends_its_line
 
 
 def _units(document: Document, root: Slot) -> list[Unit]:
@@ -169,7 +180,7 @@ def _keep_constant_values(pages: list[Page]) -> None:
     for page in pages:
         distances = _distances_to_variants(page.units)
         for index, unit in enumerate(page.units):
-            if unit.role == "invariant":
+            if unit.role == "invariant" and len(votes[unit.slot]) < VOTES:
                 votes[unit.slot].append(_is_a_value(page, index, distances[index]))
     _recast(pages, votes, "invariant", "variant")
 
@@ -193,9 +204,9 @@ def _is_a_value(page: Page, index: int, distance: int) -> bool:
     if shape_of(unit.value) == "money":
         return any(digit in unit.value for digit in "123456789")  # an empty basket shows zero
     label = split_label(unit.value)[0] if text.link is None else None
-    if not label and (common_name(unit.value) or _row_led_by(unit.slot, text)):
+    if not label and (common_name(unit.value) or row_led_by(unit.slot, text)):
         return False
-    if names_the_subject(page.document, text):
+    if names_the_subject(page.document, text) or (distance <= 1 and shape_of(unit.value) == "date"):
         return True
     if not (label := label or _label_before(page, index)):
         return False
@@ -209,26 +220,23 @@ def _label_before(page: Page, index: int) -> str:
     before, unit = page.units[max(0, index - 1)], page.units[index]
     if before is unit or before.role != "invariant" or split_label(before.value)[0]:
         return ""
-    label, text = tidy_label(before.value), page.first(unit)
-    is_known = common_name(label) is not None and page.first(before).link is None
+    label, label_text, text = tidy_label(before.value), page.first(before), page.first(unit)
+    is_known = common_name(label) is not None and label_text.link is None
     if not (page.is_plain_label(before) or is_known or _is_a_pair(page, before, unit)):
         return ""
-    if index + 1 < len(page.units):
-        after = page.units[index + 1]
+    if text.parent.tag == label_text.parent.tag and text.parent.tag in LABEL_TAGS:
+        return ""
+    for after in page.units[index + 1 : index + 2]:
         following = page.first(after)
-        if following.block is text.block and following.gap != "\n":
-            # "Share: Facebook Twitter", and "Price: from $5".
-            return (
-                label if page.is_plain_label(after) or (is_known and text.link is not None) else ""
-            )
-    if text.link is not None:
-        return label if is_known else ""
-    return (
-        "" if text.parent.tag == page.first(before).parent.tag in ("th", "label", "dt") else label
-    )
+        if following.gap != "\n" and not page.is_plain_label(after):
+            # Neither "Price: from $5" nor "Share: Facebook Twitter" has a constant value.
+            differs = (following.link is None) != (text.link is None)
+            is_remark = after.role == "invariant" and differs
+            return label if is_remark or (is_known and text.link is not None) else ""
+    return label if text.link is None or is_known or row_led_by(before.slot, label_text) else ""
 
 
-def _row_led_by(slot: Slot, text: Text) -> Slot | None:
+def row_led_by(slot: Slot, text: Text) -> Slot | None:
     """The node that the template knows by this text, as the label of one of several rows."""
     row: Slot | None = slot
     while row is not None and (not (lead := lead_of(text)) or row.node.mark != lead):
@@ -238,7 +246,7 @@ def _row_led_by(slot: Slot, text: Text) -> Slot | None:
 
 def _is_a_pair(page: Page, label: Unit, value: Unit) -> bool:
     """Whether the template knows the label as a table's, and the two are all of their row."""
-    row = _row_led_by(label.slot, page.first(label))
+    row = row_led_by(label.slot, page.first(label))
     if row is None:
         return False
     outer: Slot | None = value.slot

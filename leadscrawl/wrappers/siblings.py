@@ -2,12 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import sqrt
 from statistics import median
 from typing import TypeVar
 
-from leadscrawl.html.document import Text
+from leadscrawl.html.document import Element, Text
 from leadscrawl.wrappers.marks import LOOKED_AT, Child, hints_of, names_of
 from leadscrawl.wrappers.phrases import COLONS, shape_of, split_label
 
@@ -27,11 +27,14 @@ class Occurrence:
     texts: list[Text]  # the whole page's
     is_last: bool = False  # of its family
     mark: str = ""
+    size: int = field(init=False)  # in texts
+    names: tuple[str, ...] = field(init=False)
     _hints: list[str] | None = None
+    _structure: dict[object, None] | None = None
 
-    @property
-    def size(self) -> int:
-        return self.child.end - self.child.start
+    def __post_init__(self) -> None:
+        self.size = self.child.end - self.child.start
+        self.names = names_of(self.child.element)
 
     @property
     def kind(self) -> str:
@@ -51,8 +54,10 @@ class Occurrence:
             return self.texts[self.child.start + 1].value in COLONS
         return self.size == 1 and not split_label(self.first.value)[0]
 
-    def names(self) -> tuple[str, ...]:
-        return names_of(self.child.element)
+    def structure(self) -> dict[object, None]:
+        if self._structure is None:
+            self._structure = _structure(self)
+        return self._structure
 
     def hints(self) -> list[str]:
         if self._hints is None:
@@ -149,27 +154,27 @@ def _profile(group: Group) -> dict[object, float]:
     sample = spread_out(group)
     profile: dict[object, float] = defaultdict(float)
     for occurrence in sample:
-        parts = _structure(occurrence)
+        parts = occurrence.structure()
         for part in parts:
             profile[part] += 1 / sqrt(len(parts)) / len(sample)
     return profile
 
 
 def _structure(occurrence: Occurrence) -> dict[object, None]:
+    """The depth, tag and first name of the elements around its first texts."""
     _, element, start, end = occurrence.child
     parts: dict[object, None] = {}
-    for text in occurrence.texts[start : min(end, start + LOOKED_AT)]:
-        inner, path = text.parent, []
-        while (
-            element is not None
-            and inner is not element
-            and (outer := inner.getparent()) is not None
-        ):
-            path.append(
-                (inner.tag, names_of(inner)[-1:] if inner.get("id") else names_of(inner)[:1])
-            )
-            inner = outer
-        parts.update(dict.fromkeys(enumerate(reversed(path))))
+    depths = {element: 0}
+    for text in () if element is None else occurrence.texts[start : min(end, start + LOOKED_AT)]:
+        inner: Element | None = text.parent
+        chain = []
+        while inner is not None and inner not in depths:
+            chain.append(inner)
+            inner = inner.getparent()
+        for depth, part in enumerate(reversed(chain), depths.get(inner, 0) + 1):
+            depths[part] = depth
+            names = names_of(part)
+            parts[depth, part.tag, names[-1:] if part.get("id") else names[:1]] = None
     return parts or {None: None}
 
 

@@ -1,15 +1,17 @@
 """Associate labels with values by the structure of one page, for want of bounding boxes."""
 
+from itertools import islice
 from typing import NamedTuple
 
-from leadscrawl.html.document import Document, Element
+from leadscrawl.html.document import Document, Element, Text
 from leadscrawl.wrappers.marks import CELLS
 from leadscrawl.wrappers.phrases import common_name, could_be_label, shape_of, split_label
-from leadscrawl.wrappers.roles import Page, Unit, table_rows
+from leadscrawl.wrappers.roles import Page, Unit, row_led_by, table_rows
 
 LOOK_BACK = 3  # invariants, such as a "What's this?" link, that may follow a label
 MAX_LABELLED_TEXTS = 12  # a title above more than this heads a section; it labels no single value
 MAX_COLUMNS = 100
+_NOT_TYPED_IN = ("hidden", "radio", "checkbox", "image", "submit", "button")
 _HEADINGS = frozenset({"h1", "h2"})
 
 
@@ -23,6 +25,8 @@ def could_label(page: Page, unit: Unit) -> bool:
     if unit.role != "invariant" or not could_be_label(unit.value) or split_label(unit.value)[0]:
         return False
     text = page.first(unit)
+    if _labels_a_control(text):
+        return False
     acts = text.link is not None or text.block.tag in ("button", "option") or text.navigation
     return not acts or page.is_plain_label(unit) or common_name(unit.value) is not None
 
@@ -87,14 +91,33 @@ def _stands_as_label(page: Page, index: int, unit: Unit) -> bool:
     ):
         return False
     if common_name(label.value) is None:
-        if page.first(unit).block.tag in _HEADINGS and not _on_one_line(page, label, unit):
-            return False
+        if _is_a_headline(page, unit) and not _on_one_line(page, label, unit):
+            in_one_row = _meeting(page.document, label, unit)[0].tag == "tr"
+            if not (in_one_row or row_led_by(label.slot, page.first(label))):
+                return False
         joins = index > 0 and _on_one_line(page, page.units[index - 1], label)
         if joins and (label.value[0].islower() or not label.value[0].isalnum()):
             return False  # "3 of 5"
         if joins and index > 1 and all(u.role == "variant" for u in page.units[index - 2 : index]):
             return False  # a constant among values, such as the state in an address
     return _are_close(page, label, unit, strictly=True)
+
+
+def _is_a_headline(page: Page, unit: Unit) -> bool:
+    is_subject = (
+        not shape_of(unit.value) and len(unit.value) > 3 and unit.value in page.document.title
+    )
+    return is_subject or page.first(unit).block.tag in _HEADINGS
+
+
+def _labels_a_control(label: Text) -> bool:
+    """Whether it is the caption of a search box or the like, whose value is no text."""
+    element = label.parent
+    inside = element.iterchildren()
+    for near in (element.getnext(), *islice(inside, 2)):
+        if near is not None and near.tag == "input" and near.get("type") not in _NOT_TYPED_IN:
+            return True
+    return False
 
 
 def _are_close(page: Page, label: Unit, unit: Unit, *, strictly: bool) -> bool:
@@ -108,7 +131,8 @@ def _are_close(page: Page, label: Unit, unit: Unit, *, strictly: bool) -> bool:
     if unit.slot.record is not None and label.slot.record is None and not is_plain_list:
         return not strictly and value_end - unit.start <= MAX_LABELLED_TEXTS
     is_prose = unit.slot.node.form == "prose"
-    return not strictly or is_plain_list or is_prose or value_end - unit.start <= MAX_LABELLED_TEXTS
+    is_a_row = not strictly and (around.tag in ("tr", "dl") or _on_one_line(page, label, unit))
+    return is_a_row or is_plain_list or is_prose or value_end - unit.start <= MAX_LABELLED_TEXTS
 
 
 def _is_only_field(page: Page, unit: Unit) -> bool:
