@@ -114,15 +114,15 @@ def _note(wording: Wording) -> Label | None:
     ):
         return Label("net", net, False)
     clause = re.split(r"[.!|(]", after, maxsplit=1)[0]
-    for key in ("regular", "former", "list"):
-        if said := _starts(key, clause):
-            return None if wording.is_trail_shared else Label("regular", said, False)
-    if says("regular", clause):
-        return None
-    conditions = ("cash",) if _PERCENT.search(clause) else _CONDITIONS
+    # "Members save 10%" is a badge, whereas "5% off with Pix" explains the amount.
     for role in _CONDITIONS:
-        if role in conditions and (said := says(role, clause)):
+        said = None if role != "cash" and _PERCENT.search(clause) else says(role, clause)
+        if said and not says("public", clause):
             return Label(role, said, bool(says(role, wording.before)) and role not in _RELATIVE)
+    for key in ("regular", "former", "list"):
+        said = _starts(key, clause)
+        if said and not wording.is_trail_shared and len(clause.split()) <= len(said.split()) + 1:
+            return Label("regular", said, False)
     return None
 
 
@@ -161,7 +161,7 @@ def _is_overruled(role: Role, lead: str, wording: Wording) -> bool:
     if role in ("former", "list", "saving") and not says(role, _since_current(lead)):
         return True
     if role == "member":
-        return bool(says("regular", lead))
+        return bool(says("public", lead))
     if role in ("saving", "coupon"):
         return bool(says("with_discount", lead))
     if role == "tax":

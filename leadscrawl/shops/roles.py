@@ -98,9 +98,7 @@ def _part_shared_words(wordings: list[Wording]) -> None:
     labels_lead = False
     for wording in wordings:
         if not wording.is_lead_shared:
-            labels_lead = any(
-                says(k, wording.before) for k in ("net", "gross", "member", "regular")
-            )
+            labels_lead = any(says(k, wording.before) for k in ("net", "gross", "member", "public"))
         elif not labels_lead:
             for key in _MAY_TRAIL:
                 wording.before = lexicons.pattern(f"price.{key}").sub("", wording.before)
