@@ -118,7 +118,7 @@ def read_author(document: Document, element: Element) -> str | None:
 
 
 def _byline(document: Document, line: Line) -> str | None:
-    """ "By" may have a line to itself, with the name on the next."""
+    """A "by" may have a line to itself, with the name on the next."""
     following = lines_of(document)[line.index + 1 : line.index + 2]
     is_open = len(line.text.split()) <= 2 and opens_with(line.text, "by") and following
     return names_after_by(line.texts) or (

@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from functools import partial
+from operator import is_
 from statistics import fmean
 
 from leadscrawl.articles.comments import Remark
@@ -11,7 +13,15 @@ from leadscrawl.articles.model import ArticleModel
 from leadscrawl.articles.outline import Outline
 from leadscrawl.articles.page import learned_outline
 from leadscrawl.articles.roles import enclosing, is_named
-from leadscrawl.articles.selectors import MAX_LAYOUTS, firmness, proposals, select, step_of
+from leadscrawl.articles.selectors import (
+    MAX_LAYOUTS,
+    Example,
+    firmness,
+    learn_selectors,
+    proposals,
+    select,
+    step_of,
+)
 from leadscrawl.html.document import Document, Element
 
 FIRST_LESSONS = 6  # pages that the teachers read
@@ -39,7 +49,8 @@ def learn_body(
                 lessons[document] = outline = locate(document, remarks[document])
                 outline.lines = [n for n in outline.lines if n.wording not in repeated]
         taught = [lessons[document] for document in pupils if lessons[document].lines]
-        if not (selector := _best_selector(taught, left, remarks, repeated)):
+        selector = _best_selector(taught, left, remarks, repeated) or _named_selector(left)
+        if selector is None:
             break
         selectors.append(selector)
         left = [document for document in left if not select(document.root, selector)]
@@ -111,6 +122,18 @@ def _best_selector(
             fits[selector] = sum(each) / len(taught)
     closest = [selector for selector, fit in fits.items() if fit >= max(fits.values()) - TOLERANCE]
     return max(closest, key=lambda selector: _merit(selector, documents), default=None)
+
+
+def _named_selector(documents: list[Document]) -> str | None:
+    """Where posts are too short for the teachers, the theme may still name their element."""
+    examples = []
+    for document in documents:
+        boxes = document.root.iter("div", "section", "article")
+        named = [box for box in boxes if is_named(box, "body")]
+        if len(named) == 1:
+            examples.append(Example(document.root, named[0], partial(is_, named[0])))
+    is_usual = len(examples) >= BOX_SHARE * len(documents)
+    return next(iter(learn_selectors(examples)), None) if is_usual else None
 
 
 def _core(outline: Outline) -> Element:

@@ -30,18 +30,25 @@ _UNSPACED_NAMES = re.compile(f"[{UNSPACED}]")
 def names_after_by(texts: list[Text]) -> str | None:
     """The names that follow a word such as "by"."""
     line = _joined(texts)
+    is_one_link = len(texts) == 1 and texts[0].link is not None  # such as "De Niro"
     for match in _marker().finditer(line):
-        before = line[: match.start()].rstrip(" ")
-        if _credits_author(before, match, line[match.end() :]):
-            rest = line[match.end() :].lstrip(_MARKS)
-            is_own_node = _EDGE in line[match.end() : len(line) - len(rest)]
-            # "By marta" names somebody, and "Author information" does not.
-            is_sure = (
-                len(match[0]) <= _PREPOSITION or " " in match[0] or ":" in line[match.end() :][:3]
-            )
-            if names := _names(rest, any_case=is_own_node, one_word=is_sure and not match["weak"]):
+        before, after = line[: match.start()].rstrip(" "), line[match.end() :]
+        if not (match["weak"] and is_one_link) and _credits_author(before, match, after):
+            rest = after.lstrip(_MARKS)
+            if names := _names(rest, _small_words(before, match, after[: len(after) - len(rest)])):
                 return names
     return None
+
+
+def _small_words(before: str, marker: re.Match[str], gap: str) -> int:
+    """How many words without capitals may be a name: "by marta", but not "Author information"."""
+    if _EDGE in gap:
+        return MAX_NAME_WORDS
+    if marker["weak"] or (
+        len(marker[0]) > _PREPOSITION and " " not in marker[0] and ":" not in gap
+    ):
+        return 0
+    return 2 if says(before + marker[0], "published") else 1
 
 
 def names_in(texts: list[Text]) -> str | None:
@@ -49,7 +56,7 @@ def names_in(texts: list[Text]) -> str | None:
     opening = _joined(texts).lstrip(_MARKS)
     if names := names_after_by(texts):
         return names
-    if not _opens_with_day(opening) and (names := _names(opening, any_case=True, one_word=True)):
+    if not _opens_with_day(opening) and (names := _names(opening, MAX_NAME_WORDS)):
         return names
     return name_beside_date(texts)
 
@@ -62,11 +69,7 @@ def name_beside_date(texts: list[Text]) -> str | None:
     if not _DATE_OR_TIME.search(line):
         return None
     for mark, part in _PART.findall(line):
-        name = (
-            None
-            if "\0" in part or _opens_with_day(part)
-            else _names(part, any_case=False, one_word=True)
-        )
+        name = None if "\0" in part or _opens_with_day(part) else _names(part, 1)
         # Drupal and early WordPress put a login name, which is one word, after a long dash.
         if name and (" " in name or mark == "—" or name.islower()) and not says(name, "comments"):
             is_whole = part.strip() == name or part[len(name) :].lstrip()[:1] in ("@", "(")
@@ -99,7 +102,7 @@ def _joined(texts: list[Text]) -> str:
 
 
 def _credits_author(before: str, marker: re.Match[str], after: str) -> bool:
-    """ "By" opens the line or follows a date or "posted"; in "a photo by" it does not."""
+    """A "by" opens the line or follows a date or "posted"; in "a photo by" it does not."""
     last_words = " ".join(before.replace(_EDGE, " ").split()[-2:])
     if says(last_words, "credit") or says(last_words, "updated"):
         return False
@@ -115,8 +118,8 @@ def _credits_author(before: str, marker: re.Match[str], after: str) -> bool:
     return before[-1] in _MARKS or follows_date or " " in marker[0] or says(before, "published")
 
 
-def _names(text: str, *, any_case: bool, one_word: bool) -> str | None:
-    """Names up to the first thing that is none. In running text they must have capitals."""
+def _names(text: str, small_words: int) -> str | None:
+    """Names up to the first thing that is none. Only the first may lack capitals."""
     names: list[str] = []
     for piece in _separator().split(text, MAX_NAMES)[:MAX_NAMES]:
         piece = piece.strip(" " + _EDGE)
@@ -125,7 +128,7 @@ def _names(text: str, *, any_case: bool, one_word: bool) -> str | None:
         name = _leading_name(piece)
         count = len(name.split())
         has_capital = not name[:1].islower() and not name.rpartition(" ")[2][:1].islower()
-        is_plausible = has_capital or (not names and (any_case or (one_word and count == 1)))
+        is_plausible = has_capital or (not names and count <= small_words)
         if not is_plausible or count > MAX_NAME_WORDS or len(name) > MAX_NAME_LENGTH:
             break
         if not clean_name(name) or _is_label(name) or (names and _is_no_coauthor(name)):
@@ -143,7 +146,8 @@ def _is_no_coauthor(name: str) -> bool:
 def _is_label(name: str) -> bool:
     """Such as "About the author" or "Kommentar von"."""
     return any(
-        m.end() == len(name) or (len(m[0]) > 4 and not m["weak"]) for m in _marker().finditer(name)
+        m.end() == len(name) or (len(m[0]) > _PREPOSITION and not m["weak"])
+        for m in _marker().finditer(name)
     )
 
 
@@ -155,7 +159,9 @@ def _leading_name(piece: str) -> str:
         found.pop()
     for place, word in enumerate(found):
         is_label = word.lower() in _stops() and (not word[0].isupper() or len(word) > _PREPOSITION)
-        if is_label and (place or len(found) == 1 or not word.islower() or len(word) <= 3):
+        if is_label and (
+            place or len(found) == 1 or not word.islower() or len(word) < _PREPOSITION
+        ):
             return " ".join(found[:place])
     return " ".join(found).strip(_MARKS)
 

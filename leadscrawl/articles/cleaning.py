@@ -2,7 +2,7 @@
 
 from leadscrawl.articles.bylines import names_after_by
 from leadscrawl.articles.dates import Notation, find_dates
-from leadscrawl.articles.declared import own_items
+from leadscrawl.articles.declared import is_news
 from leadscrawl.articles.lines import (
     DETAILS_SIZE,
     HEADLINE_SIZE,
@@ -16,7 +16,6 @@ from leadscrawl.articles.related import related_lines
 from leadscrawl.articles.roles import enclosing, is_named
 from leadscrawl.articles.wording import is_labelled, is_only, opens_with, says
 from leadscrawl.html.document import join
-from leadscrawl.html.markup import types_of
 from leadscrawl.text import squash
 
 MAX_LEAD_DISTANCE = 12  # lines below the title
@@ -51,7 +50,7 @@ def find_lead(outline: Outline) -> Line | None:
     document, top = outline.document, outline.title.index + 1
     stated = (document.meta.get(name, "") for name in ("og:description", "description"))
     summaries = tuple(filter(None, (squash(text)[:_SUMMARY_LETTERS] for text in stated)))
-    is_news = any("news" in kind for item in own_items(document) for kind in types_of(item))
+
     for line in lines_of(document)[top : min(outline.lines[0].index, top + MAX_LEAD_DISTANCE)]:
         if 2 * line.size < PROSE_SIZE or line.linked > MOSTLY or outline.roles.of_line(line):
             continue
@@ -59,7 +58,7 @@ def find_lead(outline: Outline) -> Line | None:
         is_summary = squash(line.text).startswith(summaries) or any(
             is_named(e, "summary") for e in around
         )
-        if any(is_named(e, "lead") for e in around) or (is_news and is_summary):
+        if any(is_named(e, "lead") for e in around) or (is_summary and is_news(document)):
             return line
     return None
 

@@ -185,7 +185,14 @@ class _Reader:
         for element in places[:_MAX_LEVELS]:
             if name := self._name(element):
                 return name, element
-        if name := names_after_by(details):
+        # Further down, "by" names those who liked or answered the comment.
+        shown = set(details)
+        heads = [
+            n
+            for n in self.lines
+            if n.texts[0] in shown and (n is self.lines[0] or self._is_dated(n))
+        ]
+        if name := next(filter(None, (names_after_by(line.texts) for line in heads)), None):
             return name, None
         for text in details[:_MAX_LEVELS]:
             if (

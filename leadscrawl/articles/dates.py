@@ -13,6 +13,7 @@ from leadscrawl.text import fold
 
 FIRST_YEAR, LAST_YEAR = 1980, 2099  # placeholders such as 0001 and 1970 lie outside
 _BUDDHIST_ERA = 543
+_LAST_CENTURY = 40  # "19/11/44" is 1944
 _MAX_LENGTH = 400
 
 _DAY = r"(?P<day>\d{1,2})(?!\d)(?: ?(?:st|nd|rd|th|er)\b|[o°]\b|°)?"
@@ -96,7 +97,7 @@ def date_in_url(path: str) -> str | None:
 
 
 def completed_by_url(text: str, path: str, notation: Notation) -> str | None:
-    """ "12 March" on a page under /2025/03/."""
+    """For "12 March" on a page under /2025/03/."""
     if period := _MONTH_IN_URL.search(path):
         year, month = int(period[1]), int(period[2])
         for form in _YEARLESS:
@@ -126,7 +127,7 @@ def _read(match: re.Match[str], notation: Notation) -> date | None:
     parts = match.groupdict()
     year = int(parts["year"].lstrip("'’"))
     if year < 100:
-        year += 1900 if year >= FIRST_YEAR % 100 else 2000
+        year += 1900 if year >= _LAST_CENTURY else 2000
     if "first" in parts:
         day, month = int(parts["first"]), int(parts["second"])
         proven = _proven_order(match)

@@ -33,6 +33,10 @@ def site_names(document: Document) -> set[str]:
     return {name for name in map(squash, names) if name and (name != stated or name in labels)}
 
 
+def is_news(document: Document) -> bool:
+    return any("news" in kind for item in own_items(document) for kind in markup.types_of(item))
+
+
 def source_of(item: Item, key: str) -> Element:
     element: Element = item.get(markup.SOURCES, {}).get(key, item[markup.ELEMENT])
     return element

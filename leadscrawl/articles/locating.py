@@ -17,6 +17,7 @@ OWN = "page-rule"
 WEIGHTS = {"trafilatura": 0.45, "boilerpy3": 0.27, OWN: 0.28}
 UNANIMOUS_SCORE = 0.9
 STRAY_COST = 0.4  # of a line that nobody chose, against 1 for one that all did
+STRAY_PROSE_COST = 0.3  # less, since in a long text each reader keeps other chapters
 MARKED_COST = 0.05  # of a line that its role leaves out anyway
 FRAGMENT_WEIGHT = 0.3  # of a chosen line that is no sentence, such as a byline
 NAMED_WEIGHT = 2  # of prose in an element that is named as a body
@@ -42,6 +43,7 @@ def locate(document: Document, remarks: list[Remark]) -> Outline:
     }
     agreed = [line for line in lines if votes[line] > 0.5] or [n for n in lines if votes[n] > 0]
     roles = Roles(document, agreed)
+    roles.trust_if_all_marked([line for line in agreed if line.is_prose])
     agreed = [line for line in agreed if not roles.of_line(line)] or agreed
     container = _container(document, agreed, votes, roles)
     roles.trust(container)
@@ -101,7 +103,7 @@ def _container(
                 * votes[line]
                 * (1 if line.is_prose or line.ends_sentence else FRAGMENT_WEIGHT)
             )
-        return line.size * (votes[line] - STRAY_COST)
+        return line.size * (votes[line] - (STRAY_PROSE_COST if line.is_prose else STRAY_COST))
 
     sums = [0, *accumulate(map(gain, lines_of(document)))]
 
@@ -128,7 +130,7 @@ def _likely(lines: list[Line], votes: dict[Line, float]) -> list[Line]:
         if votes[line] >= WEIGHTS["trafilatura"] or _shape(line) in usual:
             return True
         around = enclosing(line.block, 4)
-        is_structure = line.is_heading or any(e.tag in _STRUCTURE for e in around[:2])
+        is_structure = line.is_heading or any(e.tag in _STRUCTURE for e in around[:3])
         is_plain = len(around) > 2 and "class" not in around[1].attrib and line.ends_sentence
         if line.block.tag == "p" and not parents.isdisjoint(around[1 : 2 + is_plain]):
             return True

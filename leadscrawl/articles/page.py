@@ -28,7 +28,7 @@ from leadscrawl.html.document import Document, Element
 
 REDESIGN_RATIO = 5  # times more prose outside the learned body than in it
 STUB_SIZE = 4 * PROSE_SIZE  # a body as short may be the teaser of one that a script shows
-MIN_PARAGRAPHS = 6  # with fewer, an author box or a list of teasers may hold most of the prose
+MIN_PARAGRAPHS = 4  # with fewer, an author box or a list of teasers may hold most of the prose
 STATED_BODY_SCORE = 0.6
 _MAX_MATCHES = 3  # of one selector that are tried
 
@@ -52,6 +52,7 @@ class ArticlePage:
             remarks = read_remarks(document, self.notation, model.comments, model.repeated)
         self.remarks = remarks
         outline = learned_outline(document, model, self.remarks)
+        is_known = is_known or next(self._found(model.title), None) is not None
         if outline is None or (not is_known and _misses_the_text(outline)):
             self.model = model.without_selectors()
             if model.comments:
@@ -152,10 +153,11 @@ def learned_outline(
     boxes = (e for selector in model.not_body for e in select(container, selector))
     skipped = spoken.union(*(lines_in(document, box) for box in boxes))
     inside = [line for line in lines_in(document, container) if line not in skipped]
-    roles = Roles(document, [n for n in inside if n.is_prose and n.wording not in model.repeated])
-    if sum(line.is_prose for line in inside) < MIN_PARAGRAPHS:
-        roles = Roles(document, ())
+    roles = Roles(document, ())
     roles.trust(container)
+    prose = [line for line in inside if line.is_prose and line.wording not in model.repeated]
+    if len(prose) >= MIN_PARAGRAPHS:
+        roles.trust_if_all_marked(prose)
     lines = [line for line in inside if not roles.of_line(line)]
     # A photo with its caption may be the whole post.
     lines = lines or [line for line in inside if roles.of_line(line) == {"caption"}]

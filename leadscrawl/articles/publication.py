@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import islice
 from urllib.parse import urlsplit
 
@@ -11,10 +11,10 @@ from leadscrawl.articles import dates
 from leadscrawl.articles.candidates import Candidate
 from leadscrawl.articles.dates import Notation
 from leadscrawl.articles.declared import meta_tag, own_items, source_of
-from leadscrawl.articles.lines import DETAILS_SIZE, Line, lines_of
+from leadscrawl.articles.lines import DETAILS_SIZE, HEADINGS, Line, lines_of
 from leadscrawl.articles.outline import Outline
 from leadscrawl.articles.roles import FOREIGN, enclosing, is_named, names_of
-from leadscrawl.articles.wording import says
+from leadscrawl.articles.wording import opens_with, says
 from leadscrawl.html import markup
 from leadscrawl.html.document import Document, Element, Text
 from leadscrawl.html.language import language_of
@@ -28,6 +28,8 @@ URL_SCORE = 0.55
 FAR_SCORE = 0.35  # too low for one page; a site can show that the place holds its dates
 MAX_FAR_LINES = 200  # either side of the body
 _MAX_DATE_TEXTS = 12  # a calendar leaf has a text each for weekday, day, month and year
+_LABEL_WORDS = 3  # as in "last updated on"
+_DATELINE_WORDS = 8
 _LABEL_REACH = 40  # characters before a date in which "updated" refers to it
 
 # fmt: off
@@ -104,7 +106,8 @@ def shown_dates(outline: Outline, notation: Notation) -> Dates:
             if not is_marked and not _is_dateline(line, line in body):
                 continue
             if FOREIGN.isdisjoint(outline.roles.of(element)):
-                weight = nearness * (MARKED_SCORE if is_marked else UNMARKED_SCORE)
+                is_sure = is_marked or opens_with(line.text, "published")
+                weight = nearness * (MARKED_SCORE if is_sure else UNMARKED_SCORE)
                 weight /= 1 + ("caption" in outline.roles.of(element))  # the day of the photo
                 read = read_dates(outline.document, element, notation, "page-rule", weight)
                 found.published += read.published
@@ -118,35 +121,38 @@ def read_dates(
     """The dates in an element, parted by the labels and class names around them."""
     start, end = document.span(element)
     texts = document.texts[start : min(end, start + 4 * _MAX_DATE_TEXTS)]
-    shown = " ".join(text.value for text in texts)
-    lead_in = _lead_in(document, start)
-    written = dates.find_dates(shown, notation)
-    stated = (element.get(name) for name in _DATE_ATTRIBUTES)
-    exact = next(filter(None, (dates.parse_date(s, notation) for s in stated if s)), None)
-    if exact and len(written) <= 1:
-        written = [
-            replace(written[0], value=exact) if written else dates.Written(exact, fold(shown))
-        ]
-    elif not written and (
-        day := dates.completed_by_url(shown, urlsplit(document.url).path, notation)
-    ):
-        written = [dates.Written(day, "")]
+    written = _written(document, element, texts, notation)
+    owner = element  # whose class names speak of the date
+    if len(written) == 1 and len(texts) > 1:
+        owner = next((t.parent for t in texts if dates.find_dates(t.value, notation)), element)
     found = Dates()
     for place, one in enumerate(written):
-        label = f"{lead_in} {one.before}" if place == 0 else one.before
-        is_update = _is_update(label[-_LABEL_REACH:], _owner(element, texts, written, notation))
-        into = found.updated if is_update else found.published
+        label = f"{_lead_in(document, start)} {one.before}" if place == 0 else one.before
+        into = found.updated if _is_update(label[-_LABEL_REACH:], owner) else found.published
         into.append(Candidate(one.value, method, score, element))
     return found
 
 
-def _owner(
-    element: Element, texts: list[Text], written: list[dates.Written], notation: Notation
-) -> Element:
-    """The element whose class names speak of the date, if the element holds only one."""
-    if len(written) == 1 and len(texts) > 1:
-        return next((t.parent for t in texts if dates.find_dates(t.value, notation)), element)
-    return element
+def _written(
+    document: Document, element: Element, texts: list[Text], notation: Notation
+) -> list[dates.Written]:
+    """An attribute is more exact than the text. An address may supply the year."""
+    shown = " ".join(text.value for text in texts if not _is_category(text))
+    written = dates.find_dates(shown, notation)
+    stated = filter(None, map(element.get, _DATE_ATTRIBUTES))
+    exact = next(filter(None, (dates.parse_date(value, notation) for value in stated)), None)
+    if exact and len(written) <= 1:
+        return [dates.Written(exact, written[0].before if written else fold(shown))]
+    if written:
+        return written
+    day = dates.completed_by_url(shown, urlsplit(document.url).path, notation)
+    return [dates.Written(day, "")] if day else []
+
+
+def _is_category(text: Text) -> bool:
+    """A link to "Product updates" is no label of the date beside it."""
+    is_link = text.link is not None and not any(map(str.isdigit, text.value))
+    return is_link and says(text.value, "updated")
 
 
 def _is_update(label: str, element: Element) -> bool:
@@ -177,11 +183,16 @@ def _has_twin(element: Element) -> bool:
 
 def _lead_in(document: Document, start: int) -> str:
     """The label that stands before the element, if it has no date of its own."""
-    before = document.texts[start - 1].value if start else ""
-    is_label = len(before) <= _LABEL_REACH and not any(map(str.isdigit, before))
-    if start < len(document.texts) and document.texts[start].gap == "\n":
-        is_label = is_label and len(before.split()) <= 3
-    return fold(before) if is_label else ""
+    if not 0 < start < len(document.texts):
+        return ""
+    before = document.texts[start - 1]
+    label = before.value
+    if len(label) > _LABEL_REACH or any(map(str.isdigit, label)) or _is_category(before):
+        return ""
+    # A line of its own may as well be the title "A quick update".
+    is_apart = document.texts[start].gap == "\n"
+    is_heading = before.block.tag in HEADINGS and not label.endswith(":")
+    return "" if is_apart and (is_heading or len(label.split()) > _LABEL_WORDS) else fold(label)
 
 
 def _holders(document: Document, line: Line) -> Iterator[tuple[Element, bool]]:
@@ -205,13 +216,9 @@ def _holders(document: Document, line: Line) -> Iterator[tuple[Element, bool]]:
 
 def _is_dateline(line: Line, in_body: bool) -> bool:
     """A sentence or a headline that mentions a day does not date the article."""
-    count = len(_LETTERS.findall(line.text))
-    if (
-        count <= 3
-        or says(line.text[:_LABEL_REACH], "published")
-        or says(line.text[:_LABEL_REACH], "updated")
-    ):
-        return not (in_body and count > 8)
+    count, opening = len(_LETTERS.findall(line.text)), line.text[:_LABEL_REACH]
+    if count <= _LABEL_WORDS or says(opening, "published") or says(opening, "updated"):
+        return not in_body or count <= _DATELINE_WORDS
     return not in_body and (not line.ends_sentence or says(line.text, "by"))
 
 

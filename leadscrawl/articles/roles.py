@@ -13,6 +13,7 @@ from leadscrawl.html.document import Document, Element, Text, per_document
 # "comments" and "related" hold other people's titles, dates and names.
 FOREIGN = frozenset({"comments", "related"})
 WRAPPER_SHARE = 0.5
+UNMARKED_SHARE = 0.15
 UNCLOSED_SHARE = 0.3  # of the article inside a prompt, whose tag must have been left open
 _ROLE_OF_TAG = {
     **dict.fromkeys(("nav", "aside", "menu"), "related"),
@@ -24,7 +25,7 @@ _ROLE_OF_TAG = {
 }
 # Class names that tell of a state, a taxonomy or a page builder's box, and not of the content.
 _SILENT = re.compile(
-    r"(?:tag|category|has|no|not|with|is|format|elementor|et_pb|siteorigin|so)[-_]|.*(?:[:\[]|layout)"
+    r"(?:tag|category|has|no|not|with|is|format|elementor|et_pb|hs_cos|siteorigin|so)[-_]|.*(?:[:\[]|layout)"
 )
 _CLASS_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _HASH = re.compile(
@@ -72,7 +73,8 @@ class Roles:
         total = 0
         for line in article:
             total += line.size
-            for key in {(role, _look(element)) for role, element in self.marks(line.block)}:
+            marks = self.marks(line.texts[0].parent)
+            for key in {(role, _look(element)) for role, element in marks}:
                 covered[key].append(line.size)
         self._wrappers = {
             look
@@ -98,6 +100,13 @@ class Roles:
         """Take the element to be part of the article, whatever is around it."""
         self._wrappers |= {_look(outer) for _, outer in self.marks(element)}
         self._roles.clear()
+
+    def trust_if_all_marked(self, lines: list[Line]) -> None:
+        """When hardly any of the article's lines is unmarked, it is the marks that are wrong."""
+        unmarked = sum(line.size for line in lines if not self.of_line(line))
+        if unmarked < UNMARKED_SHARE * sum(line.size for line in lines):
+            for line in lines:
+                self.trust(line.texts[0].parent)
 
     def of(self, element: Element) -> frozenset[str]:
         if (roles := self._roles.get(element)) is None:

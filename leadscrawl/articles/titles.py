@@ -6,10 +6,10 @@ from itertools import islice
 from urllib.parse import urlsplit
 
 from leadscrawl.articles.candidates import MIN_SCORE, Candidate
-from leadscrawl.articles.declared import meta_tag, own_items, site_names, source_of
+from leadscrawl.articles.declared import is_news, meta_tag, own_items, site_names, source_of
 from leadscrawl.articles.lines import HEADINGS, Line, line_span, lines_of
 from leadscrawl.articles.outline import LINES_ABOVE, Outline
-from leadscrawl.articles.roles import Roles, enclosing, is_named
+from leadscrawl.articles.roles import Roles, enclosing, is_named, names_of
 from leadscrawl.html import markup
 from leadscrawl.html.document import Document, Element, join
 from leadscrawl.text import squash, words
@@ -43,7 +43,7 @@ def title_candidates(outline: Outline, known_names: Iterable[str] = ()) -> list[
     declared = _declared(document, names)
     spellings = {squash(part) for c in declared for part in _parts(c.value)} - {""}
     vocabularies = [set(words(c.value)) for c in declared]
-    has_headline = any(candidate.method == "json-ld" for candidate in declared)
+    has_headline = is_news(document) and any(c.method == "json-ld" for c in declared)
     shown = []
     for line, element in _headings(outline, spellings):
         if not (value := read_title(document, element, outline.roles)):
@@ -56,7 +56,7 @@ def title_candidates(outline: Outline, known_names: Iterable[str] = ()) -> list[
         score += _place_score(outline, line)
         if has_headline and not is_confirmed:  # newsrooms try out other wordings on the page
             score = min(score, MIN_SCORE)
-        is_site = squash(value) in names or _is_logo(document, line)
+        is_site = squash(value) in names or _is_logo(document, line, declared)
         objection = "it is the site's name" if is_site else None
         shown.append(Candidate(value, "page-rule", score, element, objection))
     return shown + declared
@@ -120,14 +120,23 @@ def _place_score(outline: Outline, line: Line) -> float:
         score = _NEAR * max(1 - abs(distance) / _NEAR_LINES, 0) + _NAMED * (line.block.tag == "h1")
         first = line_span(outline.document, outline.container)[0]
         score += _NEAR * (0 < first - line.index <= LINES_ABOVE)
+    # Publishers end the breadcrumbs with an <h1> for search engines, and show readers an <h2>.
+    marks = outline.roles.marks(line.block)[-2:]
+    if outline.is_foreign(line) and any(e.tag == "nav" or "crumb" in names_of(e) for _, e in marks):
+        score -= _TAG_SCORES["h1"]
     return score - _FOREIGN * outline.is_foreign(line) - _NAMED * line.texts[0].hidden
 
 
-def _is_logo(document: Document, line: Line) -> bool:
+def _is_logo(document: Document, line: Line, declared: list[Candidate]) -> bool:
     link = line.texts[0].link
     target = None if link is None else absolute(document.base_url, link.get("href", ""))
     if target is not None and _is_home(target) and not _is_home(document.url):
         return True
+    # Themes call a post's heading "blog-title" too, and then the declared title opens with it.
+    if any(c.value.startswith(line.text) and 2 * len(line.text) > len(c.value) for c in declared):
+        return False
+    if is_named(line.block, "post_title"):
+        return False
     return any(is_named(e, "site") for e in enclosing(line.texts[0].parent, 2) if e.tag != "body")
 
 

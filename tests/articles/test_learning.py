@@ -158,6 +158,15 @@ def test_the_latest_comments_on_every_page_are_not_the_posts():
     assert read_unseen(theme).comments == []
 
 
+def test_posts_too_short_for_the_teachers_are_found_by_their_elements_name():
+    def theme(p):
+        about = post(77).html
+        return f"""<title>{p.title}</title><h2>{p.title}</h2><div class="entry-content">
+        <img src="a.jpg">{p.paragraphs[0][:25]}</div><div id="about">{about}</div>"""
+
+    assert read_unseen(theme).body == UNSEEN.paragraphs[0][:25].strip()
+
+
 def test_too_few_pages_teach_nothing():
     assert learn(kubrick, count=2) == ArticleModel()
 

@@ -49,6 +49,11 @@ def json_ld(**item):
         {"heading": "<h1>Boots for a wet spr&shy;ing</h1>"},
         {"head": json_ld(headline="The 10 best boots you can buy")},
         {"heading": ""},
+        {
+            "head": json_ld(headline="Boots: our test"),
+            "heading": f'<div class="breadcrumbs"><h1>Boots: our test</h1></div><h2>{TITLE}</h2>',
+        },
+        {"heading": f'<h2 class="blog-title">{TITLE}</h2>'},
         {"after": "<aside><h1>Most read</h1></aside>"},
     ],
 )
@@ -100,6 +105,17 @@ def test_published_and_updated_stay_apart(under, published):
     assert (article.date, article.updated) == (published, "2023-06-09")
 
 
+@pytest.mark.parametrize(
+    "parts",
+    [
+        {"heading": "<h1>A quick update</h1>", "under": "<time>4 March 2022</time>"},
+        {"under": '<p><a href="/c/updates">Updates</a> <time>4 March 2022</time></p>'},
+    ],
+)
+def test_a_title_or_category_called_update_is_no_label(parts):
+    assert read(**parts).date == "2022-03-04"
+
+
 def test_the_hatom_class_on_the_only_date_means_no_update():
     article = read(under='<time class="date updated">4 March 2022</time>')
     assert (article.date, article.updated) == ("2022-03-04", None)
@@ -117,6 +133,8 @@ def test_the_moment_of_publication_in_another_zone_is_no_update():
         ("<p>By Ann Lee and Bo Ek | 4 March 2022</p>", "Ann Lee, Bo Ek"),
         ("<p>By Ann Lee, Senior Editor</p>", "Ann Lee"),
         ("<p>Posted on March 4, 2022 by eric in Gear</p>", "eric"),
+        ("<p>Posted by ann lee on 4 March 2022</p>", "ann lee"),
+        ('<a rel="author" href="/us">De Niro</a>', "De Niro"),
         ("<p>By</p><p>Ann Lee</p>", "Ann Lee"),
         ("<p>Publié le 04/03/2022 par Anne de Vigny — Famille</p>", "Anne de Vigny"),
         ("<p>Von Jörg Weiß am 4. März 2022</p>", "Jörg Weiß"),
@@ -188,6 +206,24 @@ def test_a_news_storys_summary_is_body_and_a_blogs_excerpt_is_not():
     heading = f'<header><h1>{TITLE}</h1><div class="excerpt">{summary}</div></header>'
     assert read(heading=heading, head=json_ld()).body == f"{summary}\n{BODY}"
     assert read(heading=heading).body == BODY
+
+
+def test_a_text_that_is_streamed_in_hidden_parts_is_read():
+    parts = "".join(
+        f'<div hidden id="S:{n}"><p>{text}</p></div>' for n, text in enumerate(PARAGRAPHS)
+    )
+    assert read_article(Document.from_html(f"<h1>{TITLE}</h1><div>{parts}</div>")).body == BODY
+
+
+def test_an_inline_wrapper_with_a_misleading_name_hides_nothing():
+    html = f'<h1>{TITLE}</h1><div><span class="meta-field">{"<br>".join(PARAGRAPHS)}</span></div>'
+    assert read_article(Document.from_html(html)).body == BODY
+
+
+def test_who_liked_a_comment_did_not_write_it():
+    after = """<div class="comment"><div class="info"><p>Jo Park</p><time>4 March 2022</time></div>
+    <p class="text">Good boots.</p><div class="footer">1 reply by Ann Lee</div></div>"""
+    assert [(c.author, c.text) for c in read(after=after).comments] == [("Jo Park", "Good boots.")]
 
 
 def test_a_page_that_a_script_fills_is_read_from_its_markup():
