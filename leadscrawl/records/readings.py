@@ -82,7 +82,7 @@ class Offer(Derived):
         ("product", "fetched_at", "currency", "price"),
         ("site", "fetched_at", "currency", "price", "country", "language"),
         ("fetched_at",),
-        ("run",),
+        ("run", "site", "country", "currency", "price", "fetched_at", "language"),
     )
 
     run: str
@@ -119,7 +119,12 @@ class Mention(Derived):
     """A watched keyword in one part of a page. Fetching the page again adds none."""
 
     table = "mentions"
-    indexes = (("keyword", "time"), ("site", "time"), ("url",), ("snapshot",))
+    indexes = (
+        ("keyword", "time", "site", "polarity", "sentiment"),
+        ("site", "time"),
+        ("url",),
+        ("snapshot",),
+    )
 
     keyword: str
     part: PartName
