@@ -20,7 +20,7 @@ from leadscrawl.html.document import Document
 from leadscrawl.jobs.archives import read_captures
 from leadscrawl.jobs.cores import on_all_cores
 from leadscrawl.learning.sampling import draw
-from leadscrawl.learning.site import learn_site, parse_all
+from leadscrawl.learning.site import learn_site, parse_sample
 from leadscrawl.records.facts import Capture
 from leadscrawl.urls import site_of
 
@@ -83,11 +83,9 @@ def _read_site(
     parsed: dict[int, Document] = {}
     if len(pages) > config.learning.n:
         drawn = draw(pages, config.learning.k, lambda page: page.capture.url)
-        captures = {page.start: page.load(shelf) for page in drawn}
-        documents = parse_all(captures.values())
-        by_capture = {id(document.capture): document for document in documents}
-        parsed = {start: by_capture[id(c)] for start, c in captures.items() if id(c) in by_capture}
-        model = learn_site(site, documents, config.learning)
+        sample = parse_sample(drawn, lambda page: Document(page.load(shelf)))
+        parsed = {page.start: document for page, document in sample}
+        model = learn_site(site, list(parsed.values()), config.learning)
 
     def line(page: _Shelved) -> Line:
         try:

@@ -17,6 +17,7 @@ from leadscrawl.jobs.identity import fold_products
 from leadscrawl.jobs.indexing import index
 from leadscrawl.jobs.leases import SiteLease
 from leadscrawl.jobs.models import find_site, site_reader, update_site
+from leadscrawl.jobs.parsed import ParsedPages
 from leadscrawl.jobs.replay import reread, settle
 from leadscrawl.jobs.retraining import why_due
 from leadscrawl.jobs.runs import summarise
@@ -40,6 +41,7 @@ class Intake:
         self.store, self.config, self.site = store, config, site_of(start_url)
         self._lease = SiteLease(store, self.site)
         self._indexing = threading.Lock()
+        self._parsed = ParsedPages()
         self._surveyed = 0
         self._new_layouts = False
         try:
@@ -62,7 +64,10 @@ class Intake:
     def read(
         self, snapshot: Snapshot, capture: Capture, document: Document | None = None
     ) -> Derivation:
-        return self.reader.derive(snapshot, capture, document)
+        derivation = self.reader.derive(snapshot, capture, document)
+        if document and derivation.page and self.reader.model is None:
+            self._parsed.keep(snapshot, document)
+        return derivation
 
     def index(self, derivation: Derivation) -> None:
         with self._indexing:
@@ -72,6 +77,8 @@ class Intake:
                 if self._surveyed % (SURVEY_SAMPLES * self.config.learning.k) == 0:
                     self._learn("first model")
                     self.reader = self._reader()
+                    if self.reader.model:
+                        self._reread()  # now, while the pages so far are still parsed
 
     def add_layout(self, snapshot: Snapshot, layout: str) -> None:
         snapshots.add_layout(self.store, snapshot, layout)
@@ -117,11 +124,13 @@ class Intake:
 
     def _learn(self, reason: str) -> None:
         self.update_site(signals=sorted(self.signals))
-        train(self.store, self.config, self.site, reason)
+        train(self.store, self.config, self.site, reason, self._parsed)
         self._new_layouts = False
 
     def _reread(self) -> None:
-        reread(self.store, site_reader(self.store, self.config, self.site), self.site, self.run.id)
+        reader = site_reader(self.store, self.config, self.site)
+        reread(self.store, reader, self.site, self.run.id, self._parsed)
+        self._parsed.clear()
 
     def _reader(self) -> Reader:
         reader = site_reader(self.store, self.config, self.site)

@@ -15,6 +15,7 @@ from leadscrawl.jobs.indexing import index
 from leadscrawl.jobs.leases import SiteLease
 from leadscrawl.jobs.matching import update_matches
 from leadscrawl.jobs.models import find_site, site_reader, update_site
+from leadscrawl.jobs.parsed import ParsedPages
 from leadscrawl.jobs.runs import summarise
 from leadscrawl.jobs.snapshots import load_capture
 from leadscrawl.jobs.stories import group_stories
@@ -48,7 +49,13 @@ def replay_site(store: Store, config: Config, site: str) -> int:
     return replayed
 
 
-def reread(store: Store, reader: Reader, site: str, open_run: str | None = None) -> int:
+def reread(
+    store: Store,
+    reader: Reader,
+    site: str,
+    open_run: str | None = None,
+    parsed: ParsedPages | None = None,
+) -> int:
     """Read each snapshot whose stamp is not the reader's. Safe to cut off and start again."""
     stale: list[Condition] = [Is("site", site), Not(Is("stamp", reader.stamp))]
     if store.first(Visit, [*stale, Not(Is("run", open_run or ""))]):
@@ -56,7 +63,7 @@ def reread(store: Store, reader: Reader, site: str, open_run: str | None = None)
     replayed = 0
     # In time order for each address, so that a version is credited to its first snapshot.
     for visits in batched(store.scan(Visit, stale, order=["url", "fetched_at"]), _BATCH):
-        derivations = list(_derive(store, reader, visits))
+        derivations = list(_derive(store, reader, visits, parsed or ParsedPages()))
         index(store, derivations, again=True)
         read = {derivation.snapshot.id for derivation in derivations}
         # Without its body a snapshot keeps its old records, and leaves the queue.
@@ -81,8 +88,12 @@ def settle(store: Store, site: str, run: Run | None = None) -> None:
     update_site(store, site, unsettled=False)
 
 
-def _derive(store: Store, reader: Reader, visits: list[Visit]) -> Iterator[Derivation]:
+def _derive(
+    store: Store, reader: Reader, visits: list[Visit], parsed: ParsedPages
+) -> Iterator[Derivation]:
     snapshots = {s.id: s for s in store.scan(Snapshot, [In("id", [visit.id for visit in visits])])}
     for visit in visits:
-        if capture := load_capture(store, snapshots[visit.id]):
-            yield reader.derive(snapshots[visit.id], capture)
+        snapshot = snapshots[visit.id]
+        document = parsed.take(snapshot)
+        if capture := document.capture if document else load_capture(store, snapshot):
+            yield reader.derive(snapshot, capture, document)

@@ -7,9 +7,10 @@ from leadscrawl.extraction.analysis import Analyser
 from leadscrawl.html.document import Document
 from leadscrawl.jobs.lookups import site_lookups
 from leadscrawl.jobs.models import current_model, find_site, update_site, use_model
+from leadscrawl.jobs.parsed import ParsedPages
 from leadscrawl.jobs.snapshots import load_capture
 from leadscrawl.learning.sampling import draw
-from leadscrawl.learning.site import learn_site, parse_all, with_metadata
+from leadscrawl.learning.site import learn_site, parse_sample, with_metadata
 from leadscrawl.learning.validation import Verdict, judge
 from leadscrawl.records.base import record_id
 from leadscrawl.records.facts import Snapshot
@@ -23,10 +24,12 @@ MEASURED_PAGES = 15  # a few for each template
 RECENT_URLS = 20_000  # the newest addresses, from which the sample is drawn
 
 
-def train(store: Store, config: Config, name: str, reason: str) -> ModelVersion | None:
+def train(
+    store: Store, config: Config, name: str, reason: str, parsed: ParsedPages | None = None
+) -> ModelVersion | None:
     """None if the site has too few real pages. The caller holds its lease, and replays it."""
     site, current = find_site(store, name), current_model(store, name)
-    documents = stored_sample(store, name, config.learning)
+    documents = stored_sample(store, name, config.learning, parsed)
     aside = _hold_aside(documents, config.learning) if current else []
     taught = [document for document in documents if document not in aside]
     model = learn_site(name, taught, config.learning, frozenset(site.signals))
@@ -62,8 +65,25 @@ def readable(site: str) -> list[Condition]:
     return [Is("site", site), Not(Is("content", None))]
 
 
-def stored_sample(store: Store, site: str, settings: LearningSettings) -> list[Document]:
-    """Up to `k` of the site's newest real pages."""
+def stored_sample(
+    store: Store, site: str, settings: LearningSettings, parsed: ParsedPages | None = None
+) -> list[Document]:
+    """Up to `k` of the site's newest real pages. They are taken from `parsed`, and left in it."""
+    pages = parsed or ParsedPages()
+
+    def parse(snapshot: Snapshot) -> Document | None:
+        if document := pages.take(snapshot):
+            return document
+        capture = load_capture(store, snapshot)
+        return Document(capture) if capture else None
+
+    sample = parse_sample(_drawn(store, site, settings), parse)
+    for snapshot, document in sample:
+        pages.keep(snapshot, document)
+    return [document for _, document in sample]
+
+
+def _drawn(store: Store, site: str, settings: LearningSettings) -> list[Snapshot]:
     recent = store.scan(KnownUrl, readable(site), order=["-fetched_at"], limit=RECENT_URLS)
     known = [(k.url, k.content, k.run) for k in recent]
     # After a redesign only the newest run shows what the site looks like.
@@ -80,7 +100,7 @@ def stored_sample(store: Store, site: str, settings: LearningSettings) -> list[D
     snapshots = sorted(measured, key=lambda s: s.url)
     bodies = {snapshot.body for snapshot in snapshots}
     snapshots += [by_id[id] for id in drawn if id and by_id[id].body not in bodies]
-    return parse_all(filter(None, (load_capture(store, s) for s in snapshots[: settings.k])))
+    return snapshots[: settings.k]
 
 
 def _hold_aside(documents: list[Document], settings: LearningSettings) -> list[Document]:

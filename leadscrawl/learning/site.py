@@ -1,7 +1,8 @@
 """Learn one site: its templates, what it is, and where its values sit."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
+from typing import TypeVar
 
 from leadscrawl.articles.learning import learn_articles
 from leadscrawl.config.learning import LearningSettings
@@ -10,13 +11,14 @@ from leadscrawl.extraction.analysis import Analyser
 from leadscrawl.extraction.model import SiteModel
 from leadscrawl.extraction.reading import read_page
 from leadscrawl.html.document import Document
-from leadscrawl.records.facts import Capture
 from leadscrawl.shops.learning import learn_shop
 from leadscrawl.sites.kinds import obstacle, page_kind
 from leadscrawl.sites.profiling import learn_profile
 from leadscrawl.wrappers.induction import learn_templates
 from leadscrawl.wrappers.matching import match_template
 from leadscrawl.wrappers.model import Sample
+
+T = TypeVar("T")
 
 SAMPLE_BYTES = 24 * 2**20  # of HTML; its trees take about eight times as much
 MIN_SAMPLE_PAGES = 30  # however heavy they are
@@ -60,14 +62,17 @@ def with_metadata(
     return model.model_copy(update={"metadata": analyser.site(model.site, readings, lookups)})
 
 
-def parse_all(captures: Iterable[Capture]) -> list[Document]:
+def parse_sample(
+    pages: Iterable[T], parse: Callable[[T], Document | None]
+) -> list[tuple[T, Document]]:
     """As many as fit in memory. Pages past a limit are left out; reading them reports it."""
-    documents: list[Document] = []
+    sample: list[tuple[T, Document]] = []
     size = 0
-    for capture in captures:
-        if size > SAMPLE_BYTES and len(documents) >= MIN_SAMPLE_PAGES:
+    for page in pages:
+        if size > SAMPLE_BYTES and len(sample) >= MIN_SAMPLE_PAGES:
             break
         with suppress(LimitError):
-            documents.append(Document(capture))
-            size += len(capture.body)
-    return documents
+            if document := parse(page):
+                sample.append((page, document))
+                size += len(document.capture.body)
+    return sample
