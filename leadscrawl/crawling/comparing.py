@@ -78,7 +78,7 @@ def take_sample(capture: Capture) -> Sample | None:
 
 def gains(plain: Sample, rendered: Sample) -> bool:
     """Banners and chat widgets add text to any page, so text alone is no gain."""
-    if rendered.kind == "blocked":
+    if plain.complete or rendered.kind == "blocked":
         return False
     if rendered.complete or (rendered.kind == "category" and plain.kind != "category"):
         return True

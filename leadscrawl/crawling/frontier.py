@@ -8,7 +8,7 @@ from typing import Literal
 
 from leadscrawl.config.crawling import CrawlSettings
 from leadscrawl.crawling.patterns import PatternQueue, url_pattern
-from leadscrawl.crawling.scope import Scope, is_action_text
+from leadscrawl.crawling.scope import Scope, is_action_text, switches_currency
 from leadscrawl.records.readings import KnownUrl, Link
 from leadscrawl.urls import url_key
 
@@ -69,7 +69,9 @@ class Frontier:
             target = self._judged.get(link.target)
             if (target and target.taken) or (target is None and is_action_text(link.anchor)):
                 continue
-            if _PAGE_NUMBER.search(link.target):
+            if target is None and switches_currency(page.url, link.target):
+                self._judged[link.target] = None
+            elif _PAGE_NUMBER.search(link.target):
                 # The 50th page of a list is no deeper than its first.
                 self.add(link.target, max(page.depth, 1), hub=page.pattern)
             else:

@@ -7,6 +7,7 @@ from leadscrawl.crawling.frontier import Frontier, Target
 from leadscrawl.crawling.sources import Sources
 from leadscrawl.html.document import Document
 from leadscrawl.html.links import anchors
+from leadscrawl.records.readings import PageKind
 from leadscrawl.urls import absolute
 
 _FEED_TYPES = ("application/rss+xml", "application/atom+xml", "application/feed+json")
@@ -26,7 +27,7 @@ class Leads:
             frontier.add(url, max(page.depth, 1), hub=page.pattern)
 
 
-def head_leads(document: Document) -> Leads:
+def head_leads(document: Document, kind: PageKind | None) -> Leads:
     """Feeds, the next page of a list that scrolls without end, frames and a refresh's target."""
     pages = [frame.get("src", "") for frame in document.root.iter("frame")]
     pages += _REFRESH_URL.findall(document.meta.get("refresh", ""))
@@ -38,7 +39,10 @@ def head_leads(document: Document) -> Leads:
         elif "alternate" in relations and tag.get("type", "").lower() in _FEED_TYPES:
             feeds.append(tag.get("href", ""))
     feeds += [anchor.url for anchor in anchors(document) if _FEED_URL.search(anchor.url)]
-    return Leads(_resolved(document, pages), _resolved(document, feeds))
+    feeds = _resolved(document, feeds)
+    if kind in ("product", "article"):  # whose own feed holds its comments
+        feeds = [feed for feed in feeds if not feed.startswith(document.url)]
+    return Leads(_resolved(document, pages), feeds)
 
 
 def _resolved(document: Document, references: list[str]) -> list[str]:

@@ -61,7 +61,7 @@ def resume(
         if known.depth == 0 or known.kind in ("category", "listing", "other"):
             snapshot = store.get(Snapshot, known.content) if known.content else None
             if capture := snapshot and load_capture(store, snapshot):
-                head_leads(Document(capture)).hand_to(frontier, sources, page)
+                head_leads(Document(capture), known.kind).hand_to(frontier, sources, page)
     return done
 
 

@@ -91,7 +91,7 @@ def _explain(url: str, error: Exception) -> str:
     if isinstance(error, ForbiddenError):
         return f"{url} may not be crawled: {error}. Ask the site's owner to allow leadscrawl."
     if isinstance(error, StoppedError):
-        return f"{url} was not crawled: {error}. Try again later."
+        return f"{url} was not crawled: {error}. Try later, or ask the site's owner."
     mend = (
         "If a private authority signed it, name that authority's file in $SSL_CERT_FILE."
         if is_certificate_failure(error)

@@ -84,12 +84,14 @@ def _logging_to_current_stderr(real: object) -> Iterator[None]:
 
 @contextmanager
 def _every(seconds: float, show: Callable[[], None]) -> Iterator[None]:
+    loop = asyncio.get_event_loop()
+    timer: asyncio.TimerHandle
+
     def tick() -> None:
         nonlocal timer
         timer = loop.call_later(seconds, tick)
         show()
 
-    loop = asyncio.get_event_loop()
     timer = loop.call_later(seconds, tick)
     try:
         yield

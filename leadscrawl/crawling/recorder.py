@@ -91,12 +91,12 @@ class Recorder:
             raise DontCloseSpider
 
     async def spider_closed(self, reason: str) -> None:
-        self.interrupted = reason == "shutdown"
+        await self.call(lambda: None)  # an intake may be opening, or a run finishing
+        self.interrupted = reason == "shutdown" and bool(self._intakes or not self.runs)
         if self.interrupted or self.error:
-            self.ending = ("interrupted", self.error and str(self.error))
+            self.ending = ("interrupted", str(self.error) if self.error else None)
         else:
             self.ending = ("cut_short", f"Scrapy closed the spider: {reason}")
-        await self.call(lambda: None)  # an intake may be in the making
         await self._finish_all()
         if self._store:
             await self.call(self._store.close)

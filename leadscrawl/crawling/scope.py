@@ -25,9 +25,10 @@ _ACTION_PATH = re.compile(
 )
 _ACTION_PARAMETER = re.compile(
     r"(?:^|&)(?:add|(?:add|remove)[_-]?(?:to|from)?[_-]?(?:cart|basket|bag|wishlist|compare|item)\w*"
-    r"|buy[_-]?now|log[_-]?(?:in|out|off)|mylogout|_wpnonce|wc-ajax|share"
-    r"|(?:set|id_|wmc-|switch_?)?currency(?:_?(?:code|id))?)(?:=|&|$)"
+    r"|buy[_-]?now|log[_-]?(?:in|out|off)|mylogout|_wpnonce|wc-ajax|share)(?:=|&|$)"
 )
+_CURRENCY = re.compile(r"[?&][\w-]*currency\w*=[^&]*", re.IGNORECASE)
+_PREFIX = re.compile(r"(?:/(?:[a-z]{2}(?:[_-][a-z]{2})?|shop|store|index\.php)(?=/))*")
 # Parameters that stand for the path, in software that has one script for all pages.
 _ROUTE = re.compile(r"(?:^|&)(?:route|controller|main_page|dispatch|action|act|do|fnc|cl)=([^&]*)")
 _ROUTE_ACTION = re.compile(r"add|buy|remove|delete|tobasket|yith-woocompare")
@@ -61,7 +62,7 @@ def is_file(url: str) -> bool:
 
 
 def is_action(url: str) -> bool:
-    """Whether asking for it would log in or out, fill a cart or switch the currency."""
+    """Whether asking for it would log in or out, or fill a cart."""
     parts = urlsplit(url.lower())
     path, query = unquote(parts.path), unquote(parts.query)
     if _ACTION_PATH.search(path) or _ACTION_PARAMETER.search(query):
@@ -69,13 +70,23 @@ def is_action(url: str) -> bool:
     routes = _ROUTE.findall(query)
     if any(_ROUTE_ACTION.match(route) and not route.startswith("address") for route in routes):
         return True
-    steps = _SCRIPT_ENDING.sub("", path).split("/")
+    steps = _SCRIPT_ENDING.sub("", _PREFIX.sub("", path, count=1)).removeprefix("/").split("/")
+    if squash(steps[0]) in _squashed("actions.baskets"):
+        return True
     steps += [step for route in routes for step in re.split("[/.]", route)]
     # Whole steps only, for a shop may sell a golf cart; so may it a /product/cart.
     return any(
         squash(step) in _squashed("actions.paths") and before not in _squashed("actions.shelves")
         for before, step in zip(["", *steps], steps, strict=False)
     )
+
+
+def switches_currency(page: str, link: str) -> bool:
+    """Whether the link shows the same page in another currency, which would double its offer."""
+    chosen = _CURRENCY.search(link)
+    if chosen is None or chosen[0][1:] in page:
+        return False
+    return urlsplit(link).path == urlsplit(page).path
 
 
 @lru_cache(maxsize=4096)

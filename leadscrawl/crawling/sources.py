@@ -101,7 +101,9 @@ class Sources:
     def _is_fresh(self, entry: Entry, is_recent: bool, dated: bool) -> bool:
         if known := self.frontier.known.get(self.frontier.scope.at_home(entry.url)):
             return (is_recent or dated) and _changed(entry) > known.fetched_at
-        return is_recent or bool(dated and self.last_crawl and _changed(entry) > self.last_crawl)
+        if self.last_crawl is None:
+            return False  # all is new, and a shop's blog must not come before its products
+        return is_recent or (dated and _changed(entry) > self.last_crawl)
 
     def _add_sitemaps(self, entries: list[Entry]) -> None:
         """Products and news first, and the newest of those, in case not all can be read."""

@@ -90,7 +90,7 @@ async def _resolve(host: str, request: Request) -> Address | None:
     if address := _literal(host):
         return address
     try:
-        lookup = reactor.resolver.getHostByName(host)  # type: ignore[attr-defined]
+        lookup = reactor.resolver.getHostByName(host)
         return ip_address(await maybe_deferred_to_future(lookup))
     except (DNSLookupError, ValueError) as error:
         if request.meta.get("proxy"):

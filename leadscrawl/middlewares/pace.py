@@ -54,14 +54,16 @@ class PaceMiddleware:
 
     async def process_request(self, request: Request) -> None:
         site = request.meta["download_slot"] = site_of(request.url)
-        pace = self._paces[site]
+        pace, crawl_delay = self._paces[site], request.meta.get("crawl_delay", 0)
+        if crawl_delay > MAX_PAUSE_SECONDS:
+            raise StoppedError(f"its robots.txt asks for {crawl_delay:g} seconds between requests")
         async with pace.turn:
             while True:
                 if self._stopped:
                     raise StoppedError(self._stopped)
                 if (seconds := pace.paused_until - monotonic()) > MAX_PAUSE_SECONDS:
                     raise StoppedError(f"it asks to be left alone for {seconds:.0f} seconds")
-                if (wait := self._wait(site, request.meta.get("crawl_delay", 0))) <= 0:
+                if (wait := self._wait(site, crawl_delay)) <= 0:
                     break
                 await asyncio.sleep(min(wait, _POLL_SECONDS))
             pace.last = monotonic()

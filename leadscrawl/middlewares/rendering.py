@@ -29,8 +29,9 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 
 SAMPLES_PER_PATTERN = 3
-MAX_SAMPLES = 30  # plain pages looked at in one crawl
+MAX_SAMPLES = 20  # plain pages looked at in one crawl, until one shows a product with its price
 COMPARISONS = {"hollow": 4, "thin": 2}  # of those, rendered; apart, so thin ones cannot use up all
+NEEDLESS_RENDERINGS = 10  # a crawl with so many, and no other, frees the site of the browser
 _HTML = "text/html; charset=utf-8"
 
 
@@ -39,7 +40,9 @@ class RenderingMiddleware:
 
     def __init__(self, crawler: Crawler) -> None:
         self.crawler = crawler
-        self.verdict: bool | None = None  # whether the site needs the browser
+        self._needed: bool | None = None
+        self._gained: Counter[bool] = Counter()  # renderings that showed more, and that did not
+        self._samples_left = MAX_SAMPLES
         self.shortfall: str | None = None
         self._mode = "never"
         self._executable: str | None = None
@@ -54,6 +57,12 @@ class RenderingMiddleware:
         middleware = cls(crawler)
         crawler.signals.connect(middleware.close, signals.spider_closed)
         return middleware
+
+    @property
+    def verdict(self) -> bool | None:
+        """Whether the site's next crawl needs the browser."""
+        needless = self._gained[False] >= NEEDLESS_RENDERINGS and not self._gained[True]
+        return False if needless else self._needed
 
     def configure(self, settings: CrawlSettings) -> None:
         self._mode = settings.render
@@ -100,27 +109,30 @@ class RenderingMiddleware:
 
     @property
     def _renders_all(self) -> bool:
-        return self._mode == "always" or (self._mode == "auto" and bool(self.verdict))
+        return self._mode == "always" or (self._mode == "auto" and bool(self._needed))
 
     async def _recall(self, name: str) -> None:
         recorder = recorder_of(self.crawler)
         site = await recorder.call((await recorder.store()).get, Site, name)
-        self._site, self.verdict = name, site.needs_browser if site else None
-        if self.verdict is False:
+        self._site, self._needed = name, site.needs_browser if site else None
+        if self._needed is False:
             self._comparisons["thin"] = 0  # only a redesign is watched for
 
     def _wants_sample(self, url: str) -> bool:
         pattern = url_pattern(url)
-        if self._sampled.total() >= MAX_SAMPLES or self._sampled[pattern] >= SAMPLES_PER_PATTERN:
+        if self._samples_left <= 0 or self._sampled[pattern] >= SAMPLES_PER_PATTERN:
             return False
         self._sampled[pattern] += 1
+        self._samples_left -= 1
         return True
 
     async def _compare(self, capture: Capture) -> "Rendering | None":
         """The rendering, if it shows more than the plain page."""
         plain = await self._sample(capture)
         if plain and plain.complete:
-            self.verdict, self._comparisons["thin"] = False, 0
+            self._needed, self._comparisons["thin"] = False, 0
+            if plain.priced:
+                self._samples_left = 0
         doubt = plain and ("hollow" if plain.hollow else "thin" if plain.thin else None)
         if not (plain and doubt and self._comparisons[doubt] and (chromium := self._browser())):
             return None
@@ -133,10 +145,15 @@ class RenderingMiddleware:
             return None
         if rendering.moved_to:
             return rendering
+        self._needed = await self._shows_more(rendering, plain, capture)
+        return rendering if self._needed else None
+
+    async def _shows_more(self, rendering: "Rendering", plain: Sample, capture: Capture) -> bool:
         body = rendering.html.encode(errors="replace")
         rendered = await self._sample(replace(capture, body=body, headers={"content-type": _HTML}))
-        self.verdict = bool(rendered and gains(plain, rendered))
-        return rendering if self.verdict else None
+        gained = bool(rendered and gains(plain, rendered))
+        self._gained[gained] += 1
+        return gained
 
     async def _sample(self, capture: Capture) -> Sample | None:
         try:
@@ -152,7 +169,10 @@ class RenderingMiddleware:
         if plain and plain.kind == "blocked":
             return None
         self.crawler.stats.inc_value("rendering/rendered")
-        return await chromium.render(capture, scripts=True)
+        rendering = await chromium.render(capture, scripts=True)
+        if plain and not (self._gained[True] or rendering.moved_to):
+            await self._shows_more(rendering, plain, capture)
+        return rendering
 
     def _browser(self) -> "Chromium | None":
         if self._executable is None:

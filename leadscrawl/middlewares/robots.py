@@ -37,7 +37,8 @@ class RobotsMiddleware:
         if not rules.can_fetch(request.url, PRODUCT_TOKEN):
             self.crawler.stats.inc_value("robotstxt/forbidden")
             raise ForbiddenError("robots.txt forbids it")
-        request.meta["crawl_delay"] = rules.crawl_delay(PRODUCT_TOKEN) or 0
+        delay = rules.crawl_delay(PRODUCT_TOKEN)
+        request.meta["crawl_delay"] = delay if delay and delay > 0 else 0
 
     async def sitemaps(self, url: str) -> list[str]:
         """Those that the robots.txt of a reachable URL names."""

@@ -55,7 +55,7 @@ class ReadingPipeline(_Step):
             document = None  # reading it records the refusal
         item.derivation = intake.read(item.snapshot, item.capture, document)
         if document and item.derivation.page:
-            item.leads = head_leads(document)
+            item.leads = head_leads(document, item.derivation.page.kind)
 
 
 class IndexPipeline(_Step):

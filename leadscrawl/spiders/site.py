@@ -6,7 +6,7 @@ from contextlib import aclosing
 from functools import partial
 from typing import Any, Self
 
-from scrapy import Request, Spider
+from scrapy import Request, Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.utils.defer import maybe_deferred_to_future
@@ -59,7 +59,9 @@ class SiteSpider(Spider):
         ]
         # Scrapyd passes its own arguments, such as _job.
         overrides = {name: value for name, value in arguments.items() if name[0] != "_"}
-        return super().from_crawler(crawler, domain, config, keywords, overrides)
+        spider = super().from_crawler(crawler, domain, config, keywords, overrides)
+        crawler.signals.connect(spider.on_error, signals.spider_error)
+        return spider
 
     async def start(self) -> AsyncIterator[Any]:
         recorder, pace = recorder_of(self.crawler), middleware_of(self.crawler, PaceMiddleware)
@@ -114,6 +116,11 @@ class SiteSpider(Spider):
                 problem=describe(error),
             )
             yield PageItem(capture, on_indexed=partial(self.walk.indexed, target))
+
+    def on_error(self, failure: Failure) -> None:
+        """The walk would wait for ever for the page that a callback lost."""
+        if isinstance(failure.value, Exception):
+            recorder_of(self.crawler).fail(failure.value)
 
     def _request(self, target: Target) -> Request:
         assert self.walk

@@ -161,7 +161,7 @@ def test_a_failed_site_names_the_cause(crawled, sites, label, cause):
 
 
 def test_the_time_budget_ends_a_crawl(web, tmp_path):
-    site = web.site("patient", shop(2) | {"/robots.txt": "User-agent: *\nCrawl-delay: 86400"})
+    site = web.site("patient", shop(2) | {"/robots.txt": "User-agent: *\nCrawl-delay: 200"})
     crawled = crawl(tmp_path, [site], "--max-minutes", "0.03")
     assert "the time budget of 0.03 minutes is spent" in crawled.error(site)
 

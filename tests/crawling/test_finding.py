@@ -177,3 +177,11 @@ def test_a_cookie_goes_no_further_than_its_redirect(crawled, sites):
 def test_an_excluded_url_is_not_asked_for(crawled, sites):
     assert "/keep" in sites.filtered.paths
     assert "/skip-me" not in sites.filtered.paths
+
+
+def test_without_a_site_the_project_file_names_them_each_with_its_own_settings(web, tmp_path):
+    small, whole = web.site("small", shop(4)), web.site("whole", shop(4))
+    entries = f'[[sites]]\nurl = "{small.url}"\nmax_pages = 3\n[[sites]]\nurl = "{whole.url}"\n'
+    (tmp_path / "leadscrawl.toml").write_text(entries)
+    crawled = crawl(tmp_path, [])
+    assert (crawled.run(small).products, crawled.run(whole).products) == (2, 4)

@@ -43,7 +43,7 @@ def drain(frontier):
         *("/customer/account/logout/", "/wp-login.php", "/account/login?next=/", "/?logout=1"),
         *("/index.php?route=account/login", "/index.php?route=checkout/cart/add&product_id=7"),
         *("/index.php?controller=authentication", "/item.php?id=7&action=buy_now"),
-        *("/ko%C5%A1%C3%ADk", "/directory/currency/switch/currency/EUR/", "/tea?currency=USD"),
+        *("/ko%C5%A1%C3%ADk", "/directory/currency/switch/currency/EUR/"),
     ],
 )
 def test_a_link_that_acts_is_known_by_its_url(path):
@@ -55,6 +55,7 @@ def test_a_link_that_acts_is_known_by_its_url(path):
     [
         *("/products/golf-cart", "/product/basket", "/category/basket/", "/cartridges"),
         *("/blog/how-to-login", "/books/blog-outlines", "/index.php?route=product/product&id=7"),
+        *("/fr/chaussures/basket", "/deco/panier/osier", "/api/prices?currency=EUR"),
         *("/cash-register.html", "/tea?address=1", "/catalog-outlet", "/design-office"),
     ],
 )
@@ -73,6 +74,12 @@ def test_a_url_is_queued_once_in_any_spelling_and_at_the_real_host():
         frontier.add(url, 1)
     assert drain(frontier) == ["/tea?b=2&a=1"]
     assert (frontier.waiting, frontier.shortfall()) == (0, None)
+
+
+def test_a_currency_switch_is_skipped_but_a_currency_in_every_link_is_not():
+    frontier, page = frontier_with(), Target(f"{HOME}/tea?currency=EUR", 1, "/*")
+    frontier.add_links([link("/tea?currency=USD"), link("/pots?currency=EUR")], page)
+    assert drain(frontier) == ["/pots?currency=EUR"]
 
 
 def test_include_and_exclude_are_searched_in_the_url():

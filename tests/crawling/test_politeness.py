@@ -38,6 +38,7 @@ def sites(web):
         "denied": shop(2) | {"/robots.txt": Answer("", 403)},
         "looping": shop(2) | {"/robots.txt": redirect("/robots.txt")},
         "slowed": shop(3) | robots("User-agent: *\nCrawl-delay: 0.5"),
+        "glacial": shop(1) | robots("User-agent: *\nCrawl-delay: 86400"),
         "busy": shop(1) | {"/products/item-0": busy_once(Answer("", 429, {"Retry-After": 2}))},
         "vague": shop(1) | {"/products/item-0": busy_once(Answer("", 429))},
         "away": shop(30) | {"/products/item-2": Answer("", 503, {"Retry-After": 7200})},
@@ -91,6 +92,7 @@ def test_a_site_that_asks_for_hours_is_left_alone(crawled, sites):
     assert run.outcome == "cut_short"
     assert "asks to be left alone" in run.reason
     assert len(sites.away.log) < 15
+    assert "asks for 86400 seconds between requests" in crawled.error(sites.glacial)
 
 
 def test_the_delay_holds_and_grows_for_a_slow_server(web, tmp_path):

@@ -5,6 +5,7 @@ import pytest
 from leadscrawl.clock import SHIFT_VARIABLE
 from leadscrawl.records.answers import Change
 from tests.crawling.web import (
+    FakeSite,
     article,
     crawl,
     expected_prices,
@@ -51,7 +52,9 @@ def second(web, tmp_path_factory):
     paper.log.clear()
     (folder / "leadscrawl.toml").write_text("[crawl]\nconcurrency = 1\n")
     crawled = crawl(folder, [store, paper], **{SHIFT_VARIABLE: str(DAY)})
-    return SimpleNamespace(crawled=crawled, store=store, paper=paper)
+    prices, seen = crawled.prices(store), FakeSite(store.name, {}, store.log.copy())
+    third = crawl(folder, [store], **{SHIFT_VARIABLE: str(2 * DAY)})  # which confirms the losses
+    return SimpleNamespace(prices=prices, store=seen, paper=paper, third=third)
 
 
 def test_known_products_are_asked_for_first_though_nothing_links_to_them(second):
@@ -63,11 +66,11 @@ def test_an_unchanged_product_costs_a_304_and_is_still_observed(second):
     unchanged = {hit.path for hit in second.store.log if hit.status == 304}
     assert unchanged == {f"/products/item-{n}" for n in (0, 5, 6, 7)}
     prices = expected_prices([0, 3, 5, 6, 7, 8]) | {name_of(1): "9.00"}
-    assert second.crawled.prices(second.store) == prices
+    assert second.prices == prices
 
 
-def test_the_recrawl_shows_what_changed_and_nothing_else(second):
-    changes = second.crawled.records(Change, second.store)
+def test_recrawls_show_what_changed_and_nothing_else(second):
+    changes = second.third.records(Change, second.store)
     assert sorted((change.url.rpartition("/")[2], change.change) for change in changes) == [
         ("item-1", "price_changed"),
         ("item-2", "disappeared"),

@@ -11,6 +11,7 @@ from leadscrawl.browser import CHROMIUM_VARIABLE, find_chromium
 from leadscrawl.crawling.comparing import gains, take_sample
 from leadscrawl.errors import InputError
 from leadscrawl.jobs.snapshots import load_capture
+from leadscrawl.middlewares.rendering import NEEDLESS_RENDERINGS
 from leadscrawl.records.facts import Capture, Snapshot
 from leadscrawl.records.state import Site
 from leadscrawl.store import open_store
@@ -169,6 +170,15 @@ def test_a_killed_browser_or_a_hung_script_costs_a_retry(web, chromium, tmp_path
     for pid in pids.read_text().split():
         with suppress(FileNotFoundError):  # no browser is left running
             assert Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] == "Z"
+
+
+def test_a_site_that_no_longer_needs_the_browser_is_freed_of_it(web, chromium, tmp_path):
+    site = web.site("reformed", shop(NEEDLESS_RENDERINGS))
+    with open_store(tmp_path / "leadscrawl.db") as store:
+        store.put([Site(id=site.name, start_url=site.url, needs_browser=True)])
+    crawled = crawl(tmp_path, [site], "--render", "auto")
+    assert all(snapshot.rendered for snapshot in crawled.records(Snapshot, site))
+    assert site_record(crawled, site).needs_browser is False
 
 
 def test_without_chromium_the_crawl_says_how_to_get_it_and_goes_on(web, tmp_path):

@@ -15,7 +15,11 @@ def register(app: typer.Typer) -> None:
 def crawl(
     sites: Annotated[
         list[str] | None,
-        typer.Argument(metavar="SITE...", help="Hosts or start URLs.", show_default=False),
+        typer.Argument(
+            metavar="[SITE]...",
+            help="Hosts or start URLs.  [default: the project file's]",
+            show_default=False,
+        ),
     ] = None,
     store: StoreOption = None,
     delay: Annotated[
@@ -53,9 +57,6 @@ def crawl(
     ] = None,
 ) -> None:
     """Crawl sites, learn them, and store their products, articles and mentions."""
-    if not sites:
-        raise InputError("Name a site to crawl: leadscrawl crawl shop.example")
-
     from leadscrawl.cli.crawl_summary import exit_code, print_summary
     from leadscrawl.config.project import load_config
     from leadscrawl.crawling.runner import crawl_sites
@@ -71,5 +72,10 @@ def crawl(
         "contact": contact,
     }
     config = load_config(store=store)
+    sites = sites or [site.url for site in config.all_sites.values()]
+    if not sites:
+        raise InputError(
+            "Name a site (leadscrawl crawl shop.example), or list sites in leadscrawl.toml."
+        )
     results = crawl_sites(sites, config, overrides, keywords=keyword or (), on_result=print_summary)
     raise typer.Exit(exit_code(results))
