@@ -68,7 +68,6 @@ def catalogue():
 
 
 FAULTS = {
-    "/drip": (drip, "no whole answer came in time"),
     "/flood": (flood, "the answer is larger than the limit"),
     "/reset": (reset, "the connection broke before an answer"),
     "/half": (break_off, "the connection broke during the answer"),
@@ -95,6 +94,7 @@ def sites(web):
         down = [f"/down/{n}" for n in range(60)]
         yield SimpleNamespace(
             faulty=web.site("faulty", shop(3, *FAULTS) | {p: f[0] for p, f in FAULTS.items()}),
+            dripping=web.site("dripping", shop(1, "/drip") | {"/drip": drip}),
             odd=web.site("odd", shop(2, *list(odd)[:-1]) | odd),
             bombed=web.site("bombed", shop(2) | {"/sitemap.xml": Answer(BOMB)}),
             endless=web.site("endless", catalogue()),
@@ -108,7 +108,7 @@ def sites(web):
 @pytest.fixture(scope="module")
 def crawled(sites, tmp_path_factory):
     folder = tmp_path_factory.mktemp("faults")
-    (folder / "leadscrawl.toml").write_text("[crawl]\ntimeout = 5\n")
+    (folder / "leadscrawl.toml").write_text(f'[[sites]]\nurl = "{sites.dripping.url}"\ntimeout = 6')
     return crawl(folder, vars(sites).values(), "--max-pages", BUDGET)
 
 
@@ -121,8 +121,15 @@ def test_a_faulty_answer_is_recorded_with_its_cause(crawled, sites, path):
 def test_faults_cost_few_requests_and_no_product(crawled, sites):
     assert crawled.prices(sites.faulty) == expected_prices(range(3))
     assert crawled.run(sites.faulty).errors == len(FAULTS)
-    tries = {path: sites.faulty.paths.count(path) for path in ("/drip", "/bomb", "/flood", "/loop")}
-    assert tries == {"/drip": 2, "/bomb": 1, "/flood": 1, "/loop": 11}
+    tries = {path: sites.faulty.paths.count(path) for path in ("/bomb", "/flood", "/loop")}
+    assert tries == {"/bomb": 1, "/flood": 1, "/loop": 11}
+
+
+def test_a_dripping_answer_costs_two_timeouts(crawled, sites):
+    (snapshot,) = crawled.records(Snapshot, sites.dripping, Is("status", 0))
+    assert snapshot.problem == "no whole answer came in time"
+    assert sites.dripping.paths.count("/drip") == 2
+    assert crawled.prices(sites.dripping) == expected_prices([0])
 
 
 def test_malformed_answers_do_not_end_the_crawl(crawled, sites):

@@ -51,7 +51,7 @@ def cookie_gate(request):
 def sites(web):
     other = web.site("other", shop(1))
     real = web.site("real", shop(2))
-    plain = shop(8, *ACTIONS, "/photo.jpg", "/download", other.url, "/products/item-1?sid=9")
+    plain = shop(8, *ACTIONS, "/photo.jpg", "/download", other.url, "/products/item-1?PHPSESSID=9")
     plain["/products/item-0"] = product(0, extra='<a href="/x/17">Add to basket</a>')
     plain["/download"] = Answer(b"%PDF" * 50_000, headers={"Content-Type": "application/pdf"})
     feed = '<link rel="alternate" type="application/rss+xml" href="/rss">'
