@@ -32,8 +32,9 @@ class Filters:
     until: datetime | None = None  # the first moment that is left out
     products: tuple[str, ...] = ()  # ids, as in a report's column "product"
     changes: tuple[str, ...] = ()  # only changes have a kind
-    parts: tuple[str, ...] = ()  # only mentions have these three
+    parts: tuple[str, ...] = ()  # only mentions have these four
     polarities: tuple[str, ...] = ()
+    words: tuple[str, ...] = ()  # that describe the keyword
     min_relevance: float | None = None
 
     @classmethod
@@ -51,6 +52,7 @@ class Filters:
         change: Values = None,
         part: Values = None,
         polarity: Values = None,
+        word: Values = None,
         min_relevance: float | None = None,
     ) -> "Filters":
         """From values as a person types them. A day given as `until` is included."""
@@ -69,6 +71,7 @@ class Filters:
             changes=_choices(change, "change", get_args(ChangeKind)),
             parts=_choices(part, "part", get_args(PartName)),
             polarities=_choices(polarity, "polarity", get_args(Polarity)),
+            words=_values(word),
             min_relevance=min_relevance,
         )
 

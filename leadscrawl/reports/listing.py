@@ -1,13 +1,15 @@
 """Reports that list records as they are, sorted and paged by the store."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from leadscrawl.records.answers import Change
 from leadscrawl.records.base import Record
 from leadscrawl.reports.options import Options
-from leadscrawl.reports.result import IDS, Result, Streamed, columns_of, picked
+from leadscrawl.reports.result import COUNT, IDS, Result, Streamed, columns_of, picked
 from leadscrawl.reports.scope import Scope
-from leadscrawl.store.query import Where
+from leadscrawl.store.query import Group, Row, Where
+
+MAX_MOVES = 60  # beyond them, the list of changes can be sorted
 
 
 def listing(
@@ -35,3 +37,17 @@ def changes(scope: Scope, options: Options) -> Result:
     """What appeared, disappeared, sold out or changed its price, newest first."""
     names = "time change site country name old_price price currency percent url product snapshot"
     return listing(scope, options, Change, names, ["-time", "site", "name"])
+
+
+def price_moves(scope: Scope) -> Result:
+    """The steepest cuts and rises together, by the size of their percentage."""
+    moved = scope.changed(changes=("price_changed",))
+    ends = [changes(moved, Options(sort=key, limit=MAX_MOVES)) for key in ("percent", "-percent")]
+    found = {(row["product"], row["time"]): row for end in ends for row in end if row["percent"]}
+    rows = sorted(found.values(), key=lambda row: -abs(row["percent"]))[:MAX_MOVES]
+    return Result(ends[0].columns, rows, len(rows))
+
+
+def change_counts(scope: Scope, *by: Group) -> Iterator[Row]:
+    """A `count` for each kind of `change`."""
+    return scope.store.aggregate(Change, scope.where(Change), [*by, "change"], COUNT)

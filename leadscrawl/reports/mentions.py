@@ -11,7 +11,7 @@ from leadscrawl.reports.listing import listing
 from leadscrawl.reports.options import Options, paged, sorted_rows
 from leadscrawl.reports.result import Columns, Result
 from leadscrawl.reports.scope import Scope
-from leadscrawl.store.query import Group, Metric, Row
+from leadscrawl.store.query import Group, Metric, Row, Where
 
 TOP_WORDS = 5  # beside each keyword's share of voice
 # Sums, unlike means, can be put together again from the store's groups.
@@ -65,10 +65,10 @@ def words(scope: Scope, options: Options) -> Result:
     return paged(columns, _described(scope), options, "-mentions", notes=_unwatched(scope))
 
 
-def snippets(scope: Scope, options: Options) -> Result:
+def snippets(scope: Scope, options: Options, also: Where = ()) -> Result:
     """The mentions themselves, newest first."""
-    names = "time site keyword part relevance sentiment polarity snippet url snapshot"
-    result = listing(scope, options, Mention, names, ["-time"])
+    names = "time site keyword part relevance sentiment polarity snippet title url snapshot"
+    result = listing(scope, options, Mention, names, ["-time"], also)
     return replace(result, notes=_unwatched(scope))
 
 
@@ -79,10 +79,35 @@ def _shares(scope: Scope, by: Sequence[Group]) -> list[Row]:
     )
     rows = []
     for _, rivals in groupby(found, lambda row: [row[name] for name in place]):
-        counted = [_joined(list(same)) for _, same in groupby(rivals, lambda row: row["keyword"])]
-        total = sum(row["mentions"] for row in counted)
-        rows += [row | {"share": round(100 * row["mentions"] / total, 2)} for row in counted]
+        keywords = groupby(rivals, lambda row: row["keyword"])
+        rows += _with_shares([_joined(list(same)) for _, same in keywords])
     return rows
+
+
+def regrouped(rows: Sequence[Row], *place: str) -> list[Row]:
+    """Rows of `mentions` joined by keyword and fewer columns, without asking the store again."""
+    places: dict[tuple[object, ...], dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
+    for row in rows:
+        places[tuple(row[name] for name in place)][row["keyword"]].append(row)
+    return [
+        row
+        for rivals in places.values()
+        for row in _with_shares([_summed(same, place) for same in rivals.values()])
+    ]
+
+
+def _summed(rows: list[Row], place: Sequence[str]) -> Row:
+    scores = [(sum(row[p] for p in get_args(Polarity)), row["sentiment"] or 0.0) for row in rows]
+    return {
+        **{name: rows[0][name] for name in (*place, "keyword")},
+        **{name: sum(row[name] for row in rows) for name in ("mentions", *get_args(Polarity))},
+        "sentiment": mean_sentiment([{"scored": n, "score": n * mean} for n, mean in scores]),
+    }
+
+
+def _with_shares(rivals: list[Row]) -> list[Row]:
+    total = sum(row["mentions"] for row in rivals)
+    return [row | {"share": round(100 * row["mentions"] / total, 2)} for row in rivals]
 
 
 def _joined(by_polarity: list[Row]) -> Row:

@@ -2,18 +2,26 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from datetime import timedelta
 
 from leadscrawl.batches import batched
+from leadscrawl.clock import now
 from leadscrawl.records.answers import Listed
 from leadscrawl.records.readings import Offer
-from leadscrawl.reports.options import Options, paged
+from leadscrawl.reports.filters import Filters
+from leadscrawl.reports.options import Options, paged, period_start
 from leadscrawl.reports.result import BATCH, Columns, Result, Streamed, columns_of, picked
 from leadscrawl.reports.scope import Scope
-from leadscrawl.store.query import Between, In, Metric, Row
+from leadscrawl.store.query import Between, In, Metric, Not, Row
+
+SHORT_PERIOD = timedelta(days=2)  # whose offers are found faster by their time than by their run
 
 _PRICED = Between("price")
 _RANGE = {"lowest": Metric("min", "price"), "highest": Metric("max", "price")}
 _RANGE_COLUMNS: Columns = {"lowest": "money", "highest": "money", "currency": "keyword"}
+_PLACE = ("site", "country", "currency")
+_FIGURES = _RANGE | {"total": Metric("sum", "price"), "offers": Metric("count")}
+_SPAN = {"first": Metric("min", "fetched_at"), "last": Metric("max", "fetched_at")}
 _SORTABLE = ("site", "name", "price", "currency", "first_seen", "last_seen")
 
 
@@ -36,34 +44,34 @@ def _of_products(scope: Scope, options: Options) -> Result:
     def rows() -> Iterator[Row]:
         listed = store.scan(Listed, where, order=order, limit=options.limit, offset=options.offset)
         for batch in batched(listed, BATCH):
-            histories = _histories(scope, options, [product.id for product in batch])
+            known_prices = histories(scope, options, [product.id for product in batch])
             for product in batch:
                 known = dict.fromkeys(columns) | picked(product, ("site", "name", "url", "product"))
                 # A product that never showed a price still has its row.
-                yield from (known | point for point in histories[product.id] or [{}])
+                yield from (known | point for point in known_prices[product.id] or [{}])
 
     total = store.count(Listed, where)
     return Result(columns, Streamed(rows), total, "products", sortable=_SORTABLE)
 
 
-def _histories(scope: Scope, options: Options, products: list[str]) -> dict[str, list[Row]]:
+def histories(scope: Scope, options: Options, products: list[str]) -> dict[str, list[Row]]:
+    """Each product's lowest and highest price in each period and currency, oldest first."""
     where = [In("product", products), _PRICED, *scope.during("fetched_at")]
     by = ["product", *options.periods("fetched_at"), "currency"]
-    histories = defaultdict(list)
+    found = defaultdict(list)
     for point in scope.store.aggregate(Offer, where, by, _RANGE):
-        histories[point["product"]].append(point)
-    return histories
+        found[point["product"]].append(point)
+    return found
 
 
 def _of_groups(scope: Scope, options: Options) -> Result:
     places = [] if options.by == "keyword" else [str(options.by)]
-    by = [*places, *options.periods("fetched_at"), "currency"]
-    metrics = _RANGE | {"mean": Metric("mean", "price"), "offers": Metric("count")}
-    rows = [
-        row | {"keyword": keyword, "mean": round(row["mean"], 2)}
-        for keyword, part in scope.each_keyword()
-        for row in scope.store.aggregate(Offer, [*part.where(Offer), _PRICED], by, metrics)
-    ]
+    key = ["keyword", *places, *options.period_column(), "currency"]
+    groups = defaultdict(list)
+    for keyword, part in scope.each_keyword():
+        for share in _shares(part, options):
+            share["keyword"] = keyword
+            groups[tuple(share[name] for name in key)].append(share)
     columns: Columns = {
         **dict.fromkeys(["keyword", *places], "keyword"),
         **options.period_column(),
@@ -71,4 +79,45 @@ def _of_groups(scope: Scope, options: Options) -> Result:
         "mean": "money",
         "offers": "integer",
     }
-    return paged(columns, rows, options)
+    return paged(columns, [_joined(shares) for shares in groups.values()], options, *key)
+
+
+def _shares(scope: Scope, options: Options) -> Iterator[Row]:
+    """Figures for sets of offers that each lie in one site, country, period and currency.
+
+    An index has the offers in the order of their runs, so that grouping by run sorts nothing.
+    Only a run that crosses into another period is grouped again, by time.
+    """
+    store, where = scope.store, [*scope.where(Offer), _PRICED]
+    by_time = [*_PLACE, *options.periods("fetched_at")]
+    if options.period in (None, "hour") or not _is_broad(scope.filters):
+        yield from store.aggregate(Offer, where, by_time, _FIGURES)
+        return
+    # Given both ends of a period, SQLite would prefer its index of times, which has no prices.
+    until = scope.filters.until
+    open_ended = [*scope.changed(until=None).where(Offer), _PRICED]
+    open_ended += [Not(Between("fetched_at", until))] if until else []
+    unit, crossing = options.period, set()
+    shares = list(store.aggregate(Offer, open_ended, ["run", *_PLACE], _FIGURES | _SPAN))
+    for share in shares if unit != "all" else ():
+        share["period"] = period_start(share["first"], unit)
+        if share["period"] != period_start(share["last"], unit):
+            crossing.add(share["run"])
+    yield from (share for share in shares if share["run"] not in crossing)
+    if crossing:
+        yield from store.aggregate(Offer, [*open_ended, In("run", crossing)], by_time, _FIGURES)
+
+
+def _is_broad(filters: Filters) -> bool:
+    short = filters.since and (filters.until or now()) - filters.since <= SHORT_PERIOD
+    return not (short or filters.keywords or filters.products or filters.tags)
+
+
+def _joined(shares: list[Row]) -> Row:
+    offers = sum(share["offers"] for share in shares)
+    return shares[0] | {
+        "lowest": min(share["lowest"] for share in shares),
+        "highest": max(share["highest"] for share in shares),
+        "mean": round(sum(share["total"] for share in shares) / offers, 2),
+        "offers": offers,
+    }

@@ -19,6 +19,8 @@ from leadscrawl.store.query import AnyOf, Between, Condition, In, Not, Where, Wo
 from leadscrawl.store.terms import sought, terms
 from leadscrawl.text import fold
 
+_TIME_FIELDS = ("time", "day", "fetched_at", "started_at", "learned_at")  # the first that it has
+
 
 @dataclass(frozen=True)
 class Scope:
@@ -111,6 +113,7 @@ class Scope:
         filters = self.filters
         names = tuple(keyword.name for keyword in self.keywords)
         where = _among(keyword=names, part=filters.parts, polarity=filters.polarities)
+        where += _among(descriptors=filters.words)
         if filters.min_relevance is not None:
             where.append(Between("relevance", filters.min_relevance))
         return where
@@ -139,7 +142,7 @@ class Scope:
 
 
 def _time_field(kind: type[Record]) -> str:
-    return next(name for name in ("time", "day", "fetched_at") if name in columns(kind))
+    return next(name for name in _TIME_FIELDS if name in columns(kind))
 
 
 def _among(**wanted: tuple[str, ...]) -> list[Condition]:

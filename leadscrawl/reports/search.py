@@ -25,6 +25,7 @@ _COLUMNS: Columns = {
     "excerpt": "text",
     "url": "keyword",
     "product": "keyword",
+    "snapshot": "keyword",
 }
 
 
@@ -73,7 +74,7 @@ def _product_row(product: Listed) -> Row:
 def _page_row(page: Page, text: str) -> Row:
     return {
         **dict.fromkeys(_COLUMNS),
-        **picked(page, ("kind", "site", "title", "url")),
+        **picked(page, ("kind", "site", "title", "url", "snapshot")),
         "seen": page.fetched_at,
         "excerpt": _excerpt(page.text, set(words(text))) if page.text else None,
     }

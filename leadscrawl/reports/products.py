@@ -1,0 +1,81 @@
+"""Listed products with the course of their prices, and what else is known of one of them."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from operator import itemgetter
+
+from leadscrawl.batches import batched
+from leadscrawl.records.answers import Listed
+from leadscrawl.records.readings import Offer, Page
+from leadscrawl.reports.graph import walk
+from leadscrawl.reports.listing import listing
+from leadscrawl.reports.options import Options
+from leadscrawl.reports.prices import histories
+from leadscrawl.reports.result import BATCH, Columns, Result, Streamed, columns_of
+from leadscrawl.reports.scope import Scope
+from leadscrawl.store.query import AnyOf, In, Is, Metric, Not, Row, Where, Words
+
+MAX_NAMING = 2000  # pages that name a product; a name that more have is no name of its own
+LINK_COLUMNS: Columns = {
+    "time": "time",
+    **columns_of(Page, "site title"),
+    "anchor": "keyword",
+    **columns_of(Page, "sentiment url snapshot"),
+}
+
+_SHOWN = "name site country price regular_price currency availability gone last_seen url product"
+_COURSE: Columns = {"lowest": "money", "highest": "money", "percent": "float", "course": "json"}
+
+
+def products(scope: Scope, options: Options) -> Result:
+    """`course` has each day's lowest price, and `percent` compares its last with its first."""
+    listed = listing(scope, options, Listed, f"{_SHOWN} offer", ["name", "site"])
+
+    def rows() -> Iterator[Row]:
+        for batch in batched(listed, BATCH):
+            known = histories(scope, Options(period="day"), [row["product"] for row in batch])
+            yield from (row | _course(known[row["product"]], row["currency"]) for row in batch)
+
+    return replace(listed, columns={**listed.columns, **_COURSE}, rows=Streamed(rows))
+
+
+def _course(history: list[Row], currency: str | None) -> Row:
+    points = [point for point in history if point["currency"] == currency]
+    if not points:
+        return dict.fromkeys(_COURSE)
+    course = [point["lowest"] for point in points]
+    return {
+        "lowest": min(course),
+        "highest": max(point["highest"] for point in points),
+        "percent": float(round(100 * (course[-1] / course[0] - 1), 2)) if course[0] else None,
+        "course": course,
+    }
+
+
+def observations(scope: Scope, options: Options) -> Result:
+    """Each offer of the scope's products, newest first."""
+    names = "fetched_at price regular_price currency availability url snapshot"
+    return listing(scope, options, Offer, names, ["-fetched_at"])
+
+
+def inbound_links(scope: Scope, product: Listed) -> list[Row]:
+    """A row for each page of another site that links to it, dated by its publication."""
+    step = next(walk(scope, scope.addresses([product.id]), 1, navigation=False))
+    links = {link["url"]: link for link in step.links if link["site"] != product.site}
+    times = {"published": Metric("min", "published"), "seen": Metric("min", "fetched_at")}
+    versions = scope.store.aggregate(Page, [In("url", links)], ["url", "title", "snapshot"], times)
+    pages = {page["url"]: page for page in sorted(versions, key=itemgetter("seen"), reverse=True)}
+    unknown = dict.fromkeys(("title", "snapshot", "published", "seen"))
+    rows = (pages.get(url, unknown) | link for url, link in links.items())
+    return [row | {"time": row["published"] or row["seen"]} for row in rows]
+
+
+def mentions_about(scope: Scope, product: Listed, linking: list[str]) -> Where:
+    """Holds for mentions in its reviews, and on articles that name it or link to it."""
+    articles = [Is("kind", "article"), Words(product.name or "")]
+    naming = scope.values(Page, "url", articles)
+    urls = [*scope.addresses([product.id]), *linking, *(naming * (len(naming) <= MAX_NAMING))]
+    own = AnyOf([Is("part", "product_name"), Is("part", "description")])
+    named = f"{product.brand or ''} {product.name or ''}"
+    keywords = [name for name in scope.watched if scope.changed(keywords=(name,)).names(named)]
+    return [In("url", urls), In("keyword", keywords), Not(own), *scope.during("time")]

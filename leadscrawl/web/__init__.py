@@ -1,0 +1,1 @@
+"""The dashboard: read-only pages and JSON routes over the reports."""

@@ -1,0 +1,144 @@
+"""What a request asks for. All of a view's state is in its URL."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from datetime import datetime, timedelta
+from functools import cached_property
+from typing import Any, cast
+from urllib.parse import quote, urlencode
+
+from leadscrawl.config.project import Config
+from leadscrawl.errors import InputError
+from leadscrawl.records.state import Site
+from leadscrawl.reports.filters import Filters, choice
+from leadscrawl.reports.options import MAX_COUNT, Options, period_end
+from leadscrawl.reports.registry import run_report
+from leadscrawl.reports.result import Result
+from leadscrawl.reports.scope import Scope
+from leadscrawl.store.interface import Store
+from leadscrawl.store.query import Unit
+
+Source = Callable[[Options], Result]  # given the sorting and paging
+
+SHARED = ("keyword", "site", "country", "language", "tag", "since", "until")  # by all views
+_LISTS = ("site", "country", "language", "tag", "change", "part", "polarity", "word")
+
+
+class NotFoundError(InputError):
+    """The address names something that the store does not have."""
+
+
+class Ask:
+    def __init__(
+        self, store: Store, config: Config, path: str, query: Mapping[str, Sequence[str]]
+    ) -> None:
+        """`path` is the page's, quoted, even when its JSON was asked for."""
+        self.store, self.config, self.path = store, config, path
+        given = {name: [v.strip() for v in values if v.strip()] for name, values in query.items()}
+        self.query = {name: values for name, values in given.items() if values}
+
+    def all(self, name: str) -> list[str]:
+        return self.query.get(name, [])
+
+    def one(self, name: str, default: str = "") -> str:
+        return self.query.get(name, [default])[-1]
+
+    def chosen(self, name: str, allowed: Iterable[str]) -> str:
+        """The first of `allowed` is the default."""
+        allowed = list(allowed)
+        return choice(self.one(name, allowed[0]), f"'{name}' named", allowed)
+
+    def unit(self, *allowed: Unit) -> Unit:
+        return cast(Unit, self.chosen("period", allowed))
+
+    def number(self, name: str, default: int, most: int = MAX_COUNT) -> int:
+        given = self.one(name, str(default))
+        if not (given.isdecimal() and len(given) < 20 and 1 <= int(given) <= most):
+            raise InputError(f"Give '{name}' as a whole number from 1 to {most:,}.")
+        return int(given)
+
+    @cached_property
+    def whole(self) -> Scope:
+        return Scope(self.store, Filters(), self.config)
+
+    @cached_property
+    def scope(self) -> Scope:
+        relevance = self.one("min_relevance")
+        if relevance and not relevance.replace(".", "", 1).isdecimal():
+            raise InputError("Give 'min_relevance' as a number, such as 0.5.")
+        lists: dict[str, Any] = {name: self.all(name) for name in _LISTS}
+        filters = Filters.parse(
+            keyword=self._keywords(),
+            since=self.one("since"),
+            until=self.one("until"),
+            min_relevance=float(relevance) if relevance else None,
+            **lists,
+        )
+        return Scope(self.store, filters, self.config)
+
+    def _keywords(self) -> list[str]:
+        """Commas part keywords, except in a watched one."""
+        return [
+            keyword
+            for given in self.all("keyword")
+            for keyword in ([given] if given in self.whole.watched else given.split(","))
+        ]
+
+    def source(self, report: str, scope: Scope | None = None, **options: Any) -> Source:
+        filters = (scope or self.scope).filters
+        return lambda paging: run_report(
+            report, self.store, filters, replace(paging, **options), self.config
+        )
+
+    def report(self, report: str, scope: Scope | None = None, **options: Any) -> Result:
+        return self.source(report, scope, **options)(Options()).loaded()
+
+    def here(self, /, **changes: object) -> str:
+        """This page with other parameters, and with its tables back on their first page."""
+        kept = {name: values for name, values in self.query.items() if not name.endswith(".page")}
+        return link(self.path, **(kept | changes))
+
+    def paged(self, table: str, page: int) -> str:
+        return link(self.path, **(self.query | {f"{table}.page": page}))
+
+    def to(self, path: str, /, **changes: object) -> str:
+        """Another view, under the same filters."""
+        return link(path, **({name: self.all(name) for name in SHARED} | changes))
+
+    def during(self, start: datetime, unit: Unit) -> dict[str, str]:
+        """The filters for what lies behind a chart's point: its period, within this view's."""
+        since, until = self.scope.filters.since, self.scope.filters.until
+        end = period_end(start, unit)
+        start, end = max(start, since or start), min(end, until or end)
+        return {"since": _spelt(start, start), "until": _spelt(end, end - timedelta(days=1))}
+
+    @cached_property
+    def sites(self) -> dict[str, Site]:
+        return {site.id: site for site in self.store.scan(Site, order=["id"])}
+
+    def label(self, site: str) -> str:
+        """A site's port is shown only where it tells two sites apart."""
+        return _host(site) if site in self.sites and self._hosts[_host(site)] == 1 else site
+
+    @cached_property
+    def _hosts(self) -> Counter[str]:
+        return Counter(map(_host, self.sites))
+
+
+def link(path: str, /, *names: object, **query: object) -> str:
+    """`names` are quoted and appended to the path. Empty parameters are left out."""
+    given = {name: value for name, value in query.items() if value not in (None, "", [], ())}
+    address = "/".join([path, *(quote(str(name), safe=":") for name in names)])
+    return f"{address}?{urlencode(given, doseq=True, safe=':')}".removesuffix("?")
+
+
+def _spelt(moment: datetime, as_day: datetime) -> str:
+    """A day that is given as `until` is included, so its midnight is spelt as the day before."""
+    is_midnight = moment == moment.replace(hour=0, minute=0, second=0, microsecond=0)
+    return f"{as_day:%Y-%m-%d}" if is_midnight else f"{moment:%Y-%m-%dT%H:%M:%S}"
+
+
+def _host(site: str) -> str:
+    host, _, port = site.rpartition(":")
+    return host if port.isdecimal() else site

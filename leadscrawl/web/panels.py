@@ -1,0 +1,183 @@
+"""What a view is made of. The same panels are shown as a page and sent as JSON."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from leadscrawl.reports.options import Options, paged
+from leadscrawl.reports.result import Columns, Result
+from leadscrawl.store.query import Row
+from leadscrawl.web.ask import Ask, Source
+from leadscrawl.web.wording import COLUMNS
+
+Tone = Literal["good", "bad", "warn", "plain", "accent"]
+
+MAX_PAGE_ROWS = 1000  # a download has them all
+
+
+@dataclass(frozen=True)
+class Link:
+    text: str
+    href: str
+    current: bool = False
+
+
+@dataclass(frozen=True)
+class Empty:
+    """What is missing, and what to do next."""
+
+    title: str
+    advice: str = ""
+    command: str = ""
+    link: Link | None = None
+    icon: str = "inbox"
+
+
+NO_MATCH = Empty("Nothing matches", "Widen the period, or take a filter away.")
+
+
+@dataclass(kw_only=True)
+class Panel:
+    id: str
+    title: str = ""
+    about: str = ""  # a line under the title
+    width: Literal["full", "wide", "half", "narrow"] = "full"
+    switches: Sequence[Sequence[Link]] = ()
+    more: Link | None = None
+    empty: Empty = NO_MATCH
+
+    @property
+    def template(self) -> str:
+        return type(self).__name__.lower()
+
+    def data(self) -> dict[str, Any]:
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class Figure:
+    label: str
+    value: object
+    note: str = ""
+    href: str | None = None
+    tone: Tone = "plain"
+    icon: str = ""
+    is_code: bool = False
+
+
+@dataclass(kw_only=True)
+class Tiles(Panel):
+    figures: Sequence[Figure]
+
+    def data(self) -> dict[str, Any]:
+        return {"figures": {figure.label: figure.value for figure in self.figures}}
+
+
+@dataclass(kw_only=True)
+class Facts(Tiles):
+    """Figures as a list of names and values."""
+
+
+@dataclass(kw_only=True)
+class Code(Panel):
+    lines: Sequence[str]
+
+    def data(self) -> dict[str, Any]:
+        return {"lines": self.lines}
+
+
+@dataclass(kw_only=True)
+class Frame(Panel):
+    """A stored page."""
+
+    address: str | None
+
+    def data(self) -> dict[str, Any]:
+        return {"address": self.address}
+
+
+@dataclass(kw_only=True)
+class Chart(Panel):
+    plot: dict[str, Any] | None  # from `plots`; None if there is nothing to draw
+
+    def data(self) -> dict[str, Any]:
+        return {"plot": self.plot}
+
+
+@dataclass(kw_only=True)
+class Table(Panel):
+    source: Source
+    columns: str  # names in `wording.COLUMNS`; JSON and downloads have all of the source's
+    layout: Literal["grid", "matrix", "snippets", "alerts", "health"] = "grid"
+    headings: Mapping[str, str] = field(default_factory=dict)  # where not the usual ones
+    macros: Mapping[str, str] = field(default_factory=dict)
+    size: int = 25
+    download: Source | None = None  # if it differs from `source`
+    row_link: Callable[[Row], str] | None = None  # to the snippets behind a row
+    picked: Sequence[str] | None = None  # the ticked products, if the rows can be ticked
+    sort: str | None = field(init=False)
+    page: int = field(init=False)
+    result: Result = field(init=False)
+
+    def load(self, ask: Ask) -> None:
+        self.sort = ask.one(f"{self.id}.sort") or None
+        self.size = ask.number(f"{self.id}.size", self.size, MAX_PAGE_ROWS)
+        self.page = ask.number(f"{self.id}.page", 1, 10**9)
+        paging = Options(sort=self.sort, limit=self.size, offset=(self.page - 1) * self.size)
+        self.result = self.source(paging).loaded()
+
+    def everything(self, ask: Ask) -> Result:
+        return (self.download or self.source)(Options(sort=ask.one(f"{self.id}.sort") or None))
+
+    def shown_columns(self) -> list[tuple[str, str, str]]:
+        """Each one's name, heading and macro. One that no row on this page fills is left out."""
+        filled = (
+            n
+            for n in self.columns.split()
+            if any(row.get(n) not in (None, []) for row in self.result)
+        )
+        return [
+            (
+                name,
+                self.headings.get(name, COLUMNS[name][0]),
+                self.macros.get(name, COLUMNS[name][1]),
+            )
+            for name in filled
+        ]
+
+    @property
+    def pages(self) -> int:
+        return -(-(self.result.total or 0) // self.size)
+
+    def data(self) -> dict[str, Any]:
+        names = ("columns", "rows", "total", "unit", "notes", "sortable")
+        paging = {"page": self.page, "pages": self.pages}
+        return {name: getattr(self.result, name) for name in names} | paging
+
+
+@dataclass(kw_only=True)
+class View:
+    title: str
+    panels: Sequence[Panel]
+    about: str = ""
+    site: str | None = None  # that it belongs to
+    url: str | None = None  # of the crawled page that it is about
+    empty: Empty | None = None  # shown in place of all panels
+
+
+def rows_source(columns: Columns, rows: Sequence[Row], *order: str) -> Source:
+    return lambda paging: paged(columns, list(rows), paging, *order)
+
+
+def result_source(result: Result, *order: str) -> Source:
+    """Pages a whole result, so that a chart and a table share one query."""
+    return lambda paging: paged(result.columns, list(result), paging, *order, notes=result.notes)
+
+
+def switch(ask: Ask, name: str, choices: Mapping[str, str]) -> list[Link]:
+    """Links that set one parameter. The first choice is the default."""
+    chosen = ask.chosen(name, choices)
+    return [
+        Link(text, ask.here(**{name: value}), current=value == chosen)
+        for value, text in choices.items()
+    ]

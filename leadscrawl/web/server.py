@@ -1,0 +1,45 @@
+"""Listens, and answers with the dashboard."""
+
+import logging
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from waitress.server import BaseWSGIServer, create_server
+
+from leadscrawl.config.project import Config
+from leadscrawl.errors import InputError
+from leadscrawl.store.interface import Store
+from leadscrawl.web.app import create_app
+from leadscrawl.web.guard import check_exposure
+
+THREADS = 6  # as many as a browser opens connections
+MAX_BODY_BYTES = 1024  # no route reads one
+
+
+@contextmanager
+def listening(
+    store: Store, config: Config, host: str, port: int, token: str | None
+) -> Iterator[tuple[BaseWSGIServer, str]]:
+    """A server that answers once it is `run()`, and its address. Port 0 takes a free one."""
+    check_exposure(host, token)
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family)
+    except OSError as error:
+        why = str(error.strerror).partition(" (")[0]
+        raise InputError(
+            f"Cannot listen on {host}, port {port} ({why}). Choose another --port or --host."
+        ) from error
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    with listener:
+        server = create_server(
+            create_app(store, config, token),
+            sockets=[listener],
+            threads=THREADS,
+            max_request_body_size=MAX_BODY_BYTES,
+            ident="leadscrawl",
+        )
+        assert isinstance(server, BaseWSGIServer)  # it has one socket
+        name = f"[{host}]" if family == socket.AF_INET6 else host
+        yield server, f"http://{name}:{listener.getsockname()[1]}/"

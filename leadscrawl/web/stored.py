@@ -1,0 +1,140 @@
+"""A stored page made harmless, with the element behind a figure marked.
+
+The page is written anew from known tags and attributes, so nothing in it can run, load or lead
+anywhere. Its sandbox and its content security policy are a second fence.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from html import escape
+
+from lxml import etree
+
+from leadscrawl.extraction.model import SiteModel
+from leadscrawl.html.document import BLOCK_TAGS, UNSHOWN_TAGS, Document, Element
+from leadscrawl.jobs.snapshots import load_capture
+from leadscrawl.records.base import record_id
+from leadscrawl.records.facts import Snapshot
+from leadscrawl.records.readings import Offer, Page, Visit
+from leadscrawl.records.state import ModelVersion
+from leadscrawl.store.interface import Store
+from leadscrawl.web.ask import NotFoundError
+from leadscrawl.wrappers.matching import match_template
+
+ANCHOR = "leadscrawl-evidence"
+
+_EMPTY_TAGS = frozenset({"br", "col", "hr", "img", "input", "wbr"})
+_OTHER_TAGS = "a b code colgroup del em head i ins label optgroup s small strike strong sub sup u"
+_KEPT_TAGS = BLOCK_TAGS | _EMPTY_TAGS | frozenset(_OTHER_TAGS.split())  # the rest become spans
+_DROPPED_TAGS = (UNSHOWN_TAGS | {"base", "link", "meta", "noembed", "noframes"}) - {"head", "style"}
+_KEPT_ATTRIBUTES = frozenset(
+    {"alt", "class", "colspan", "dir", "hidden", "id", "lang", "open", "rowspan", "style", "value"}
+)
+# What makes a style sheet ask for another file. Misspelt, it is skipped with its rule.
+_LOADING = re.compile(r"(?:url|image-set|src)\(|@import", re.IGNORECASE)
+_BASE_STYLE = """
+:where(html) { color-scheme: light; background: #fff }
+:where(body) { font: 15px/1.5 Arial, sans-serif; color: #222; margin: 16px 24px }
+:where(img:not([src])) { color: #888; font-size: 12px; max-height: 3em; overflow: hidden }
+:where(a) { color: #35508c }
+"""
+_MARK_STYLE = f"""
+[data-leadscrawl] {{ visibility: visible !important; opacity: 1 !important }}
+[data-leadscrawl="marked"] {{
+  outline: 3px solid #f59e0b !important; outline-offset: 3px; border-radius: 2px;
+  background: #fef3c7 !important; color: #111 !important
+}}
+#{ANCHOR} {{ scroll-margin-top: 220px }}
+"""
+
+
+@dataclass(frozen=True)
+class Stored:
+    """A snapshot, and what was read from it."""
+
+    snapshot: Snapshot
+    visit: Visit | None
+    page: Page | None
+    offer: Offer | None
+
+    @property
+    def evidence(self) -> dict[str, dict[str, str]]:
+        read = self.offer or self.page
+        return (read and read.evidence) or {}
+
+
+def find_stored(store: Store, id: str) -> Stored:
+    snapshot = store.get(Snapshot, id)
+    if snapshot is None:
+        raise NotFoundError("The store has no such version of a page. Search for the page instead.")
+    visit, offer = store.get(Visit, id), store.get(Offer, id)
+    page = store.get(Page, visit.page) if visit and visit.page else None
+    if page and not offer:  # an article's evidence points into the first snapshot that showed it
+        snapshot = store.get(Snapshot, page.snapshot) or snapshot
+    return Stored(snapshot, visit, page, offer)
+
+
+def load_document(store: Store, stored: Stored) -> Document | None:
+    """None if the body was pruned, or is no page."""
+    capture = load_capture(store, stored.snapshot)
+    return Document(capture) if capture and capture.body and capture.is_html else None
+
+
+def find_element(store: Store, stored: Stored, document: Document, field: str) -> Element | None:
+    """`field` is one of the product or article, or the id of one of the wrapper's."""
+    if field in stored.evidence:
+        try:
+            found = document.root.xpath(stored.evidence[field].get("path") or "/..")
+        except etree.XPathError:  # a tag's name may hold a colon
+            return None
+        first = found[0] if isinstance(found, list) and found else None
+        return first if isinstance(first, Element) else None
+    visit = stored.visit
+    version = store.get(ModelVersion, record_id(visit.site, visit.model)) if visit else None
+    if not field or version is None:
+        return None
+    match = match_template(document, SiteModel.from_json(version.model).templates)
+    texts = (text for f in (match.fields if match else ()) if f.id == field for text in f.texts)
+    return next((text.parent for text in texts), None)
+
+
+def harmless_copy(document: Document, marked: Element | None) -> str:
+    head = f'<!doctype html><meta charset="utf-8"><style>{_BASE_STYLE}</style>'
+    return f"{head}{''.join(_written(document.root, marked))}<style>{_MARK_STYLE}</style>"
+
+
+def _written(root: Element, marked: Element | None) -> Iterator[str]:
+    around = set() if marked is None else {marked, *marked.iterancestors()}
+    walk = etree.iterwalk(root, events=("start", "end"))
+    for event, element in walk:
+        tag = element.tag if element.tag in _KEPT_TAGS else "span"
+        if event == "end":
+            is_open = element.tag not in _DROPPED_TAGS and element.tag != "style"
+            yield f"</{tag}>" if is_open and tag not in _EMPTY_TAGS else ""
+            yield escape(element.tail or "")
+        elif element.tag in _DROPPED_TAGS:
+            walk.skip_subtree()
+        elif element.tag == "style":
+            yield f"<style>{_inert(element.text or '')}</style>"
+        else:
+            yield f'<span id="{ANCHOR}"></span>' if element is marked else ""
+            mark = "marked" if element is marked else "around" if element in around else None
+            yield f"<{tag}{_attributes(element, mark)}>{escape(element.text or '')}"
+
+
+def _attributes(element: Element, mark: str | None) -> str:
+    kept = {name: value for name, value in element.items() if name in _KEPT_ATTRIBUTES}
+    if "style" in kept:
+        kept["style"] = _inert(kept["style"])
+    if element.tag == "input" and element.get("type", "").lower() == "hidden":
+        kept["hidden"] = ""
+    if mark:  # the page's scripts may have been meant to reveal it
+        kept.pop("hidden", None)
+        kept["style"] = f"{kept.get('style', '')};display:revert!important"
+        kept["data-leadscrawl"] = mark
+    return "".join(f' {name}="{escape(value)}"' for name, value in kept.items())
+
+
+def _inert(css: str) -> str:
+    return _LOADING.sub(lambda found: f"{found[0][0]}-{found[0][1:]}", css).replace("<", " ")

@@ -1,0 +1,1 @@
+"""The views. Each turns what a request asks for into panels."""

@@ -1,0 +1,129 @@
+"""How many matching products each shop lists over time (D5.4 section 4.1.2)."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from datetime import datetime
+
+from leadscrawl.reports.listing import change_counts
+from leadscrawl.store.query import Period, Row, Unit
+from leadscrawl.web import plots, wording
+from leadscrawl.web.ask import Ask
+from leadscrawl.web.panels import Chart, Empty, Table, View, rows_source, switch
+from leadscrawl.web.plots import Point, Series
+from leadscrawl.web.views import empty
+
+_PERIODS = {"day": "Day", "week": "Week", "month": "Month"}
+_GROUPS = {"site": "Shop", "country": "Country"}
+_COMING_AND_GOING = ("appeared", "reappeared", "disappeared")
+
+
+def dissemination(ask: Ask) -> View:
+    unit, by = ask.unit("day", "week", "month"), ask.chosen("by", _GROUPS)
+    result = ask.report("assortment", by=by, period=unit)
+    rows = list(result)
+
+    def place(row: Row) -> str:
+        return ask.label(row["site"]) if by == "site" else wording.country(row["country"])
+
+    newest = _newest(rows)
+    moving = ask.scope.changed(changes=_COMING_AND_GOING)
+    steady = Empty("Nothing came or went", "That shows from a shop's second crawl on.")
+    panels = [
+        Chart(
+            id="listed",
+            title="Products listed",
+            about="At the end of each period. A blocked or cut-short crawl causes no dip.",
+            plot=plots.timeline(plots.largest(_listed(ask, rows, unit, by, place)), unit),
+            switches=[switch(ask, "by", _GROUPS), switch(ask, "period", _PERIODS)],
+        ),
+        Chart(
+            id="newest",
+            title=f"By {_GROUPS[by].lower()}",
+            about="At the last crawl of the period.",
+            plot=plots.bars(_shares(ask, newest, by, place)),
+            width="half",
+        ),
+        Chart(
+            id="flows",
+            title="Appearances and disappearances",
+            about="A shop's first crawl is its baseline, and does not count.",
+            plot=plots.timeline(_flows(ask, unit), unit),
+            width="half",
+            empty=steady,
+        ),
+        Table(
+            id="assortment",
+            title="Shops" if by == "site" else "Countries",
+            about="Added includes what the first crawl found.",
+            source=rows_source(result.columns, newest, "-products"),
+            download=ask.source("assortment", by=by, period=unit),
+            columns="site country keyword products added removed first_seen last_seen",
+            headings={"site": "Shop"},
+        ),
+        Table(
+            id="events",
+            title="What came and went",
+            source=ask.source("changes", moving),
+            columns="name site country change price time snapshot",
+            headings={"site": "Shop"},
+            size=10,
+            empty=steady,
+        ),
+    ]
+    about = "How many matching products each shop lists. Give several keywords to compare brands."
+    return View(title="Dissemination", about=about, panels=panels, empty=empty.no_products(ask))
+
+
+def _newest(rows: list[Row]) -> list[Row]:
+    """Each place's last row, with what was added and removed over all periods."""
+    places = defaultdict(list)
+    for row in rows:
+        places[row["keyword"], row["country"], row.get("site")].append(row)
+    return [
+        periods[-1] | {name: sum(row[name] for row in periods) for name in ("added", "removed")}
+        for periods in places.values()
+    ]
+
+
+def _listed(
+    ask: Ask, rows: list[Row], unit: Unit, by: str, place: Callable[[Row], str]
+) -> list[Series]:
+    sections = Counter(site for site, _ in {(row.get("site"), row["country"]) for row in rows})
+
+    def name(row: Row) -> str:
+        section = row["country"] if by == "site" and sections[row["site"]] > 1 else None
+        return " · ".join(filter(None, (place(row), section, row["keyword"])))
+
+    def point(row: Row) -> Point:
+        narrowed = {by: row[by], "keyword": row["keyword"]}
+        return Point(
+            row["products"], ask.to("/prices", **narrowed, **ask.during(row["period"], unit))
+        )
+
+    return plots.grouped(rows, name, point, shape="step")
+
+
+def _shares(ask: Ask, newest: list[Row], by: str, place: Callable[[Row], str]) -> list[Series]:
+    totals: Counter[tuple[str | None, str, str | None]] = Counter()
+    for row in newest:
+        totals[row["keyword"], place(row), row[by]] += row["products"]
+    series: dict[str | None, Series] = {}
+    for (keyword, label, value), total in totals.items():
+        one = series.setdefault(keyword, Series(keyword or "Products", shape="bar"))
+        one.points[label] = Point(total, ask.to("/prices", keyword=keyword, **{by: value}))
+    return list(series.values())
+
+
+def _flows(ask: Ask, unit: Unit) -> list[Series]:
+    came, went = Series("Appeared", {}, "bar", "good"), Series("Disappeared", {}, "bar", "bad")
+    counts: dict[datetime, Counter[str]] = defaultdict(Counter)
+    for row in change_counts(ask.scope.changed(changes=_COMING_AND_GOING), Period("time", unit)):
+        counts[row["period"]][row["change"]] = row["count"]
+    for period, count in counts.items():
+        during = ask.during(period, unit)
+        if new := count["appeared"] + count["reappeared"]:
+            behind = ask.to("/changes", change=["appeared", "reappeared"], **during)
+            came.points[period] = Point(new, behind)
+        if gone := count["disappeared"]:
+            went.points[period] = Point(-gone, ask.to("/changes", change="disappeared", **during))
+    return [came, went]

@@ -1,0 +1,42 @@
+"""What views say when the store lacks what they show."""
+
+from leadscrawl.records.answers import Listed
+from leadscrawl.records.readings import Mention
+from leadscrawl.web.ask import Ask
+from leadscrawl.web.panels import NO_MATCH, Empty, Link
+
+NO_CRAWL = Empty(
+    "Nothing has been crawled yet",
+    "Add a shop, a news site or a blog by its domain, then load this page again.",
+    "leadscrawl crawl shop.example --keyword YourBrand",
+)
+
+
+def no_products(ask: Ask) -> Empty | None:
+    if ask.store.first(Listed):
+        return None
+    return Empty(
+        "No products yet",
+        "Products appear here after the first crawl of a shop.",
+        "leadscrawl crawl shop.example",
+        Link("See how the sites are doing", "/sites") if ask.sites else None,
+    )
+
+
+def no_mentions(ask: Ask) -> Empty:
+    """Why a panel of mentions has none."""
+    watched = ask.whole.watched
+    if unwatched := [keyword.name for keyword in ask.scope.keywords if keyword.name not in watched]:
+        return Empty(
+            f"“{unwatched[0]}” is not watched",
+            "Mentions are kept only for watched keywords. Add it, or search the stored pages.",
+            "leadscrawl keywords add KEYWORD",
+            Link("Search the stored pages", ask.to("/search", q=unwatched[0], keyword=None)),
+        )
+    if ask.store.first(Mention):
+        return NO_MATCH
+    if watched:
+        advice = "No crawled page names a watched keyword. Add sites that write about them."
+        return Empty("No mentions yet", advice, "leadscrawl crawl news.example")
+    advice = "Watch your brand and its rivals, to see who writes about them and how kindly."
+    return Empty("No keyword is watched yet", advice, "leadscrawl keywords add YourBrand")

@@ -1,0 +1,150 @@
+"""What stands behind a figure: the stored version, the element and the method."""
+
+from lxml import etree
+
+from leadscrawl.html.document import Element
+from leadscrawl.records.readings import Offer, Page
+from leadscrawl.reports.result import Columns
+from leadscrawl.web import wording
+from leadscrawl.web.ask import Ask, link
+from leadscrawl.web.panels import Empty, Facts, Figure, Frame, Table, View, rows_source
+from leadscrawl.web.stored import ANCHOR, Stored, find_element, find_stored, load_document
+
+SHOWN_CHARACTERS = 300  # of a value, and of an element's source
+
+_VALUES: Columns = {
+    **dict.fromkeys(("field", "value", "method"), "keyword"),
+    "confidence": "float",
+    **dict.fromkeys(("element", "snapshot"), "keyword"),
+}
+_FIELDS: Columns = dict.fromkeys(("label", "value", "field", "snapshot"), "keyword")
+_ATTRIBUTES = {"body": "text", "description": "text", "date": "published", "reviews": "comments"}
+_FIRST = ("price", "regular_price", "currency", "availability", "name", "title", "date")
+
+
+def evidence(ask: Ask, name: str) -> View:
+    stored = find_stored(ask.store, name)
+    snapshot, page = stored.snapshot, stored.page
+    field = ask.one("field")
+    document = load_document(ask.store, stored)
+    element = find_element(ask.store, stored, document, field) if document else None
+    facts = _version(stored)
+    if field:
+        path = document.path(element) if document and element is not None else None
+        facts = [*_figure(stored, field, path, element), *facts]
+    panels = [
+        Frame(
+            id="page",
+            title="The stored page",
+            about="Shown without its scripts, pictures and outside style sheets.",
+            address=f"{link('/stored', name, field=field)}#{ANCHOR}" if document else None,
+            width="wide",
+            empty=Empty(
+                "No page is stored for this answer",
+                "It had none, or it is older than the time for which pages are kept.",
+            ),
+        ),
+        Facts(id="evidence", title="Evidence", figures=facts, width="narrow"),
+        read_values(stored.offer or page, "Values read from it", page),
+        labelled_fields(page, name),
+    ]
+    title = (page and page.title) or wording.short_address(snapshot.url, ask.label)
+    about = f"As stored on {wording.moment(snapshot.fetched_at)} UTC"
+    return View(title=title, about=about, site=snapshot.site, url=snapshot.url, panels=panels)
+
+
+def read_values(read: Offer | Page | None, title: str, page: Page | None = None) -> Table:
+    rows = (
+        [
+            found
+            | {"field": field, "value": _value(field, read, page), "element": found["path"]}
+            | {"snapshot": read.snapshot}
+            for field, found in (read.evidence or {}).items()
+        ]
+        if read
+        else []
+    )
+    rows.sort(key=lambda row: (*_FIRST, row["field"]).index(row["field"]))
+    return Table(
+        id="values",
+        title=title,
+        source=rows_source(_VALUES, rows),
+        columns="field value method confidence snapshot",
+        width="half",
+        size=12,
+        empty=Empty("No values", "The page was read as neither a product nor an article."),
+    )
+
+
+def labelled_fields(page: Page | None, snapshot: str | None) -> Table:
+    fields = (page and page.fields) or []
+    rows = [f | {"field": f["id"], "snapshot": snapshot} for f in fields if f["label"]]
+    return Table(
+        id="fields",
+        title="Labelled fields",
+        source=rows_source(_FIELDS, rows),
+        columns="label value snapshot",
+        width="half",
+        size=12,
+        empty=Empty("No labelled fields", "They come from the wrapper, once one fits this page."),
+    )
+
+
+def _value(field: str, *records: Offer | Page | None) -> str | None:
+    names = (field, _ATTRIBUTES.get(field, field))
+    values = (getattr(record, name, None) for record in records for name in names)
+    value = next((value for value in values if value is not None), None)
+    if isinstance(value, list) and field != "breadcrumbs":
+        return f"{len(value):,} found"
+    if field == "availability" and value:
+        return wording.term(value)
+    return None if value is None else _cut(wording.shown(value))
+
+
+def _figure(stored: Stored, field: str, path: str | None, element: Element | None) -> list[Figure]:
+    found = stored.evidence.get(field)
+    wrapped = next(
+        (f for f in (stored.page and stored.page.fields) or () if f["id"] == field), None
+    )
+    if found:
+        name, value = wording.term(field), _value(field, stored.offer, stored.page)
+        method = f"{wording.term(found['method'])}, {float(found['confidence']):.0%} confident"
+    elif wrapped:
+        name, value, method = wrapped["label"] or field, _cut(wrapped["value"]), "Wrapper"
+    else:
+        return []
+    figures = [
+        Figure("Field", name),
+        Figure("Value", value or "Withheld"),
+        Figure("Method", method),
+    ]
+    if path := path or (found and found["path"]):
+        figures.append(Figure("Element", path, is_code=True))
+    if element is not None:
+        source = etree.tostring(element, encoding="unicode", method="html", with_tail=False)
+        figures.append(Figure("Source", _cut(source), is_code=True))
+    return figures
+
+
+def _version(stored: Stored) -> list[Figure]:
+    snapshot, visit, offer = stored.snapshot, stored.visit, stored.offer
+    fetched = "rendered in a browser" if snapshot.rendered else "plain request"
+    figures = [
+        Figure("Fetched", snapshot.fetched_at),
+        Figure("Answer", snapshot.problem or f"Status {snapshot.status}, {fetched}"),
+        Figure("Read as", visit and visit.kind and wording.term(visit.kind)),
+        Figure(
+            "Model",
+            visit and visit.model and f"Version {visit.model}",
+            href=link("/sites", snapshot.site),
+        ),
+        Figure("Product", offer and offer.name, href=offer and link("/products", offer.product)),
+        Figure("Conflicts", offer and offer.conflicts),
+        Figure("Snapshot", snapshot.id, is_code=True),
+    ]
+    return [figure for figure in figures if figure.value]
+
+
+def _cut(text: str) -> str:
+    line = " ".join(text[: 20 * SHOWN_CHARACTERS].split())
+    return line if len(line) <= SHOWN_CHARACTERS else f"{line[: SHOWN_CHARACTERS - 1]}…"

@@ -1,0 +1,84 @@
+"""The ways by which readers reach a product or a page, and what is linked to most."""
+
+from leadscrawl.reports.options import MAX_DEPTH
+from leadscrawl.web import plots, wording
+from leadscrawl.web.ask import Ask
+from leadscrawl.web.panels import Chart, Empty, Link, Table, View, result_source, switch
+
+_GROUPS = {
+    "site": "Site",
+    "category": "Kind of site",
+    "country": "Country",
+    "language": "Language",
+    "sentiment": "Sentiment",
+    "page": "Page",
+}
+_ABOUT = "From where a reader can reach a keyword's products, or one page."
+
+
+def flow(ask: Ask) -> View:
+    by = ask.chosen("by", _GROUPS)
+    keyword = next(iter([*ask.scope.filters.keywords, *ask.whole.watched]), "")
+    if not (target := ask.one("target", keyword)):
+        advice = "Type a keyword, a product's name or a page's address into the form."
+        return View(title="Access paths", about=_ABOUT, panels=[], empty=Empty("Where to?", advice))
+    result = ask.report(
+        "paths",
+        ask.scope.changed(keywords=(), since=None, until=None),
+        by=by,
+        target=target,
+        depth=ask.number("depth", 2, MAX_DEPTH),
+        navigation=bool(ask.one("navigation")),
+    )
+
+    def label(group: str) -> str:
+        names = {"site": ask.label, "country": wording.country, "language": wording.language}
+        if by == "page":
+            return wording.short_address(group, ask.label)
+        # A goal is grouped by its site, whatever groups the sources.
+        name = names.get(by, wording.term)
+        return (
+            ask.label(group)
+            if group in ask.sites
+            else "Unknown"
+            if group == "unknown"
+            else name(group)
+        )
+
+    unlinked = Empty(
+        "No crawled page links there",
+        "Check the spelling, include menus and footers, or crawl sites that write about it.",
+        link=Link("Search the stored pages", ask.to("/search", q=target, keyword=None)),
+    )
+    chart = Chart(
+        id="flow",
+        title=f"Ways to {target}",
+        about="Read from left to right. A band's width is its number of links.",
+        plot=plots.flow(result, label),
+        switches=[switch(ask, "by", _GROUPS)],
+        empty=unlinked,
+    )
+    table = Table(
+        id="paths",
+        title="Links",
+        source=result_source(result),
+        columns="depth source target links pages anchor sentiment naming mentions",
+        empty=Empty("No links"),
+    )
+    return View(title="Access paths", about=_ABOUT, panels=[chart, table])
+
+
+def ranks(ask: Ask) -> View:
+    groups = {"site": "Sites", "page": "Pages"}
+    by = ask.chosen("by", groups)
+    table = Table(
+        id="ranks",
+        title="PageRank",
+        about="The newest ranking, and its change since the one before.",
+        source=ask.source("ranks", ask.scope.changed(keywords=(), since=None, until=None), by=by),
+        columns="url site category country rank percent pages",
+        macros={"percent": "growth"},
+        switches=[switch(ask, "by", groups)],
+        empty=Empty("No ranking yet", "It is computed from the stored links.", "leadscrawl rank"),
+    )
+    return View(title="Access paths", about="The sites and pages linked to most.", panels=[table])

@@ -1,0 +1,159 @@
+"""Who writes about a keyword, how kindly and in which words (D5.4 section 4.1.3)."""
+
+from collections import Counter
+
+from leadscrawl.reports.mentions import regrouped
+from leadscrawl.store.query import Row, Unit
+from leadscrawl.web import plots
+from leadscrawl.web.ask import Ask
+from leadscrawl.web.panels import Chart, Table, View, result_source, rows_source, switch
+from leadscrawl.web.plots import MAX_BANDS, Point, Series
+from leadscrawl.web.views.empty import no_mentions
+
+CHARTED_KEYWORDS = 4  # whose words are drawn; the table has the others'
+
+_PERIODS = {"week": "Week", "day": "Day", "month": "Month"}
+_SNIPPETS = "/reception/snippets"
+
+
+def trend(ask: Ask) -> View:
+    unit = ask.unit("week", "day", "month")
+    result = ask.report("mentions", by="site", period=unit)
+    rows = list(result)
+    in_time, voices = regrouped(rows, "period"), regrouped(rows)
+    voice_columns = {n: t for n, t in result.columns.items() if n not in ("period", "site")}
+    moods = plots.grouped(
+        (row for row in in_time if row["sentiment"] is not None),
+        lambda row: row["keyword"],
+        lambda row: Point(row["sentiment"], _behind(ask, row, unit)),
+    )
+    counted = counts(ask, in_time, unit)
+    order = [one.name for one in counted]
+    moods = sorted((one for one in moods if one.name in order), key=lambda s: order.index(s.name))
+    panels = [
+        Chart(
+            id="counts",
+            title="Mentions",
+            about="Click a bar to read the mentions behind it.",
+            plot=plots.timeline(counted, unit),
+            switches=[switch(ask, "period", _PERIODS)],
+            width="half",
+        ),
+        Chart(
+            id="sentiment",
+            title="Sentiment",
+            about="The mean toward each keyword, from −1 to +1.",
+            plot=plots.timeline(moods, unit, "sentiment"),
+            width="half",
+        ),
+        Table(
+            id="voice",
+            title="Share of voice",
+            source=rows_source(voice_columns, voices, "-mentions"),
+            columns="keyword share mentions sentiment positive negative",
+            size=10,
+        ),
+        Chart(
+            id="sites",
+            title="By site and keyword",
+            about="Size is the number of mentions, and colour their sentiment.",
+            plot=plots.timeline(_bubbles(ask, rows, unit), unit, kind="bubbles"),
+        ),
+        Table(
+            id="mentions",
+            title=f"Each {unit}, site and keyword",
+            source=result_source(result),
+            columns="period site keyword mentions share sentiment positive negative",
+            headings={"period": _PERIODS[unit], "share": "Share on the site"},
+            row_link=lambda row: _behind(ask, row, unit),
+            size=15,
+        ),
+    ]
+    about = "Who writes about the watched keywords, how often and how kindly."
+    return View(
+        title="Reception", about=about, panels=panels, empty=None if rows else no_mentions(ask)
+    )
+
+
+def words(ask: Ask) -> View:
+    result = ask.report("words")
+    rows = list(result)
+
+    def behind(row: Row) -> str:
+        return ask.to(_SNIPPETS, keyword=row["keyword"], word=row["word"], **_relevance(ask))
+
+    series = plots.grouped(
+        rows,
+        lambda row: row["keyword"],
+        lambda row: Point(row["mentions"], behind(row), sentiment=row["sentiment"]),
+        at="word",
+        shape="bar",
+    )
+    drawn = plots.largest(series, CHARTED_KEYWORDS)
+    charts = [
+        Chart(
+            id=f"chart-{number}",
+            title=one.name,
+            about="Mentions with each word. Colour is their sentiment.",
+            plot=plots.bars([one]),
+            width="full" if number == 1 and len(drawn) % 2 else "half",
+        )
+        for number, one in enumerate(drawn, 1)
+    ]
+    table = Table(
+        id="words",
+        title="All describing words",
+        source=result_source(result),
+        columns="word keyword mentions sentiment",
+        row_link=behind,
+        empty=no_mentions(ask),
+    )
+    return View(
+        title="Reception", about="The words that describe each keyword.", panels=[*charts, table]
+    )
+
+
+def snippets(ask: Ask) -> View:
+    table = Table(
+        id="snippets",
+        title="Mentions",
+        source=ask.source("snippets"),
+        columns="time relevance sentiment",
+        layout="snippets",
+        size=20,
+        empty=no_mentions(ask),
+    )
+    return View(title="Reception", about="Each mention, with the text around it.", panels=[table])
+
+
+def counts(ask: Ask, rows: list[Row], unit: Unit) -> list[Series]:
+    """Stacked bars, from a row for each period and keyword."""
+    series = plots.grouped(
+        rows,
+        lambda row: row["keyword"],
+        lambda row: Point(row["mentions"], _behind(ask, row, unit)),
+        shape="bar",
+    )
+    return plots.with_others(series)
+
+
+def _bubbles(ask: Ask, rows: list[Row], unit: Unit) -> list[Series]:
+    totals: Counter[tuple[str, str]] = Counter()
+    for row in rows:
+        totals[row["site"], row["keyword"]] += row["mentions"]
+    loudest = dict(totals.most_common(MAX_BANDS))
+    series = plots.grouped(
+        (row for row in rows if (row["site"], row["keyword"]) in loudest),
+        lambda row: f"{ask.label(row['site'])} · {row['keyword']}",
+        lambda row: Point(row["mentions"], _behind(ask, row, unit), sentiment=row["sentiment"]),
+    )
+    return sorted(series, key=lambda one: one.name)
+
+
+def _behind(ask: Ask, row: Row, unit: Unit) -> str:
+    narrowed = {name: row[name] for name in ("site", "keyword") if name in row}
+    return ask.to(_SNIPPETS, **narrowed, **ask.during(row["period"], unit), **_relevance(ask))
+
+
+def _relevance(ask: Ask) -> dict[str, str]:
+    return {"min_relevance": ask.one("min_relevance")}

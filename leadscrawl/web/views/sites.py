@@ -1,0 +1,219 @@
+"""How the sites are doing, and what was learned about each."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, replace
+from functools import partial
+
+from leadscrawl.jobs.models import current_model
+from leadscrawl.records.facts import Run
+from leadscrawl.records.state import ModelVersion, Site
+from leadscrawl.reports.health import site_health
+from leadscrawl.reports.listing import listing
+from leadscrawl.reports.options import Options, period_start
+from leadscrawl.reports.result import Columns, Result, columns_of, picked
+from leadscrawl.store.query import Is, Row
+from leadscrawl.web import plots, wording
+from leadscrawl.web.ask import Ask, NotFoundError, link
+from leadscrawl.web.panels import (
+    Chart,
+    Code,
+    Empty,
+    Facts,
+    Figure,
+    Link,
+    Panel,
+    Table,
+    Tiles,
+    Tone,
+    View,
+    rows_source,
+    switch,
+)
+from leadscrawl.web.plots import MAX_PERIODS, Point, Series
+from leadscrawl.web.views.empty import NO_CRAWL
+from leadscrawl.wrappers.grammar import grammar_lines
+from leadscrawl.wrappers.model import Template
+
+_STATES: dict[str, Tone] = {"collapsed": "bad", "warning": "warn", "ok": "good"}  # worst first
+_HEALTH: Columns = {
+    **dict.fromkeys(("site", "state"), "keyword"),
+    "remarks": "keywords",
+    **columns_of(Site, "category country language"),
+    "last_run": "time",
+    **columns_of(Run, "pages products articles"),
+}
+_RUNS = "started_at outcome reason pages products articles blocked gone errors price_rate model"
+_FIELDS: Columns = dict.fromkeys(("variant", "label", "method", "example"), "keyword")
+
+
+def sites(ask: Ask) -> View:
+    rows = _health(ask)
+    table = Table(
+        id="sites",
+        title="Sites",
+        about="Figures are those of the last crawl. Sites that need attention come first.",
+        source=rows_source(_HEALTH, rows),
+        columns="site state remarks category country language last_run pages products articles",
+        size=50,
+    )
+    about = "Each site's last crawl, against those before it."
+    return View(title="Sites", about=about, panels=[table], empty=None if rows else NO_CRAWL)
+
+
+def needing_attention(ask: Ask) -> Table:
+    wanted = ask.scope.filters.sites
+    rows = [row for row in _health(ask) if not wanted or row["site"] in wanted]
+    return Table(
+        id="attention",
+        title="Sites that need attention",
+        source=rows_source(_HEALTH, [row for row in rows if row["state"] != "ok"]),
+        columns="",
+        layout="health",
+        size=4,
+        width="narrow",
+        more=Link("All sites", "/sites"),
+        empty=Empty("All is well", "Every site's last crawl gave its usual yield.", icon="check"),
+    )
+
+
+def site(ask: Ask, name: str) -> View:
+    store, own = ask.store, [Is("site", name)]
+    runs = list(store.scan(Run, own, order=["-started_at"], limit=MAX_PERIODS))
+    known = ask.sites.get(name)
+    if known is None:
+        raise NotFoundError(f"The store has no site {name}. Choose one under Sites.")
+    model = current_model(store, name)
+    reasons = [*model.profile.evidence, *model.metadata.evidence] if model else []
+    panels = [
+        Tiles(id="figures", figures=list(_figures(ask, known, runs))),
+        Chart(
+            id="health",
+            title="Health over time",
+            about="What each day's last crawl found, and below, the requests that went wrong.",
+            plot=plots.timeline(_yields(runs), "day"),
+            width="wide",
+            empty=Empty("No crawl yet", command=NO_CRAWL.command),
+        ),
+        Facts(id="profile", title="Profile", figures=_profile(ask, known, reasons), width="narrow"),
+        Table(
+            id="runs",
+            title="Crawls",
+            source=lambda paging: listing(ask.whole, paging, Run, _RUNS, ["-started_at"], own),
+            columns="started_at outcome reason pages products articles blocked errors price_rate",
+            size=8,
+            empty=Empty("No crawl yet"),
+        ),
+        *_wrapper(ask, model.templates if model else ()),
+        Table(
+            id="models",
+            title="Model versions",
+            source=partial(_models, ask, known),
+            columns="version learned_at status pages reason",
+            size=10,
+            empty=Empty("No model yet", "One is learned once enough pages have been read."),
+        ),
+    ]
+    return View(title=ask.label(name), url=known.start_url, panels=panels)
+
+
+def _models(ask: Ask, site: Site, paging: Options) -> Result:
+    names = "version learned_at status pages score reason"
+    own = [Is("site", site.id)]
+    result = listing(ask.whole, paging, ModelVersion, names, ["-version"], own)
+    in_use = {"status": "in use"}
+    rows = [row | in_use if row["version"] == site.model else row for row in result]
+    return replace(result, rows=rows)
+
+
+def _health(ask: Ask) -> list[Row]:
+    rows = []
+    for health in site_health(ask.store):
+        site = ask.sites.get(health.site) or Site(id=health.site, start_url="")
+        remarks = {"remarks": [*health.problems, *health.warnings]}
+        rows.append(asdict(health) | remarks | picked(site, ("category", "country", "language")))
+    return sorted(rows, key=lambda row: list(_STATES).index(row["state"]))
+
+
+def _figures(ask: Ask, site: Site, runs: list[Run]) -> Iterator[Figure]:
+    if not runs:
+        return
+    (health,) = site_health(ask.store, [site.id])
+    remarks = "; ".join([*health.problems, *health.warnings])
+    tone = _STATES[health.state]
+    icon = "check" if tone == "good" else "warning"
+    yield Figure("Health", wording.term(health.state), remarks, None, tone, icon)
+    last = health.last_run and wording.ago(health.last_run)
+    yield Figure("Last crawl", last, f"{health.pages or 0:,} pages", icon="clock")
+    if health.products or site.category == "shop":
+        priced = (health.fill_rates or {}).get("price")
+        note = f"{priced:.0%} with a price" if priced is not None else ""
+        yield Figure(
+            "Products", health.products, note, link("/prices", site=site.id), "accent", "tag"
+        )
+    if health.articles or site.category != "shop":
+        mentions = link("/reception", site=site.id)
+        yield Figure("Articles", health.articles, "", mentions, "accent", "speech")
+    yield Figure("Model", site.model and f"Version {site.model}", "", icon="layers")
+
+
+def _profile(ask: Ask, site: Site, reasons: list[str]) -> list[Figure]:
+    pins = (site.pins or {}) | ask.config.pins(site.id)
+    facts = {
+        "Kind": site.category and wording.term(site.category),
+        "Markets": [wording.country(code) for code in site.markets or filter(None, [site.country])],
+        "Language": site.language and wording.language(site.language),
+        "Topic": site.topic and wording.term(site.topic),
+        "Read with": "A browser" if site.needs_browser else "Plain requests",
+        "Pinned": [f"{field}: {selector}" for field, selector in pins.items()],
+        "Because": "\n".join(reasons),
+    }
+    return [Figure(label, value) for label, value in facts.items() if value]
+
+
+def _yields(runs: list[Run]) -> list[Series]:
+    series = {
+        "pages": Series("Pages"),
+        "products": Series("Products"),
+        "articles": Series("Articles"),
+        "blocked": Series("Blocked", shape="bar", tone="bad", below=True),
+        "errors": Series("Failed", shape="bar", tone="warn", below=True),
+    }
+    for run in reversed(runs):
+        for name, one in series.items() if run.outcome != "running" else ():
+            one.points[period_start(run.started_at, "day")] = Point(getattr(run, name))
+    found = [one for one in series.values() if any(p.value for p in one.points.values())]
+    return found or [series["pages"]]
+
+
+def _wrapper(ask: Ask, templates: tuple[Template, ...]) -> list[Panel]:
+    names = {t.id: f"{number} · {t.pages} pages" for number, t in enumerate(templates, 1)}
+    chosen = ask.chosen("template", names) if names else None
+    template = next((t for t in templates if t.id == chosen), None)
+    variants = {n.variant.id: n.variant for n in (template.nodes if template else ()) if n.variant}
+    rows = [
+        {
+            "variant": f"${variant.id}",
+            "label": " / ".join(dict.fromkeys(label.text for label in variant.labels)) or None,
+            "method": variant.labels[0].method if variant.labels else None,
+            "example": variant.example,
+        }
+        for variant in sorted(variants.values(), key=lambda variant: not variant.labels)
+    ]
+    fields = Table(
+        id="wrapper",
+        title="Learned wrapper",
+        about="What varies between a template's pages, and the label found beside it.",
+        source=rows_source(_FIELDS, rows),
+        columns="label example method variant",
+        headings={"method": "Labelled by"},
+        size=10,
+        switches=[switch(ask, "template", names)] if len(names) > 1 else [],
+        empty=Empty("No template yet", "Learning one takes several pages that are alike."),
+    )
+    if template is None:
+        return [fields]
+    about = '$id is a field and "text" is the same on every page. ? is optional, and + repeats.'
+    return [
+        fields,
+        Code(id="grammar", title="Its grammar", about=about, lines=list(grammar_lines(template))),
+    ]

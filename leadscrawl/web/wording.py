@@ -1,0 +1,197 @@
+"""How columns are headed, and how values are written for a reader."""
+
+import re
+from collections.abc import Callable, Sequence
+from datetime import datetime, timedelta
+from decimal import Decimal
+from functools import cache
+from urllib.parse import unquote
+from zlib import crc32
+
+from babel import Locale
+from babel.numbers import format_currency
+
+from leadscrawl.clock import now
+from leadscrawl.keywords.sentiment.statements import LEANING
+from leadscrawl.store.query import Row
+from leadscrawl.urls import site_of
+
+LOCALE = "en"
+COLOURS = 10  # in `static/base.css`
+SPARK_SIZE = (84, 22)
+SPARK_POINTS = 60  # the newest days
+
+# A column's heading, and the macro in `templates/cells.html` that shows it.
+COLUMNS = {
+    "added": ("Added", "count"),
+    "anchor": ("Link text", "text"),
+    "articles": ("Articles", "count"),
+    "availability": ("Stock", "stock"),
+    "blocked": ("Blocked", "count"),
+    "category": ("Kind", "term"),
+    "change": ("Change", "change"),
+    "confidence": ("Confidence", "rate"),
+    "country": ("Country", "country"),
+    "course": ("Trend", "spark"),
+    "depth": ("Steps", "count"),
+    "element": ("Element", "code"),
+    "errors": ("Failed", "count"),
+    "example": ("Example", "text"),
+    "fetched_at": ("Seen", "moment"),
+    "field": ("Field", "field"),
+    "first_seen": ("First seen", "day"),
+    "highest": ("Highest", "money"),
+    "keyword": ("Keyword", "strong"),
+    "kind": ("Kind", "term"),
+    "label": ("Label", "strong"),
+    "language": ("Language", "language"),
+    "last_run": ("Last crawl", "ago"),
+    "last_seen": ("Last seen", "ago"),
+    "learned_at": ("Learned", "moment"),
+    "links": ("Links", "count"),
+    "lowest": ("Lowest", "money"),
+    "mean": ("Mean", "money"),
+    "mentions": ("Mentions", "count"),
+    "method": ("Method", "term"),
+    "name": ("Product", "product"),
+    "naming": ("Naming it", "count"),
+    "negative": ("Negative", "count"),
+    "offer": ("", "evidence"),
+    "offers": ("Offers", "count"),
+    "outcome": ("Outcome", "state"),
+    "over_lowest": ("Over lowest", "percent"),
+    "pages": ("Pages", "count"),
+    "part": ("Part", "term"),
+    "percent": ("Change", "percent"),
+    "period": ("Period", "day"),
+    "positive": ("Positive", "count"),
+    "price": ("Price", "price"),
+    "price_rate": ("With a price", "rate"),
+    "products": ("Products", "count"),
+    "rank": ("Rank", "rank"),
+    "reason": ("Why", "text"),
+    "relevance": ("Relevance", "rate"),
+    "remarks": ("Remarks", "remarks"),
+    "removed": ("Removed", "count"),
+    "seen": ("Seen", "ago"),
+    "sentiment": ("Sentiment", "sentiment"),
+    "share": ("Share of voice", "share"),
+    "site": ("Site", "site"),
+    "snapshot": ("", "evidence"),
+    "source": ("From", "group"),
+    "started_at": ("Crawl", "moment"),
+    "state": ("Health", "state"),
+    "status": ("Status", "state"),
+    "target": ("To", "group"),
+    "time": ("When", "ago"),
+    "title": ("Page", "page"),
+    "topic": ("Topic", "term"),
+    "url": ("Page", "address"),
+    "value": ("Value", "text"),
+    "variant": ("Field", "code"),
+    "version": ("Model", "count"),
+    "word": ("Word", "strong"),
+}
+NUMERIC = ("count", "money", "price", "percent", "rate", "rank", "growth")
+FALLING_FIRST = ("count", "rank", "share", "ago", "day", "moment")  # when their heading is clicked
+POLARITY_TONES = {"positive": "good", "negative": "bad"}
+
+_PART_FIELDS = {"comment": "comments", "product_name": "name", "review": "reviews"}
+_TERMS = {"sku": "SKU", "gtin": "GTIN", "mpn": "MPN", "json-ld": "JSON-LD", "url": "URL"}
+_TERMS |= {"InStock": "In stock", "OutOfStock": "Out of stock", "ok": "Healthy"}
+
+
+def amount(value: Decimal | None, currency: str | None) -> str:
+    if value is None:
+        return ""
+    if not currency:
+        return f"{value:,}"
+    return format_currency(value, currency, locale=LOCALE, decimal_quantization=False)
+
+
+def shown(value: object) -> str:
+    if isinstance(value, datetime):
+        return moment(value)
+    if isinstance(value, list | tuple):
+        return ", ".join(map(shown, value))
+    return "–" if value is None else f"{value:,}" if isinstance(value, int) else str(value)
+
+
+def signed(value: float, places: int) -> str:
+    return f"{value:+,.{places}f}".replace("-", "−") if round(value, places) else f"{0:.{places}f}"
+
+
+def term(name: str) -> str:
+    return _TERMS.get(name) or name.replace("_", " ").capitalize()
+
+
+def country(code: str | None) -> str:
+    return str(_locale().territories.get(code, code)) if code else "Unknown country"
+
+
+def language(code: str | None) -> str:
+    return str(_locale().languages.get(code, code)) if code else "Unknown language"
+
+
+def day(time: datetime) -> str:
+    return f"{time.day} {time:%b %Y}"
+
+
+def moment(time: datetime) -> str:
+    return f"{day(time)}, {time:%H:%M}"
+
+
+def ago(time: datetime) -> str:
+    days = (now().date() - time.date()) // timedelta(days=1)
+    return f"{('Today', 'Yesterday')[days]}, {time:%H:%M}" if days in (0, 1) else day(time)
+
+
+def leaning(sentiment: float) -> str:
+    return "plain" if abs(sentiment) < LEANING else "good" if sentiment > 0 else "bad"
+
+
+def colour(name: str) -> int:
+    return crc32(name.encode(errors="replace")) % COLOURS
+
+
+def web_address(url: object) -> str | None:
+    """Crawled text becomes a link only if it is http(s)."""
+    return url if isinstance(url, str) and url.lower().startswith(("http://", "https://")) else None
+
+
+def short_address(url: str, label: Callable[[str], str]) -> str:
+    path = url.partition("://")[2].partition("/")[2]
+    return f"{label(site_of(url))}/{unquote(path)}".removesuffix("/")
+
+
+def field_behind(row: Row) -> str:
+    """The field whose evidence a row leads to."""
+    if part := row.get("part"):
+        return _PART_FIELDS.get(part, str(part))
+    return (
+        "availability"
+        if row.get("change") in ("sold_out", "restocked")
+        else row.get("field", "price")
+    )
+
+
+def around(text: str, keyword: str) -> list[str]:
+    """The text in pieces, of which every second is the keyword."""
+    return re.split(f"({re.escape(keyword)})", text, flags=re.IGNORECASE)
+
+
+def spark(values: Sequence[Decimal]) -> str:
+    """The points of a small stepped line."""
+    values = values[-SPARK_POINTS:]
+    (width, height), low, high = SPARK_SIZE, min(values), max(values)
+    points = []
+    for place, value in enumerate(values):
+        share = float((value - low) / (high - low)) if high > low else 0.5
+        y = 2 + (height - 4) * (1 - share)
+        points += [f"{width * edge / len(values):.1f},{y:.1f}" for edge in (place, place + 1)]
+    return " ".join(points)
+
+
+@cache
+def _locale() -> Locale:
+    return Locale(LOCALE)
