@@ -58,7 +58,7 @@ def _bars(spiders: Callable[[], list[SiteSpider]]) -> Iterator[None]:
         for spider in running:
             done, total, doing = _state(spider)
             if spider not in tasks:
-                tasks[spider] = bars.add_task(spider.site, doing=doing)
+                tasks[spider] = bars.add_task(spider.site, total=total, doing=doing)
             bars.update(
                 tasks[spider], description=spider.site, completed=done, total=total, doing=doing
             )
