@@ -7,6 +7,7 @@ import re
 import sys
 import zipfile
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import chain, islice
@@ -28,6 +29,7 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _SEPARATORS = (",", ";", "\t", "|")
+_END = "\0"  # no text has it
 
 
 class NoHeaderError(InputError):
@@ -57,8 +59,12 @@ def read_table(
     for rows in sheets:
         top = list(islice(rows, HEADER_WITHIN))
         for place, (_, cells) in enumerate(top):
-            found = _header(cells, headings)
-            if set(required) <= set(found.values()) and len(found) > len(best[0] if best else ()):
+            found = _header(cells or (), headings)
+            if (
+                cells
+                and set(required) <= set(found.values())
+                and len(found) > len(best[0] if best else ())
+            ):
                 best = found, len(cells), chain(top[place + 1 :], rows)
     if best is None:
         wanted = " and ".join(required) or " or ".join(columns)
@@ -66,7 +72,7 @@ def read_table(
     return _table(path, *best, headings)
 
 
-_Rows = Iterator[tuple[int, Sequence[object]]]
+_Rows = Iterator[tuple[int, Sequence[object] | None]]  # None: its quote is never closed
 
 
 def _header(cells: Sequence[object], headings: dict[str, str]) -> dict[int, str]:
@@ -87,6 +93,8 @@ def _table(
     for line, cells in rows:
         if line > MAX_ROWS:
             raise LimitError(f"{path} has more than {MAX_ROWS:,} rows. Split it.")
+        if cells is None:
+            raise InputError(f"{path}, line {line}, has a quote that is not closed. Close it.")
         if any(_text(cell) for cell in cells[width:]) and all(isinstance(c, str) for c in cells):
             raise InputError(
                 f"{path}, line {line}, has more cells than the header. "
@@ -116,14 +124,18 @@ def _splits(path: Path, data: bytes) -> list[_Rows]:
     text = _decode(path, data)
 
     def rows(separator: str) -> _Rows:
-        reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-        try:
+        # An open quote would swallow the rest in silence. It shows by swallowing this end too.
+        lines = chain(io.StringIO(f"{text}\n"), [_END])
+        reader, line = csv.reader(lines, delimiter=separator, skipinitialspace=True), 1
+        with suppress(csv.Error):  # a cell past the reader's limit
             for cells in reader:
-                yield reader.line_num, cells
-        except csv.Error as error:
-            raise InputError(
-                f"{path}, line {reader.line_num}: {error}. Look for a quote that is not closed."
-            ) from error
+                if cells == [_END]:
+                    return
+                if cells and cells[-1].endswith(_END):
+                    break
+                yield line, cells
+                line = reader.line_num + 1
+        yield line, None
 
     start = text[:65536]
     return [rows(s) for s in sorted(_SEPARATORS, key=lambda s: -start.count(s))]
@@ -187,7 +199,7 @@ def _legacy_encoding(data: bytes) -> str:
     """Windows' Western code page, unless the text makes clearly more sense in another."""
     from charset_normalizer import from_bytes
 
-    common = ["cp1252", "cp1250", "cp1251", "cp1254", "cp932", "gb18030", "cp949"]
+    common = ["cp1252", "cp1250", "cp1251", "cp1254", "cp932", "gb18030", "euc_kr"]
     guesses = from_bytes(data[:262144], cp_isolation=common)
     best = guesses.best()
     western = [g for g in guesses if "cp1252" in g.could_be_from_charset]

@@ -65,7 +65,7 @@ def _explain(detail: dict[str, Any], root: type[BaseModel]) -> str:
 def _cause(detail: dict[str, Any], key: str, last: str) -> str:
     if detail["type"] in ("model_type", "model_attributes_type"):
         return f"give a table, headed [{key}]" if key[-1] != "]" else "give a table"
-    cause: str = detail["msg"].partition(", unable to")[0]
+    cause: str = re.split(", unable to |, got a ", detail["msg"])[0]
     if detail["type"] == "string_pattern_mismatch":
         return next((mend for end, mend in _PATTERN_MENDS.items() if last.endswith(end)), cause)
     for theirs, ours in _REWORDED.items():
@@ -87,7 +87,7 @@ def _locate(
         elif tagged:
             inner = tagged
         else:
-            key += f".{part}"
+            key += f".{part}" if part != "[key]" else ""
             holders = inner
             fields = (s.model_fields[part] for s in holders if part in s.model_fields)
             inner = [section for field in fields for section in _sections(field.annotation)]

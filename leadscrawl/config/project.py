@@ -34,7 +34,7 @@ STORE_VARIABLE = "LEADSCRAWL_STORE"
 
 
 class Config(Section):
-    format: int = FORMAT_VERSION
+    format: int = Field(FORMAT_VERSION, ge=1)
     sites: tuple[SiteSettings, ...] = ()
     site_list: str | None = None  # a file of more sites
     keywords: tuple[Keyword, ...] = Field((), max_length=MAX_KEYWORDS)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from unicodedata import normalize
 
 from pydantic import ValidationError
 
@@ -19,13 +20,15 @@ _SETTINGS = (
 )
 # A column headed "site" or "shop" may hold only a name, so one with addresses goes first.
 _COLUMNS = {
-    "url": ("urls", "domain", "domains", "host", "hosts", "website", "websites", "start url"),
+    "url": (
+        *("urls", "domain", "domains", "host", "hosts", "website", "websites", "start url"),
+        *("address", "web address", "link", "homepage"),
+    ),
     "site": ("sites", "shop", "shops"),
     **dict.fromkeys(_SETTINGS, ()),
 }
-_ADDRESS = re.compile(
-    r"https?://\S+|(?:[\w-]+\.)+[^\W\d][\w-]+\.?(?::\d+)?(?:/\S*)?", re.IGNORECASE
-)
+_HOST = r"(?:[\w-]+\.)+[^\W\d][\w-]+\.?|\d{1,3}(?:\.\d{1,3}){3}|localhost"
+_ADDRESS = re.compile(rf"https?://\S+|(?:{_HOST})(?::\d+)?(?:/\S*)?", re.IGNORECASE)
 
 
 def read_site_list(path: Path) -> list[SiteSettings]:
@@ -35,7 +38,8 @@ def read_site_list(path: Path) -> list[SiteSettings]:
     except NoHeaderError:
         rows = []
     rows = [row for row in rows if not _address(row).startswith("#")]
-    if not any(_address(row) for row in rows):
+    # Without the table, only its settings would be lost.
+    if not any(_ADDRESS.fullmatch(_address(row)) or row.cells.keys() & _SETTINGS for row in rows):
         rows = list(_lines(path))
     if not rows:
         raise InputError(f"{path} names no site. Write one host or URL on each line.")
@@ -45,12 +49,12 @@ def read_site_list(path: Path) -> list[SiteSettings]:
 
 
 def _address(row: TableRow) -> str:
-    return row.cells.get("url") or row.cells.get("site", "")
+    return normalize("NFC", row.cells.get("url") or row.cells.get("site", ""))
 
 
 def _lines(path: Path) -> Iterator[TableRow]:
     started = False
-    for number, line in enumerate(read_text(path).split("\n"), start=1):
+    for number, line in enumerate(normalize("NFC", read_text(path)).split("\n"), start=1):
         text = re.split(r"(?:^|\s)(?:#|//)", line)[0]
         cells = re.findall(r"""[^\s,;|"'<>\u200b\ufeff]+""", text)
         found = [cell for cell in cells if _ADDRESS.fullmatch(cell)]

@@ -6,8 +6,10 @@ from leadscrawl.config.section import Section
 
 
 class StoreSettings(Section):
-    url: str = "leadscrawl.db"  # a SQLite file's path, or a search server's URL
-    keep_bodies_days: float = Field(90, gt=0)
+    url: str = Field(
+        "leadscrawl.db", min_length=1
+    )  # a SQLite file's path, or a search server's URL
+    keep_bodies_days: float = Field(90, gt=0, le=36_500)
     # The rest is for a search server. Its secrets come from the environment.
     prefix: str = "leadscrawl"  # of its indices' names
     ca_certs: str | None = None  # a private certificate authority's PEM file
@@ -18,4 +20,4 @@ class StoreSettings(Section):
 
     @property
     def is_search_server(self) -> bool:
-        return self.url.removeprefix("opensearch+").startswith(("http://", "https://"))
+        return self.url.lower().removeprefix("opensearch+").startswith(("http://", "https://"))

@@ -23,7 +23,8 @@ T = TypeVar("T")
 PASSING_STATUSES = frozenset({429, 502, 503, 504})
 REQUEST_SECONDS = 120
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.1, 5.0
-_OPENSEARCH_MEND = "For OpenSearch, start the URL with opensearch+."
+_OPENSEARCH = "opensearch+"
+_OPENSEARCH_MEND = f"For OpenSearch, start the URL with {_OPENSEARCH}."
 
 
 class AwayError(StoreError):
@@ -48,9 +49,9 @@ class _OpenSearchNode(Urllib3HttpNode):
 
 class Connection:
     def __init__(self, settings: StoreSettings) -> None:
-        is_opensearch = settings.url.startswith("opensearch+")
-        address = address_of(settings.url.removeprefix("opensearch+"), settings)
-        self.location = "opensearch+" * is_opensearch + address.url
+        is_opensearch = settings.url.lower().startswith(_OPENSEARCH)
+        address = address_of(settings.url[len(_OPENSEARCH) * is_opensearch :], settings)
+        self.location = _OPENSEARCH * is_opensearch + address.url
         self.prefix = index_prefix(settings)
         self.patience = settings.wait_seconds
         self._gave_up = False

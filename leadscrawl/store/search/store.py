@@ -39,7 +39,7 @@ class SearchStore(Store):
         self._connection = Connection(settings)
         self.location, self.prefix = self._connection.location, self._connection.prefix
         prepare(self._connection, settings, create=create)
-        folder = Path(settings.spool) if settings.spool else default_folder()
+        folder = Path(settings.spool).absolute() if settings.spool else default_folder()
         self._delivery = Delivery(
             self._connection, Spool(folder / record_id(self.location, self.prefix))
         )

@@ -1,0 +1,109 @@
+import csv
+import io
+import zipfile
+from datetime import date
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from openpyxl import Workbook
+
+from leadscrawl import files
+from leadscrawl.errors import InputError, LimitError
+from leadscrawl.files import NoHeaderError, read_table, read_text
+
+COLUMNS = {"name": ("product",), "price": ()}
+ROWS = [{"name": "Crème brûlée", "price": "4.50"}, {"name": "Käse"}]
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(data):
+        (tmp_path / "file").write_bytes(data if isinstance(data, bytes) else data.encode())
+        return tmp_path / "file"
+
+    return save
+
+
+def cells(path):
+    return [row.cells for row in read_table(path, COLUMNS, ["name"])]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        *((name, "Größe 雲") for name in ("utf-8", "utf-8-sig", "utf-16", "utf-32")),
+        *((name, "Größe") for name in ("utf-16-le", "utf-16-be", "cp1252")),
+        ("cp1251", "Кроссовки для бега по пересечённой местности"),
+        ("cp949", "가벼운 등산용 배낭과 텐트를 판매하고 있습니다"),
+        ("gbk", "我们销售轻便的登山背包和帐篷，欢迎选购"),
+        ("cp932", "軽量の登山用ザックとテントを販売しています"),
+    ],
+)
+def test_text_in_any_encoding_and_with_any_line_ends(saved, encoding, text):
+    assert read_text(saved(f"{text}\r\na\rb\n".encode(encoding))) == f"{text}\na\nb\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "name,price\nCrème brûlée,4.50\nKäse,",
+        "sep=;\nPRICE (EUR);Product\n4.50;Crème brûlée\n;Käse\n",
+        "Prices, by shop, for May\n\nname\tprice\n\nCrème brûlée\t4.50\nname\tprice\nKäse\n",
+        ',Name , note, Price,\n, Crème brûlée , "a, b", ="4.50",\n,,,,\n,Käse,,,',
+    ],
+)
+def test_tables_as_people_save_them(saved, text):
+    assert cells(saved(text)) == ROWS
+
+
+def test_a_workbook_gives_the_sheet_with_the_columns_and_marks_its_numbers(tmp_path):
+    book = Workbook()
+    book.active.append(["Read me"])
+    sheet = book.create_sheet()
+    for row in (["Title"], ["Product", "Price"], ["Tea", 0.1 + 0.2], [date(2026, 5, 1), "1.234"]):
+        sheet.append(row)
+    book.save(tmp_path / "book.xlsx")
+    rows = read_table(tmp_path / "book.xlsx", COLUMNS)
+    assert [(row.line, *row.cells.values(), row.typed) for row in rows] == [
+        (3, "Tea", "0.3", {"price"}),
+        (4, "2026-05-01", "1.234", set()),
+    ]
+
+
+CELL = st.text('ab ,;|\t"\né', min_size=1).map(lambda text: f"x{text}x")
+
+
+@given(st.lists(st.tuples(CELL, CELL), max_size=5), st.sampled_from(",;\t|"))
+def test_whatever_is_written_as_csv_is_read_back(saved, rows, separator):
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator).writerows([("name", "price"), *rows])
+    assert [tuple(row.values()) for row in cells(saved(text.getvalue()))] == rows
+
+
+@pytest.mark.parametrize(
+    ("data", "failure", "message"),
+    [
+        ("title,cost\na,1", NoHeaderError, "no header row with name"),
+        ("name,price\nTea,4,50", InputError, "line 2, has more cells"),
+        ('name,price\n"Tea,4\nMilk,2\n', InputError, "quote that is not closed"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), InputError, "is not text"),
+        (b"PK\3\4 torn", InputError, "no XLSX workbook"),
+    ],
+)
+def test_what_cannot_be_read_says_why(saved, data, failure, message):
+    with pytest.raises(failure, match=message):
+        cells(saved(data))
+
+
+def test_a_missing_file_and_files_past_the_limits(saved, tmp_path, monkeypatch):
+    with pytest.raises(InputError, match="Check the path"):
+        read_text(tmp_path / "absent")
+    monkeypatch.setattr(files, "MAX_FILE_BYTES", 1000)
+    monkeypatch.setattr(files, "MAX_ROWS", 3)
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("sheet.xml", " " * 9000)
+    for data in ("x" * 1001, "name\na\nb\nc\n", packed.getvalue()):
+        with pytest.raises(LimitError):
+            cells(saved(data))
