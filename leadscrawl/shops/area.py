@@ -7,6 +7,7 @@ from itertools import islice
 from leadscrawl import lexicons
 from leadscrawl.html.document import Document, Element, Text
 from leadscrawl.shops.buttons import buy_buttons, buy_buttons_in
+from leadscrawl.shops.sheets import is_hidden_by_sheet
 from leadscrawl.shops.styles import is_hiding, leads_away, names_of
 
 MAX_CARD_TEXTS = 40  # a teaser for another product is no longer
@@ -63,7 +64,11 @@ class Area:
             if outer in self._around:
                 break
             if outer not in self._concealed:
-                self._concealed[outer] = is_hiding(outer) or _is_dialog(outer)
+                self._concealed[outer] = (
+                    is_hiding(outer)
+                    or _is_dialog(outer)
+                    or is_hidden_by_sheet(self.document, outer)
+                )
             if self._concealed[outer]:
                 return True
         return False

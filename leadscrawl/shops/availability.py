@@ -22,6 +22,7 @@ MAX_PLAIN_WORDS = 5  # a longer statement needs a label or a class to count as t
 AGREED, SHOWN, STATED, IMPLIED = 0.99, 0.9, 0.85, 0.7
 
 _MEANINGS: dict[str, Availability] = {"out": "OutOfStock", "in": "InStock"}
+_CLAUSE_END = re.compile(r"[.!,;|。]|\s[–—]\s")
 _STATUS_CLASS = re.compile(r"\b(?:stock|avail\w*|unavailable|inventory|outofstock|instock)\b")
 _CHOICE_CLASS = re.compile(
     r"\b(?:swatch\w*|sizes?|variant (?:option|picker|input)s?|pick ?up|stores?|tooltip)\b"
@@ -136,7 +137,10 @@ def _statement(area: Area, text: Text) -> Statement | None:
         return Statement("OutOfStock", text.parent, False) if is_button else None
     previous = area.document.texts[max(text.index - 1, 0)]
     on_line = f"{previous.value[-40:]} {text.value}" if text.gap != "\n" else text.value
-    if lexicons.mentions("stock.elsewhere", text.value) or (
+    clause = next(
+        (c for c in _CLAUSE_END.split(text.value) if said_in(c) == availability), text.value
+    )
+    if lexicons.mentions("stock.elsewhere", clause) or (
         previous.value.endswith(":") and lexicons.mentions("stock.elsewhere", on_line)
     ):
         return None

@@ -137,7 +137,8 @@ def _leading(wording: Wording, lead: str) -> Label | None:
     is_bound = wording.is_before_inline or clause.endswith(":")
     for role in _LEADING:
         if (said := says(role, clause)) and not _is_overruled(role, clause, wording):
-            is_telling = is_bound or role in ("former", "list", "member", "coupon")
+            is_brief = len(clause.split()) <= len(said.split()) + 1
+            is_telling = is_bound or (is_brief and role in ("former", "list", "member", "coupon"))
             return Label(role, said, is_telling and role not in _RELATIVE)
     if (said := says("voucher", clause)) and not says("with_discount", clause):
         return Label("coupon", said, is_bound)

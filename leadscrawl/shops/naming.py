@@ -132,7 +132,11 @@ def _is_anchor(document: Document, text: Text) -> bool:
     """A main heading may link to its own product under another address; a logo links home."""
     if text.link is None or not leads_away(document, text.link):
         return False
-    return text.block.tag != "h1" or _HOME.fullmatch(text.link.get("href", "")) is not None
+    return text.block.tag != "h1" or _leads_home(text.link)
+
+
+def _leads_home(link: Element) -> bool:
+    return _HOME.fullmatch((link.get("href") or "#")[:MAX_NAME_LENGTH]) is not None
 
 
 def _titled_part(document: Document, texts: list[Text]) -> list[Text]:
@@ -182,7 +186,7 @@ def _site_names(document: Document) -> set[str]:
     labels = document.site.partition(":")[0].split(".")
     names = [document.meta.get("og:site_name", ""), "".join(labels), *labels[:-1]]
     for link in islice(document.root.iter("a"), MAX_LOGO_LINKS):
-        if _HOME.fullmatch(link.get("href") or "#"):
+        if _leads_home(link):
             names += [document.text_of(link), *(image.get("alt", "") for image in link.iter("img"))]
     return set(map(squash, names))
 

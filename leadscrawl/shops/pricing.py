@@ -6,6 +6,7 @@ from decimal import Decimal
 from itertools import pairwise
 
 from leadscrawl import lexicons
+from leadscrawl.html.document import Text
 from leadscrawl.shops.amounts import PRICE_WORD, amounts, amounts_in
 from leadscrawl.shops.area import Area
 from leadscrawl.shops.model import NOT_PRICE, Roles
@@ -61,19 +62,24 @@ def ranked_amounts(area: Area, roles: Roles, stated: frozenset[Decimal]) -> list
 
 
 def is_in(candidate: Candidate, fields: Sequence[Field]) -> bool:
-    return any(text in field.texts for field in fields for text in candidate.amount.texts)
+    return not _texts_of(fields).isdisjoint(candidate.amount.texts)
+
+
+def _texts_of(fields: Sequence[Field]) -> set[Text]:
+    return {text for field in fields for text in field.texts}
 
 
 def _rank(
     area: Area, candidates: list[Candidate], roles: Roles, stated: frozenset[Decimal]
 ) -> list[Candidate]:
     own = [candidate for candidate in candidates if candidate.wording]
+    priced, unpriced = (_texts_of(roles.get(role, [])) for role in ("price", NOT_PRICE))
     for candidate in own:
         candidate.score = _nearness(area, candidate) + _looks(candidate)
         candidate.score += STATED_WEIGHT * (candidate.value in stated)
-        if is_in(candidate, roles.get("price", [])):
+        if priced.intersection(candidate.amount.texts):
             candidate.score += FIELD_WEIGHT
-        elif is_in(candidate, roles.get(NOT_PRICE, [])):
+        elif unpriced.intersection(candidate.amount.texts):
             candidate.score -= FIELD_WEIGHT
     _find_unlabelled_sale(area, [c for c in own if c.role == "current" and not c.is_hidden], stated)
     start = area.anchor.index if area.anchor else len(area.document.texts)

@@ -151,6 +151,8 @@ def _add_other_prices(found: Finding) -> None:
     for offer in found.offers.used:
         if offer.price:
             product.other_prices.setdefault("used", offer.price)
+    if product.price and found.verdict.offer and found.verdict.offer.is_net:
+        product.other_prices.setdefault("net", product.price)
 
 
 def _add_regular_price(found: Finding) -> None:

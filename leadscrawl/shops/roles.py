@@ -13,6 +13,7 @@ from leadscrawl import lexicons
 from leadscrawl.shops.amounts import Amount
 from leadscrawl.shops.area import Area
 from leadscrawl.shops.labels import Role, includes_tax, label_of, leading_words, pattern, says
+from leadscrawl.shops.sheets import is_struck_by_sheet
 from leadscrawl.shops.styles import is_struck, leads_away, looks_struck, names_of
 from leadscrawl.shops.wording import Wording, wording_of
 
@@ -116,7 +117,7 @@ def _read_role(area: Area, candidate: Candidate, wording: Wording) -> None:
         candidate.settle(
             "list" if says("list", leading_words(wording)) else "former", "struck through"
         )
-    elif any(map(looks_struck, wording.holders[:3])):
+    elif any(looks_struck(e) or is_struck_by_sheet(area.document, e) for e in wording.holders[:3]):
         candidate.settle("former", "styled as struck through", is_firm=False)
     elif label := label_of(wording):
         candidate.settle(label.role, f"labelled '{label.words.strip()}'", label.is_firm)

@@ -1,7 +1,9 @@
 """The page's own product in schema.org markup and OpenGraph tags, and its offers."""
 
 import re
+from collections.abc import Iterator
 from decimal import Decimal
+from itertools import islice
 
 from leadscrawl.html import markup
 from leadscrawl.html.document import Document
@@ -9,7 +11,7 @@ from leadscrawl.html.markup import ELEMENT, HELD_BY, SOURCES, SYNTAX, Item
 from leadscrawl.records.readings import Availability
 from leadscrawl.shops.amounts import amounts
 from leadscrawl.shops.area import Area
-from leadscrawl.shops.marks import currency_code
+from leadscrawl.shops.marks import currency_code, marks
 from leadscrawl.shops.naming import likeness, word_set
 from leadscrawl.shops.numbers import stated_values
 from leadscrawl.shops.stated import MAX_OFFERS, StatedOffer, parameters
@@ -17,6 +19,8 @@ from leadscrawl.shops.styles import is_this_page
 from leadscrawl.urls import absolute
 
 MAX_PRODUCTS = 200
+MAX_OWN_PRODUCTS = 12
+MAX_COMPARED_OFFERS = 30
 MAX_SPECIFICATIONS = 20
 MIN_LIKENESS = 0.5  # of an item's name to the page's, where the page has several items
 GTIN_KEYS = ("gtin", "gtin13", "gtin14", "gtin12", "gtin8", "isbn", "ean", "upc")
@@ -48,17 +52,17 @@ def own_products(area: Area, name: str | None) -> list[Item]:
     titles = [word_set(title) for title in (name or "", document.title)]
     scored = [(_fit(area, item, titles), item) for item in standing]
     best = max((fit for fit, _ in scored), default=0)
-    if best < MIN_LIKENESS:
-        plausible = [item for fit, item in scored if fit >= 0]
-        names = {markup.text(item, "name") for item in plausible} - {None}
-        is_unlike = bool(names) and not best
-        return [i for i in plausible if len(names) <= 1 and (not is_unlike or _is_shown(area, i))]
-    leader = next(markup.text(item, "name") for fit, item in scored if fit == best)
-    return [
-        item
-        for fit, item in sorted(scored, key=lambda entry: -entry[0])
-        if fit == best or (fit >= 0 and markup.text(item, "name") in (leader, name, None))
-    ]
+    plausible = [item for fit, item in sorted(scored, key=lambda entry: -entry[0]) if fit >= 0]
+    names = [markup.text(item, "name") for item in plausible]
+    if best >= MIN_LIKENESS:
+        own = [
+            item for item, n in zip(plausible, names, strict=True) if n in (names[0], name, None)
+        ]
+    elif len(set(names) - {None}) > 1:
+        own = []
+    else:  # the only product, under a name that may be in another language, or the shop's own
+        own = [item for item in plausible if best or not any(names) or _is_shown(area, item)]
+    return own[:MAX_OWN_PRODUCTS]
 
 
 def schema_offers(area: Area, products: list[Item]) -> list[list[StatedOffer]]:
@@ -114,29 +118,29 @@ def _fit(area: Area, item: Item, titles: list[frozenset[str]]) -> float:
 
 def _is_shown(area: Area, item: Item) -> bool:
     """Whether the page's own area shows a price of the item, if it states any."""
-    stated = {price for offer in _offers_of(area.document, item) for price in offer.prices}
+    offers = _offers_of(area.document, item, MAX_COMPARED_OFFERS)
+    stated = {price for offer in offers for price in offer.prices}
     shown = (amount for amount in amounts(area.document) if amount.value in stated)
     return not stated or any(not area.foreign(amount.element) for amount in shown)
 
 
-def _offers_of(document: Document, product: Item) -> list[StatedOffer]:
-    offers = []
-    for owner in markup.children(document, product, "hasVariant")[:MAX_OFFERS] or [product]:
-        listed = markup.children(document, owner, "offers") or markup.children(
-            document, owner, "offer"
-        )
-        for offer in listed[:MAX_OFFERS] or [owner]:
-            inner = markup.children(document, offer, "offers")[:MAX_OFFERS] if listed else []
-            members = [_offer(document, {**_shared(offer), **o}, owner) for o in inner]
-            priced = [member for member in members if member.prices]
-            offers += priced or [_offer(document, offer, owner)]
-        if len(offers) >= MAX_OFFERS:
-            break
-    if not any(offer.prices for offer in offers) and markup.values(product, "hasVariant"):
-        return [
-            _offer(document, o, product) for o in markup.children(document, product, "offers")
-        ] or offers
-    return offers
+def _offers_of(document: Document, product: Item, limit: int = MAX_OFFERS) -> list[StatedOffer]:
+    """Its variants' offers, or its own if they state no price."""
+    variants = markup.children(document, product, "hasVariant")
+    offers = list(islice((o for variant in variants for o in _listed(document, variant)), limit))
+    if any(offer.prices for offer in offers):
+        return offers
+    return list(islice(_listed(document, product), limit))
+
+
+def _listed(document: Document, owner: Item) -> Iterator[StatedOffer]:
+    listed = markup.children(document, owner, "offers") or markup.children(document, owner, "offer")
+    if not listed:  # some publishers put the price into the product itself
+        yield _offer(document, owner, owner)
+    for offer in listed:
+        priced = [o for o in markup.children(document, offer, "offers") if _prices(o, "price")]
+        for member in priced or [offer]:
+            yield _offer(document, _shared(offer) | member, owner)
 
 
 def _shared(aggregate: Item) -> Item:
@@ -169,6 +173,9 @@ def _offer(document: Document, offer: Item, product: Item) -> StatedOffer:
         quantities = markup.children(document, specification, "eligibleQuantity")
         if all(markup.text(q, "minValue") in (None, "0", "1") for q in quantities):
             _specify(stated, specification)
+    # By the standard 1.299 is little more than one, but many shops mean a thousand times that.
+    if stated.prices and stated.prices[0] * 1000 in stated.prices:
+        stated.is_scale_known = stated.currency in marks().thousandths
     return stated
 
 

@@ -18,7 +18,7 @@ class StatedOffer:
     method: str  # "json-ld", "microdata", "rdfa", "opengraph" or "script"
     element: Element | None = None
     prices: list[Decimal] = field(default_factory=list)  # what its price may mean, likeliest first
-    is_scale_known: bool = True  # False for a whole number that may count cents
+    is_scale_known: bool = True  # False if only the page can tell which of them is meant
     regular_price: Decimal | None = None
     highest_price: Decimal | None = None
     is_net: bool = False

@@ -12,6 +12,10 @@ def data(state, attributes='type="application/json"'):
     return f"<script {attributes}>{json.dumps(state, separators=(',', ':'))}</script>"
 
 
+def attribute(name, state):
+    return f'<form {name}="{html.escape(json.dumps(state))}"></form>'
+
+
 def assigned(name, state):
     return f"<script>{name} = {json.dumps(state, separators=(',', ':'))};</script>"
 
@@ -23,36 +27,104 @@ SHOPIFY = {
     "handle": "norrby-oak-stool",
     "price": 8000,
     "variants": [
-        {"id": 1, "title": "Low", "option1": "Low", "price": 8000, "compare_at_price": 10000, "available": True},
-        {"id": 2, "title": "High", "option1": "High", "price": 9500, "sku": "N-2", "available": False},
+        {
+            "id": 1,
+            "title": "Low",
+            "option1": "Low",
+            "price": 8000,
+            "compare_at_price": 10000,
+            "available": True,
+        },
+        {
+            "id": 2,
+            "title": "High",
+            "option1": "High",
+            "price": 9500,
+            "sku": "N-2",
+            "available": False,
+        },
     ],
-}  # fmt: skip
+}
 WOOCOMMERCE = [
-    {"variation_id": 1, "attributes": {"attribute_size": "low"}, "display_price": 80, "is_in_stock": True},
-    {"variation_id": 2, "attributes": {"attribute_size": "high"}, "display_price": 95, "is_in_stock": False},
-]  # fmt: skip
-WOOCOMMERCE_FORM = f'<form data-product_variations="{html.escape(json.dumps(WOOCOMMERCE))}"></form>'
+    {
+        "variation_id": 1,
+        "attributes": {"attribute_size": "low"},
+        "display_price": 80,
+        "is_in_stock": True,
+    },
+    {
+        "variation_id": 2,
+        "attributes": {"attribute_size": "high"},
+        "display_price": 95,
+        "is_in_stock": False,
+    },
+]
+WOOCOMMERCE_FORM = attribute("data-product_variations", WOOCOMMERCE)
+FLIGHT = "5:" + json.dumps([OTHER, OWN])
 STATES = {
     "shopify": data(SHOPIFY),
-    "shopify analytics": assigned("var meta", {"product": {"variants": [
-        {"id": 1, "price": 8000, "name": f"{NAME} - Low", "public_title": "Low"}]}}),
+    "shopify analytics": assigned(
+        "var meta",
+        {
+            "product": {
+                "variants": [
+                    {"id": 1, "price": 8000, "name": f"{NAME} - Low", "public_title": "Low"}
+                ]
+            }
+        },
+    ),
     "woocommerce": WOOCOMMERCE_FORM,
-    "magento": data({"#form": {"spConfig": {"productId": "7", "optionPrices": {
-        "1": {"oldPrice": {"amount": 100}, "finalPrice": {"amount": 80}}}}}}, 'type="text/x-magento-init"'),
-    "prestashop": f'<div data-product="{html.escape(json.dumps({"name": NAME, "price_amount": 80}))}"></div>',
-    "bigcommerce": assigned("var BCData", {"product_attributes": {"price": {
-        "without_tax": {"formatted": "$66.67", "value": 66.67}, "with_tax": {"formatted": "$80.00", "value": 80}}}}),
-    "squarespace": assigned("Static.SQUARESPACE_CONTEXT", {"product": {"variants": [
-        {"price": {"value": 8000, "decimalValue": "80.00"}, "salePrice": {"value": 100}, "onSale": False}]}}),
+    "magento": data(
+        {
+            "#form": {
+                "spConfig": {
+                    "productId": "7",
+                    "optionPrices": {
+                        "1": {"oldPrice": {"amount": 100}, "finalPrice": {"amount": 80}}
+                    },
+                }
+            }
+        },
+        'type="text/x-magento-init"',
+    ),
+    "prestashop": attribute("data-product", {"name": NAME, "price_amount": 80}),
+    "bigcommerce": assigned(
+        "var BCData",
+        {
+            "product_attributes": {
+                "price": {
+                    "without_tax": {"formatted": "$66.67", "value": 66.67},
+                    "with_tax": {"formatted": "$80.00", "value": 80},
+                }
+            }
+        },
+    ),
+    "squarespace": assigned(
+        "Static.SQUARESPACE_CONTEXT",
+        {
+            "product": {
+                "variants": [
+                    {
+                        "price": {"value": 8000, "decimalValue": "80.00"},
+                        "salePrice": {"value": 100},
+                        "onSale": False,
+                    }
+                ]
+            }
+        },
+    ),
     "wix": data({"catalog": {"product": {"name": NAME, "price": 100, "discountedPrice": 80}}}),
-    "next": data({"props": {"related": [OTHER], "product": OWN}}, 'id="__NEXT_DATA__" type="application/json"'),
-    "next flight": f"<script>self.__next_f.push([1,{json.dumps('5:' + json.dumps([OTHER, OWN]))}])</script>",
+    "next": data(
+        {"props": {"related": [OTHER], "product": OWN}},
+        'id="__NEXT_DATA__" type="application/json"',
+    ),
+    "next flight": f"<script>self.__next_f.push([1,{json.dumps(FLIGHT)}])</script>",
     "redux": assigned("window.__PRELOADED_STATE__", {"teasers": [OTHER], "page": OWN}),
     "quoted": f"<script>window.state = JSON.parse({json.dumps(json.dumps(OWN))})</script>",
-    "literal": f"<script>dataLayer.push({{event: 'view', items: [{{item_name: '{NAME}', price: 80.0,}}]}})</script>",
+    "literal": f"<script>dataLayer.push({{items: [{{item_name: '{NAME}', price: 80,}}]}})</script>",
     "cents": data({"name": NAME, "price": {"centAmount": 8000, "fractionDigits": 2}}),
     "formatted": data({"name": NAME, "price": {"value": 8000, "formatted": "$80.00"}}),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("platform", STATES)

@@ -1,4 +1,4 @@
-"""Model-written and model-labelled pages, each with a fault that was reported against other tools."""
+"""Model-written and model-labelled pages, each with a fault reported against other tools."""
 
 import json
 from pathlib import Path

@@ -58,19 +58,47 @@ def specification(price, **properties):
     "offers",
     [
         {"@type": "AggregateOffer", "lowPrice": 80, "highPrice": 95, "priceCurrency": "USD"},
-        {"@type": "AggregateOffer", "priceCurrency": "USD", "offers": [{"price": 80}, {"price": 95}]},
+        {
+            "@type": "AggregateOffer",
+            "priceCurrency": "USD",
+            "offers": [{"price": 80}, {"price": 95}],
+        },
         [offer(55, itemCondition="UsedCondition"), offer(80)],
         [offer(70, stock="OutOfStock", sku="a"), offer(80, sku="b")],
-        {"priceSpecification": [specification(100, priceType="https://schema.org/ListPrice"), specification(80)]},
-        {"priceSpecification": [specification(60, validForMemberTier={"name": "Gold"}), specification(80)]},
+        {
+            "priceSpecification": [
+                specification(100, priceType="https://schema.org/ListPrice"),
+                specification(80),
+            ]
+        },
+        {
+            "priceSpecification": [
+                specification(60, validForMemberTier={"name": "Gold"}),
+                specification(80),
+            ]
+        },
         {"priceSpecification": [specification(7, billingDuration=12), specification(80)]},
-        {"priceSpecification": [specification(16, referenceQuantity={"value": 1}), specification(80)]},
-        {"priceSpecification": [specification(70, eligibleQuantity={"minValue": 10}), specification(80)]},
-        offer(66.67, priceSpecification=[
-            specification(66.67, valueAddedTaxIncluded=False), specification(80, valueAddedTaxIncluded=True)
-        ]),
+        {
+            "priceSpecification": [
+                specification(16, referenceQuantity={"value": 1}),
+                specification(80),
+            ]
+        },
+        {
+            "priceSpecification": [
+                specification(70, eligibleQuantity={"minValue": 10}),
+                specification(80),
+            ]
+        },
+        offer(
+            66.67,
+            priceSpecification=[
+                specification(66.67, valueAddedTaxIncluded=False),
+                specification(80, valueAddedTaxIncluded=True),
+            ],
+        ),
     ],
-)  # fmt: skip
+)
 def test_the_stated_price_is_the_ordinary_one(offers):
     product = read("", head=json_ld(offers))
     assert (text(product.price), product.currency) == ("80.00", "USD")
@@ -109,6 +137,18 @@ def test_a_sister_product_with_a_like_name_is_not_the_product():
 def test_markup_in_cents_is_no_conflict():
     product = read("<p>$80.00</p>", head=json_ld(offer(8000)))
     assert (text(product.price), product.conflicts) == ("80.00", [])
+
+
+def test_a_dot_before_three_digits_needs_the_page_or_the_currency():
+    assert read("", head=json_ld(offer("1.299", "EUR"))).price is None
+    assert text(read("<p>1.299 €</p>", head=json_ld(offer("1.299", "EUR"))).price) == "1299.00"
+    assert text(read("", head=json_ld(offer("1.250", "KWD"))).price) == "1.25"
+
+
+def test_offers_in_several_currencies_follow_the_page():
+    product = read("<p>£80.00</p>", head=json_ld([offer(105, "USD"), offer(80, "GBP")]))
+    assert (text(product.price), product.currency) == ("80.00", "GBP")
+    assert (product.variants, product.conflicts) == ([], [])
 
 
 def test_stale_markup_loses_and_is_recorded():
@@ -165,7 +205,8 @@ def test_microdata_has_the_shape_of_json_ld():
     document = Document.from_html(
         '<div itemscope itemtype="https://schema.org/Product"><b itemprop="name">A &amp;amp; B</b>'
         '<a itemprop="brand" href="/b">Acme</a><a itemprop="url" href="/p">here</a>'
-        '<p itemprop="offers" itemscope itemtype="https://schema.org/Offer"><i itemprop="price">8</i></p></div>'
+        '<p itemprop="offers" itemscope itemtype="https://schema.org/Offer">'
+        '<i itemprop="price">8</i></p></div>'
     )
     (product,) = markup.items_of_type(document, "product")
     assert [markup.text(product, key) for key in ("name", "brand", "url")] == [

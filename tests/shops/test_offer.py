@@ -89,6 +89,7 @@ def test_currency(html, options, currency):
         ("", "<button>Notify me when available</button>", None, "OutOfStock"),
         ("<p>Derzeit nicht lieferbar</p>", "", None, "OutOfStock"),
         ("<p>Нет в наличии</p>", "", "InStock", "OutOfStock"),
+        ("<p>Sold out. We will write when it is back.</p>", "", "InStock", "OutOfStock"),
         ("<p>在庫切れ</p>", "", None, "OutOfStock"),
         ("<p>In stock</p>", BUTTON, "OutOfStock", "InStock"),
         ("", BUTTON, "OutOfStock", "OutOfStock"),
@@ -150,7 +151,7 @@ def test_details_from_markup():
     review = {
         "reviewBody": "Sturdy.",
         "author": {"name": "A. B."},
-        "datePublished": "2025-03-04T10:00",
+        "datePublished": "2025-03-04T10",
     }
     crumbs = [{"position": 2, "name": "Stools"}, {"position": 1, "item": {"name": "Home"}}]
     head = json_ld(
@@ -174,7 +175,8 @@ def test_details_from_markup():
 def test_details_without_markup():
     product = read(
         f'{PRICE}<ol class="breadcrumb"><li>Home</li><li>›</li><li>Stools</li></ol>'
-        f'<img src="/s.jpg" alt="{NAME}"><div id="description">Three legs, and no glue at all.</div>'
+        f'<img src="/s.jpg" alt="{NAME}">'
+        '<div id="description">Three legs, and no glue at all.</div>'
         "<p>4.5 out of 5 stars (12 reviews)</p>"
         '<div><b class="review-author">A. B.</b><time datetime="2025-03-04">4 March</time>'
         '<div class="review-text">It has not wobbled once in a year.</div></div>'

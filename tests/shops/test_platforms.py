@@ -58,7 +58,8 @@ BLOCKS = {
         <div class="price-section--saving">(You save <span>$20.00</span>)</div>""",
     "wix": """<div><span data-hook="formatted-secondary-price">$100.00</span>
         <span class="x">Regular Price</span></div>
-        <div><span data-hook="formatted-primary-price">$80.00</span><span>Sale Price</span></div>""",
+        <div><span data-hook="formatted-primary-price">$80.00</span>
+        <span>Sale Price</span></div>""",
     "squarespace": """<div class="product-price"><span class="visually-hidden">Sale Price:</span>
         $80.00 <span class="visually-hidden">Original Price:</span>
         <span class="original-price">$100.00</span></div>""",

@@ -17,6 +17,7 @@ SALES = [
     "<p>Was $100.00, now $80.00. You save $20.00 (20%)</p>",
     "<p>Now $80.00 (was $100.00)</p>",
     "<p>$80.00 was $100.00</p>",
+    "<style>.k{text-decoration:line-through}</style><p class=k>$100</p><p>Hurry</p><p>$80</p>",
     "<p>£100.00 RRP</p><p>£80.00</p>",
     "<p>RRP £100.00</p><p>Our price £80.00</p>",
     "<p>Regular price $100.00 Sale price $80.00</p>",
@@ -119,6 +120,10 @@ PLAIN = [
     "<p>$80.00 excl. tax</p>",
     "<p>From $80.00</p>",
     "<p>Buy it for $80.00</p>",
+    "<p>Heavy duty PVC hard drive case $80.00</p>",
+    "<div><p>Order before 2pm</p><p>$80.00</p></div>",
+    "<style>.k { display: none }</style><p class='price k'>$60.00</p><p>Hurry</p><p>$80.00</p>",
+    "<style>@media print{.k{display:none}}</style><p class='price k'>$80.00</p><p>or $60.00</p>",
     "<p>Price: 80.00</p>",
     "<div><p>2-year warranty</p><p>$80.00</p></div>",
     '<p class="price-old-live">80,00 €</p>',
@@ -130,7 +135,8 @@ PLAIN = [
     "<p>Spend $150 and get a free tote</p><p>$80.00</p>",
     "<p>Versandkostenfrei ab 50 €</p><p>80,00 €</p>",
     "<p>50 € 以上で送料無料</p><p>80,00 €</p>",
-    "<p>$80.00</p><table><tr><td>10+</td><td>$72.00</td></tr><tr><td>50+</td><td>$64.00</td></tr></table>",
+    "<p>$80.00</p><table><tr><td>10+</td><td>$72.00</td></tr>"
+    "<tr><td>50+</td><td>$64.00</td></tr></table>",
     "<p>Earn $4.00 in rewards</p><p>$80.00</p>",
     "<p>Get a $10 gift card when you sign up for our newsletter today</p><p>$80.00</p>",
 ]
@@ -144,7 +150,7 @@ NO_PRICE = [
     "<p>Shipping: $4.95</p>",
     "<p>Member price: $60.00</p>",
     "<p>From $7.00/month</p>",
-    "<p>Reviewers have said that it feels like a stool which costs $300 or even a good deal more.</p>",
+    "<p>Reviewers have said that it feels like a stool which costs $300 or even more.</p>",
 ]
 
 
