@@ -8,6 +8,7 @@ from leadscrawl.html import markup
 from leadscrawl.html.document import Document, per_document
 from leadscrawl.sites.outline import headline
 from leadscrawl.text import fold, words
+from leadscrawl.urls import clean_url
 
 NAMES_AGREE = 0.6  # the share of an item's words that the headline or title must have
 ITEMS_COMPARED = 50
@@ -31,7 +32,13 @@ _PAGED = re.compile(r"(?:^|[/?&_-])(?:page|paged|seite|pagina|strona)[/=-]?\d{1,
 _ARCHIVE = re.compile(r"(?:[^/\d]{1,15}/){0,2}(?:199|20[0-4])\d(?:/[01]\d(?:/[0-3]\d)?)?")
 _INDEX = re.compile(r"(?:^|/)(?:index|default|home)\.\w{3,4}$")
 _EXTENSION = re.compile(r"\.(?:s?html?|php|aspx?|jsp)$")
-_LOCALE = re.compile(r"[a-z]{2}(?:[-_][a-z]{2})?")
+_LOCALE = re.compile(
+    r"[a-z]{2}[-_][a-z]{2}|a[rtu]|b[egr]|c[ahnsz]|d[aek]|e[elnstu]|f[ir]|gb|h[eru]|i[dent]|j[ap]"
+    r"|k[or]|l[tv]|mx|n[loz]|p[lt]|r[ou]|s[eklv]|t[hrw]|u[aks]|vi|z[ah]"
+)
+_PRODUCT_ID = re.compile(
+    r"(?:^|&)(?:pid|sku|(?:id_)?product(?:s?_?id)?|goods_?(?:id|no))=\w*\d", re.I
+)
 _SEARCH = re.compile(r"(?:^|&)(?:s|q|query|search|keywords?)=")
 ADDRESS_WORDS = ("product", "category", "listing", "article", "other")
 
@@ -70,13 +77,13 @@ def path_segments(url: str) -> list[str]:
 
 
 def address_claims(url: str) -> dict[str, float]:
-    if not url.startswith("http"):  # a saved page's file name says nothing
+    if not url.lower().startswith("http"):  # a saved page's file name says nothing
         return {}
-    parts, segments = urlsplit(url), path_segments(url)
+    parts, segments = urlsplit(clean_url(url)), path_segments(url)
     path, last = "/".join(segments), segments[-1] if segments else ""
     query = parts.query or unquote(parts.path).partition("?")[2]
     found: dict[str, float] = {
-        "home": not segments and not re.search(r"(?:^|&)(?!utm_|srsltid)\w+=", query),
+        "home": not (segments or query),
         "depth": len(segments),
         "slug_words": max((len(words(segment)) for segment in segments), default=0),
         "last_words": len(words(last)),
@@ -84,6 +91,7 @@ def address_claims(url: str) -> dict[str, float]:
         "dated": _DATED.search(path) is not None,
         "archive": _ARCHIVE.fullmatch(path) is not None,
         "paged": _PAGED.search(f"{path}?{query}".rstrip("?")) is not None,
+        "product_id": _PRODUCT_ID.search(query) is not None,
         "search": _SEARCH.search(query) is not None,
     }
     host = (parts.hostname or "").partition(".")[0]

@@ -90,6 +90,7 @@ def _headline(document: Document) -> dict[str, float]:
         "agreement": head.agreement,
         "words": len(words(head.text)),
         "title_words": len(words(max(title_parts(document), key=len, default=""))),
+        "selling": lexicons.mentions("heading.selling", document.title[:300]),
         "question": "?" in head.text,
         "service": any(map(service.fullmatch, said)),
         "archive": any(archive.match(text) and ":" in text[:25] for text in said),

@@ -21,9 +21,11 @@ REFUSED = frozenset({401, 403, 407, 429, 451, 511, 999})
 MISSING = frozenset({404, 410})
 WALL_TEXTS = 120  # text nodes; a wall stands in place of the site's menus
 WALL_LINKS = 12
+FRAME_LINKS = 3  # a wall has at most a logo, an imprint and a privacy policy
 WALL_LENGTH = 2000  # characters
 CONSENT_TEXTS = 500  # consent walls list their purposes and partners
 CONSENT_LINKS = 30
+CONSENT_LENGTH = 20_000
 OTHER_TEXT_SHARE = 0.6  # beside the text about consent
 NOTICE_LENGTH = 110  # characters of a heading or line that says what is wrong
 NOTICE_LINES = 6  # how far into the page's own text a notice may stand
@@ -141,7 +143,7 @@ def _is_framed_wall(document: Document) -> bool:
 
 def _has_frame(document: Document) -> bool:
     """Whether the site's menus stand around the text."""
-    return sum(text.link is not None for text in document.texts) > 3
+    return sum(text.link is not None for text in document.texts) > FRAME_LINKS
 
 
 def _has_subject(document: Document) -> bool:
@@ -173,6 +175,8 @@ def _is_consent_wall(document: Document) -> bool:
     if not any(len(caption) < NOTICE_LENGTH and _says("accept", caption) for caption in controls):
         return False
     lines = [text.value for text in document.texts if length_of(text.value) > NOTICE_LENGTH / 2]
+    if sum(map(len, lines)) > CONSENT_LENGTH:
+        return False
     asking = sum(len(line) for line in lines if _says("consent", line))
     if not asking or _has_offer(document):
         return False

@@ -32,13 +32,15 @@ def offers(document: Document) -> Offers:
             tiles[card] = None
         else:
             found.prices.append(amount)
+    priced = [document.span(tile) for tile in tiles]
     for button in buy_buttons(document)[:LOOKED_AT]:
         if (card := card_of(document, button)) is None:
             found.buttons.append(button)
-        else:
-            found.tile_buttons += 1
-            if tiles.keys().isdisjoint([card, *card.iterancestors(), *card.iterdescendants()]):
-                tiles[card] = None
+            continue
+        found.tile_buttons += 1
+        start, end = document.span(card)
+        if not any(start < last and first < end for first, last in priced):
+            tiles[card] = None
     found.tiles = list(tiles)
     return found
 

@@ -13,6 +13,19 @@ HEADINGS = ("h1", "h2", "h3", "h4")
 PARAGRAPH_LENGTH = 80  # characters outside links; shorter blocks are labels and captions
 HEADLINE_LENGTH = 250
 HEADLINE_CANDIDATES = 150
+# Added to a heading's agreement with the title, which is 1 at most: a lone <h1> wins unless it is
+# the logo, or another heading repeats the title.
+STANDING = {
+    "h1": 0.6,
+    "h1 among many": 0.2,
+    "h2": 0.1,
+    "link": -0.05,
+    "hidden": -0.3,
+    "in navigation": -0.3,
+    "names the site": -0.7,
+}
+PER_CHARACTER = 0.0025  # settles ties for a name against a label
+LEAST_HEADLINE_SCORE = 0.3
 CARD_TEXTS = 45  # a product tile with sizes and badges stays below it
 LONE_CARD_TEXTS = 10  # a larger box is a tile only beside others like it
 CARD_DEPTH = 9
@@ -71,9 +84,8 @@ def headline(document: Document) -> Headline:
     """The heading that names the page. On many blogs the <h1> names the site instead."""
     title = set(words(max(title_parts(document), key=len, default="")))
     whole = set(words(document.title[: 2 * HEADLINE_LENGTH]))
-    best, best_score = Headline(None, 0, "", 0), 0.3
-    # Where every menu entry is an <h1>, being one says little.
-    rank = {"h1": 0.6 if len(document.root.findall(".//h1")) < MANY_H1 else 0.2, "h2": 0.1}
+    best, best_score = Headline(None, 0, "", 0), LEAST_HEADLINE_SCORE
+    has_h1_menu = len(document.root.findall(".//h1")) >= MANY_H1
     for element in _heading_candidates(document):
         texts = document.texts_in(element)
         text = document.text_of(element) if len(texts) < CARD_TEXTS else ""
@@ -82,12 +94,24 @@ def headline(document: Document) -> Headline:
         said = set(words(text))
         shared = len(said & whole)
         agreement = shared / max(len(said), 1) * min(shared / max(len(title), 1), 1) ** 0.5
-        score = agreement + rank.get(str(element.tag), 0)
-        score -= 0.3 * texts[0].hidden + 0.3 * texts[0].navigation + 0.7 * _names_site(texts[0])
-        score += min(len(text), 50) / 500 - 0.05 * (texts[0].link is not None)
+        score = agreement + _standing(element, texts[0], has_h1_menu)
+        score += min(len(text), PARAGRAPH_LENGTH / 2) * PER_CHARACTER
         if score > best_score:
             best, best_score = Headline(element, texts[0].index, text, agreement), score
     return best
+
+
+def _standing(element: Element, first: Text, has_h1_menu: bool) -> float:
+    facts = {
+        "h1": element.tag == "h1" and not has_h1_menu,
+        "h1 among many": element.tag == "h1" and has_h1_menu,
+        "h2": element.tag == "h2",
+        "link": first.link is not None,
+        "hidden": first.hidden,
+        "in navigation": first.navigation,
+        "names the site": _names_site(first),
+    }
+    return sum(STANDING[fact] for fact, holds in facts.items() if holds)
 
 
 def _heading_candidates(document: Document) -> list[Element]:

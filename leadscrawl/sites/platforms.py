@@ -7,7 +7,8 @@ from leadscrawl.html.document import Document, per_document
 # The first that fits counts: a WooCommerce category is also a WordPress "archive".
 # "service" is a cart, an account page or a pop-up; "static" is a page outside the stream of posts.
 _BODY_NAMES = {
-    "gone": r"error404|template-404|cms-noroute-index|cms-index-noroute|error-not_found|#pagenotfound",
+    "gone": r"error404|template-404|cms-noroute-index|cms-index-noroute|error-not_found"
+    r"|#pagenotfound",
     "service": r"woocommerce-(?:cart|checkout|account)|template-(?:cart|login|register|customers.*)"
     r"|(?:checkout-cart|customer-account|catalog-seo-sitemap|catalogsearch-(?:term|advanced))-\w+"
     r"|(?:checkout|account)-(?:cart|checkout|login|register|account|wishlist)|contacts?-index-index"
@@ -18,7 +19,7 @@ _BODY_NAMES = {
     "category": r"post-type-archive-product|tax-product_(?:cat|tag|brand)|catalog-category-view"
     r"|catalogsearch-result-index|template-collection|product-(?:category-0(?:_0)*|search|special)"
     r"|page-category|is-ctl-listing",
-    "article": r"single-post|single-format-\w+|post-template|template-article|blog-post-view"
+    "article": r"single-post|postid-0|single-format-\w+|post-template|template-article|blog-post-view"
     r"|(?:page-)?node-+type-(?:article|news|blog|story)|item-view",
     "listing": r"archive|search-results|(?:tag|author)-template|template-blog|feed-view|paged",
     "static": r"page-id-0|page-template|template-page|cms-page-view|#cms",

@@ -81,8 +81,13 @@ def _is_unfamiliar(m: Measures) -> bool:
 
 
 def _has_trade(m: Measures) -> bool:
-    signs = ("commerce:bag", "button:own", "offer:prices", "offer:tiles", "markup:product")
-    return any(m[name] for name in signs)
+    signs = ("button:own", "offer:prices", "offer:tiles", "markup:product")
+    return _is_sales_page(m) or any(m[name] for name in signs)
+
+
+def _is_sales_page(m: Measures) -> bool:
+    is_dated = m["text:date_distance"] <= BYLINE or m["address:dated"] or _is_marked_article(m)
+    return bool(m["headline:selling"] or m["commerce:bag"]) and not is_dated
 
 
 def _is_one_offer(m: Measures) -> bool:
@@ -114,8 +119,11 @@ def _is_dated_story(m: Measures) -> bool:
 RULES = (
     # A missed product or article is lost, whereas a false one seldom yields any value.
     Rule("product", HINT, lambda m: _is_unfamiliar(m) and _has_trade(m)),
-    Rule("article", HINT, lambda m: _is_unfamiliar(m) and m["text:story"]),
+    Rule(
+        "article", HINT, lambda m: _is_unfamiliar(m) and m["text:story"] and not _is_sales_page(m)
+    ),
     Rule("article", HINT / 2, lambda m: m["text:story_share"] >= MOST and not m["tag:pre"]),
+    Rule("product", HINT, lambda m: _is_unfamiliar(m) and _is_sales_page(m) and m["cue:details"]),
     Rule("product", PROOF, lambda m: m["platform:product"]),
     Rule("product", SIGN, lambda m: _is_one_offer(m) and _may_be_product(m)),
     Rule("product", HINT, lambda m: m["markup:own_product"] and _may_be_product(m)),
@@ -124,6 +132,7 @@ RULES = (
     Rule("product", HINT, lambda m: _has_own_price(m) and _is_unfamiliar(m)),
     Rule("product", HINT, lambda m: m["cue:near_code"] and m["cue:near_stock"]),
     Rule("product", HINT, lambda m: m["address:under_product"] and m["address:number"]),
+    Rule("product", HINT, lambda m: m["address:product_id"]),
     Rule("category", PROOF, lambda m: m["platform:category"]),
     Rule("category", HINT, _is_grid),
     Rule("article", SIGN, lambda m: m["platform:article"]),

@@ -54,6 +54,11 @@ PAGES = {
         "in Japanese": lambda: bare(
             "登山靴", offer("登山靴", "4,200円", "カートに入れる", PROSE["ja"])
         ),
+        "in a catalogue without prices": lambda: bare(
+            "Рюкзак Harrow купить недорого",
+            f"<h1>Рюкзак Harrow</h1><h2>Описание</h2><p>{PROSE['ru']}</p><h2>Характеристики</h2>"
+            "<table><tr><td>Вес<td>1 кг<tr><td>Объём<td>40 л</table>",
+        ),
         "saved without its address": lambda: bare("Harrow", offer(), "file:///index.html"),
         "under a collection": lambda: framed(
             "Harrow", offer(), "https://site.example/collections/2024/products/harrow"
@@ -92,6 +97,11 @@ PAGES = {
             "Harrow Trail Shoe review",
             story("Harrow Trail Shoe review") + "<p>£42.00</p><a href='//b.example/1'>Buy now</a>",
             head=marked([SHOE, {"@type": "Article", "headline": "Harrow Trail Shoe review"}]),
+        ),
+        "in a wrapper named after a sidebar": lambda: paper(
+            STORIES[0],
+            f"<h1>{STORIES[0]}</h1><div class='with-sidebar'>{story('', paragraphs=5)}</div>"
+            + teasers(),
         ),
         "named after a year": lambda: paper("1936", story("1936"), "/blog/2010/04/12/1936.html"),
         **{

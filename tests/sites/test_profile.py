@@ -146,6 +146,7 @@ def test_the_order_of_the_sample_does_not_matter():
     [
         ("/", "/"),
         ("/de-ch/collections/hats/products/moss.html", "/collections/*/products/*"),
+        ("/tv/oled-55", "/tv/*"),
         ("/2018/06/20/harbour/index.html", "/{n}/{n}/{n}/*"),
         ("/index.php?route=product/product&product_id=4", "/?product_id&route=product/product"),
     ],

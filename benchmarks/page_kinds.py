@@ -1,0 +1,56 @@
+"""CPU time for a page's kind, language and encoding, beside the plain way to each.
+
+    python benchmarks/page_kinds.py FOLDER
+
+FOLDER has a WARC file for each site.
+"""
+
+import sys
+import time
+from collections import defaultdict
+from pathlib import Path
+from statistics import fmean
+
+import langdetect
+from charset_normalizer import from_bytes
+
+from leadscrawl.config.learning import LearningSettings
+from leadscrawl.html.document import Document, join
+from leadscrawl.html.encoding import decode
+from leadscrawl.html.language import language_of
+from leadscrawl.jobs.archives import read_captures
+from leadscrawl.learning.sampling import draw
+from leadscrawl.learning.site import learn_site
+from leadscrawl.sites.kinds import page_kind
+from leadscrawl.wrappers.matching import match_template
+
+PAGES = 60  # of each site: half to learn from, half to time
+
+
+def main(folder: Path) -> None:
+    times = defaultdict(list)
+
+    def timed(name, work, *arguments):
+        start = time.process_time()
+        work(*arguments)
+        times[name].append(1000 * (time.process_time() - start))
+
+    for archive in sorted(folder.glob("*.warc*")):
+        captures = draw(read_captures(archive), PAGES, lambda capture: capture.url)
+        model = learn_site(archive.name, [Document(c) for c in captures[::2]], LearningSettings())
+        for capture in captures[1::2] if model else ():
+            page = Document(capture)
+            match = match_template(page, model.templates)
+            timed("kind, with the site's profile", page_kind, page, model.profile, match)
+            timed("kind, from the page alone", page_kind, Document(capture))
+            timed("language", language_of, page)
+            timed("language, langdetect on the whole text", langdetect.detect, join(page.texts))
+            timed("decoding", decode, capture.body)
+            timed("decoding, charset-normalizer", from_bytes, capture.body)
+    print(f"{'ms a page':40} {'first':>7} {'median':>7} {'mean':>7}")
+    for name, (first, *rest) in times.items():
+        print(f"{name:40} {first:7.1f} {sorted(rest)[len(rest) // 2]:7.1f} {fmean(rest):7.1f}")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
