@@ -19,8 +19,8 @@ _BODY_NAMES = {
     "category": r"post-type-archive-product|tax-product_(?:cat|tag|brand)|catalog-category-view"
     r"|catalogsearch-result-index|template-collection|product-(?:category-0(?:_0)*|search|special)"
     r"|page-category|is-ctl-listing",
-    "article": r"single-post|postid-0|single-format-\w+|post-template|template-article|blog-post-view"
-    r"|(?:page-)?node-+type-(?:article|news|blog|story)|item-view",
+    "article": r"single-post|postid-0|single-format-\w+|post-template|template-article"
+    r"|blog-post-view|(?:page-)?node-+type-(?:article|news|blog|story)|item-view",
     "listing": r"archive|search-results|(?:tag|author)-template|template-blog|feed-view|paged",
     "static": r"page-id-0|page-template|template-page|cms-page-view|#cms",
 }

@@ -1,8 +1,10 @@
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
+from leadscrawl.html.document import Document
 from leadscrawl.sites.kinds import page_kind
 from tests.sites.pages import (
     PROSE,
@@ -149,10 +151,26 @@ def test_a_page_of_an_unknown_site(kind, case):
     assert page_kind(PAGES[kind][case]()) == kind
 
 
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [
+        ("missing-product", "gone"),
+        ("bot-check", "blocked"),
+        ("consent-wall", "blocked"),
+        ("section-front", "listing"),
+        ("bot-script", "product"),
+    ],
+)
+def test_hard_pages(name, kind):
+    html = (Path(__file__).parent / "hard_pages" / f"{name}.html").read_text(encoding="utf-8")
+    assert page_kind(Document.from_html(html, "https://site.example/a/b")) == kind
+
+
 def test_the_shipped_model_needs_no_scikit_learn():
     code = (
         "import sys; from leadscrawl.html.document import Document;"
-        "from leadscrawl.sites.kinds import page_kind;"
+        "from leadscrawl.html.document import Document
+from leadscrawl.sites.kinds import page_kind;"
         f"print(page_kind(Document.from_html({offer()!r}, 'https://a.example/p/1')),"
         "'sklearn' in sys.modules)"
     )
