@@ -14,7 +14,7 @@ from scrapy.exceptions import DontCloseSpider
 
 from leadscrawl.config.project import Config, load_config
 from leadscrawl.crawling.items import run_items
-from leadscrawl.errors import InputError, LeadscrawlError
+from leadscrawl.errors import InputError, LeadscrawlError, StoreError
 from leadscrawl.jobs.intake import Intake
 from leadscrawl.records.facts import Run, RunOutcome
 from leadscrawl.store import open_store
@@ -98,8 +98,11 @@ class Recorder:
         else:
             self.ending = ("cut_short", f"Scrapy closed the spider: {reason}")
         await self._finish_all()
-        if self._store:
-            await self.call(self._store.close)
+        try:
+            if self._store:
+                await self.call(self._store.close)
+        except StoreError as error:  # a search server tells only now what it did not take
+            self.note_failure(error)
         self._worker.shutdown(wait=False)
 
     async def _conclude(self) -> None:
