@@ -7,7 +7,7 @@ fields that mostly hold it take the role, and so put right the pages on which th
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from leadscrawl.shops.labelled import LABELLED, clean, without_label
+from leadscrawl.shops.labelled import LABELLED, MAX_LINE_LENGTH, clean, without_label
 from leadscrawl.shops.model import NOT_PRICE, ShopModel
 from leadscrawl.shops.reading import Finding, find_product
 from leadscrawl.shops.roles import Candidate
@@ -69,9 +69,11 @@ def _claims(found: Finding, fields: list[Field]) -> Iterator[tuple[str, Field, b
             yield "price", field, bool(places & price)
         for role in LABELLED:
             value = getattr(found.product, role)
-            if value and not field.in_list and field.name in (role, None):
+            if value and not field.in_list and len(field.value) <= MAX_LINE_LENGTH:
                 holds = value == clean(role, without_label(role, field.value))
-                if holds or field.name:
+                if field.name == role or (
+                    holds and (field.name is None or role in ("sku", "gtin"))
+                ):
                     yield role, field, holds
 
 

@@ -90,6 +90,7 @@ def with_roles(area: Area, amounts: list[Amount]) -> list[Candidate]:
     for candidate, wording in own:
         _read_role(area, candidate, wording)
     _mark_ranges(area, [candidate for candidate, _ in own])
+    _mark_sums([candidate for candidate, _ in own if not candidate.is_hidden])
     _compare_neighbours([candidate for candidate, _ in own if candidate.may_be_price])
     return candidates
 
@@ -113,12 +114,13 @@ def _read_role(area: Area, candidate: Candidate, wording: Wording) -> None:
     names = " ".join(map(names_of, wording.holders))
     candidate.is_gross = includes_tax(wording) or _GROSS_CLASS.search(names) is not None
     link = amount.texts[0].link
-    if any(map(is_struck, [amount.element, *amount.element.iterancestors()][:5])):
-        candidate.settle(
-            "list" if says("list", leading_words(wording)) else "former", "struck through"
-        )
+    former: Role = "list" if says("list", leading_words(wording)) else "former"
+    if area.anchor in amount.texts:
+        candidate.settle("other_product", "part of the name")
+    elif any(map(is_struck, [amount.element, *amount.element.iterancestors()][:5])):
+        candidate.settle(former, "struck through")
     elif any(looks_struck(e) or is_struck_by_sheet(area.document, e) for e in wording.holders[:3]):
-        candidate.settle("former", "styled as struck through", is_firm=False)
+        candidate.settle(former, "styled as struck through", is_firm=former == "list")
     elif label := label_of(wording):
         candidate.settle(label.role, f"labelled '{label.words.strip()}'", label.is_firm)
     elif styled := _CLASS.search(names):
@@ -140,6 +142,34 @@ def _mark_ranges(area: Area, candidates: list[Candidate]) -> None:
                 high.settle("highest", "the top of a range")
             elif not low.may_be_price:
                 high.settle(low.role, low.reason)
+
+
+def _mark_sums(candidates: list[Candidate]) -> None:
+    """Arithmetic shows a saving or a total whose label is in no lexicon."""
+    for trio in zip(candidates, candidates[1:], candidates[2:], strict=False):
+        first, second, whole = sorted(trio, key=lambda c: c.value)
+        if (
+            first.value + second.value != whole.value
+            or trio[2].place - trio[0].place > NEIGHBOURHOOD
+        ):
+            continue
+        parts = sorted((first, second), key=lambda c: c.place)
+        roles = [part.role for part in parts]
+        if "shipping" in roles and whole.may_be_price:
+            whole.settle("total", f"the sum of {first.amount} and {second.amount}")
+        elif (
+            roles == ["current"] * 2
+            and whole.role in ("former", "list")
+            and first.value < second.value
+        ):
+            # A saving has unknown words of its own, or else comes after the price.
+            worded = [
+                p
+                for p in parts
+                if p.amount.before and not lexicons.mentions("price.word", p.amount.before)
+            ]
+            saving = worded[0] if len(worded) == 1 else parts[1]
+            saving.settle("saving", f"what is left of {whole.amount}")
 
 
 def _compare_neighbours(candidates: list[Candidate]) -> None:

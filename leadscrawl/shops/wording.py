@@ -15,6 +15,7 @@ MAX_LABEL_LENGTH = 90
 
 _PARTING = re.compile(r"[;,·•/](?= )|[(（\[|]|\. (?=[A-Z])| [-–—+] ")
 _ONLY_PUNCTUATION = re.compile(r"[\W_]*")
+_WORDLESS = re.compile(r"[\W_]*(?:\d{1,2} ?%[\W_]*)?")
 _BRACKETED = re.compile(r"[(（\[][^)）\]]*[)）\]]")
 _CELLS = ("td", "th", "dt", "dd")
 
@@ -71,7 +72,7 @@ def wording_of(
         holders,
         fold(before[-MAX_LABEL_LENGTH:]),
         fold(after[:MAX_LABEL_LENGTH]),
-        fold(above) if _ONLY_PUNCTUATION.fullmatch(before) else "",
+        fold(above) if _WORDLESS.fullmatch(before) else "",
         fold(below[0].value) if below and not after else "",
         is_lead_shared and not before.endswith((":", "：")),
         is_trail_shared,

@@ -17,6 +17,8 @@ SALES = [
     "<p>Was $100.00, now $80.00. You save $20.00 (20%)</p>",
     "<p>Now $80.00 (was $100.00)</p>",
     "<p>$80.00 was $100.00</p>",
+    "<s>$100.00</s><div><div>You save:</div><div><i>(20%)</i> <b>$20.00</b></div></div><p>$80</p>",
+    "<p><s>100 €</s></p><p>Ietaupi 20 €</p><p>80 €</p>",
     "<style>.k{text-decoration:line-through}</style><p class=k>$100</p><p>Hurry</p><p>$80</p>",
     "<p>£100.00 RRP</p><p>£80.00</p>",
     "<p>RRP £100.00</p><p>Our price £80.00</p>",
@@ -99,6 +101,7 @@ OTHERS = [
     ("shipping", "4.95", "<p>80,00 € inkl. MwSt., zzgl. 4,95 € Versand</p>"),
     ("shipping", "50.00", "<p>送料 50円</p><p>80円</p>"),
     ("total", "84.95", "<p>Price: $80.00</p><p>Shipping: $4.95</p><p>Total price: $84.95</p>"),
+    ("total", "84.95", "<p>80,00 €</p><p>Versand: 4,95 €</p><p>Kopā 84,95 €</p>"),
     ("add_on", "19.00", "<label><input type=checkbox> 3-year warranty $19.00</label><p>$80.00</p>"),
     ("add_on", "5.00", "<p>$80.00</p><select><option>Waxed (+$5.00)</option></select>"),
     ("used", "55.00", "<p>Used from $55.00</p><p>New: $80.00</p>"),
@@ -198,6 +201,10 @@ def test_a_name_is_no_label():
     html = "<title>Club Chair</title><td><b>Club Chair</b> <font>$80.00</font></td>"
     product = read_product(Document.from_html(html))
     assert (product.name, text(product.price)) == ("Club Chair", "80.00")
+
+
+def test_an_amount_in_the_name_is_no_price():
+    assert read("", heading="<h1>Norrby Oak Stool RS 1.5</h1>").price is None
 
 
 def test_evidence_says_why_each_amount_was_passed_over():
