@@ -57,7 +57,7 @@ def _outline(document: Document, common: set[str], paths: dict[tuple[int, str], 
             element = element.getparent()
         path = seen[element]
         for element in reversed(chain):
-            path = seen[element] = paths.setdefault((path, element.tag), len(paths) + 1)
+            path = seen[element] = paths.setdefault((path, str(element.tag)), len(paths) + 1)
             outline.traits.update([(path, name) for name in ("", *names_of(element))])
             if element.tag == "h1" and outline.headline is None:
                 outline.headline = path

@@ -7,6 +7,7 @@ sites" (2003), section 3.1.
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from typing import TypeVar
 
 from leadscrawl.wrappers.layout import Box
@@ -18,6 +19,7 @@ MAX_DROP = 80  # the same for a label above its value; lines lie much closer tha
 SLACK = 3  # pixels by which boxes may overlap, or be off, and still count as apart, or aligned
 _BAND = 100  # boxes are indexed by horizontal bands of this height
 _MAX_BANDS = 50
+_MAX_NEAR = 200  # more labels at one height are a pile, not a layout
 
 
 def distance(label: Box, value: Box) -> float:
@@ -89,19 +91,22 @@ def best_first(
     label_keys, value_keys = list(labels), list(values)
     scored = []
     for order, (key, value) in enumerate(values.items()):
-        for label, label_order in near.within(value.top - MAX_DROP, value.bottom):
+        for label, label_order in islice(
+            near.within(value.top - MAX_DROP, value.bottom), _MAX_NEAR
+        ):
             mirror = key in right_to_left or label_keys[label_order] in right_to_left
             pair = (label.mirrored(), value.mirrored()) if mirror else (label, value)
             if (points := score(*pair)) < math.inf:
                 gap = _between(*pair).mirrored() if mirror else _between(*pair)
-                if not shown.any_in(gap, (label, value)):
-                    scored.append((points, _tie_break(*pair), order, label_order))
+                scored.append((points, _tie_break(*pair), order, label_order, gap))
     found: dict[T, T] = {}
     used = set()
-    for _, _, order, label_order in sorted(scored):
-        if value_keys[order] not in found and label_order not in used:
-            found[value_keys[order]] = label_keys[label_order]
-            used.add(label_order)
+    for _, _, order, label_order, gap in sorted(scored):
+        key, label_key = value_keys[order], label_keys[label_order]
+        is_free = key not in found and label_key not in used
+        if is_free and not shown.any_in(gap, (labels[label_key], values[key])):
+            found[key] = label_key
+            used.add(label_key)
     return found
 
 
@@ -121,7 +126,9 @@ class _Bands(dict[int, list[tuple[Box, T]]]):
         super().__init__(bands)
 
     def within(self, top: float, bottom: float) -> Iterator[tuple[Box, T]]:
-        yield from dict.fromkeys(e for band in _bands(top, bottom) for e in self.get(band, ()))
+        """A box that spans several bands comes once for each."""
+        for band in _bands(top, bottom):
+            yield from self.get(band, ())
 
     def any_in(self, area: Box, but: tuple[Box, ...]) -> bool:
         return any(

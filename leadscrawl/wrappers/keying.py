@@ -202,7 +202,8 @@ def _is_further_label(occurrence: Occurrence, index: int, led: Group) -> bool:
 def _take_names(group: Group, labelled: dict[Occurrence, str], rules: Rules) -> Group:
     """Rank the names that a family has at most once. Returns the children without one."""
     by_name = index_by(group, lambda o: o.names)
-    lead_counts = Counter(labelled.values())
+    by_lead = index_by(list(labelled), lambda o: [labelled[o]])
+    lead_counts = Counter({lead: len(led) for lead, led in by_lead.items() if is_single(led)})
     usual = USUAL * families(group)
     taken: set[Occurrence] = set()
     unique = [(n, named) for n, named in by_name.items() if is_single(named) and pages(named) > 1]

@@ -57,7 +57,7 @@ def label_variants(pages: Sequence[Page]) -> dict[Slot, tuple[Label, ...]]:
 
 
 def _join_label_parts(page: Page) -> list[Unit]:
-    """ "Weight <small>(kg)</small>" and "CO<sub>2</sub> output" are one label each."""
+    """A label may have several texts: "Weight <small>(kg)</small>", "CO<sub>2</sub> output"."""
     texts, units = page.document.texts, page.units[:1]
     for unit in page.units[1:]:
         last, text = units[-1], page.first(unit)
@@ -151,7 +151,7 @@ def _agree(ballots: list[_Ballot], method: Method) -> dict[Slot, tuple[Label, ..
         (slot, vote) for ballot in ballots for slot, vote in ballot.variants.items() if vote
     )
     agreed: dict[Slot, tuple[Label, ...]] = defaultdict(tuple)
-    for (slot, (label, continued)), count in votes.most_common():
+    for (slot, (label, continued)), _ in votes.most_common():
         both = [ballot for ballot in ballots if slot in ballot.variants and label in ballot.labels]
         against = sum((ballot.variants[slot] or (None,))[0] != label for ballot in both)
         is_new = all(known.node != label[0].index for known in agreed.get(slot, ()))
@@ -188,8 +188,8 @@ def _before_colons(values: list[str]) -> list[str]:
 
 
 def _common_start(values: list[str]) -> list[str]:
-    """ "SKU A-12" and "Tier 3": words that every value starts with, and that read as a label."""
-    start = commonprefix(values).rpartition(" ")[0]  # noqa: RUF071
+    """Words that every value starts with and that read as a label: "SKU A-12", "Tier 3"."""
+    start = commonprefix(values).rpartition(" ")[0]  # noqa: RUF071 (texts, not paths)
     while start and len(set(values)) > 1:
         rests = [value[len(start) + 1 :].lstrip("#") for value in values]
         numeric = all(shape_of(rest) in ("number", "money", "date", "phone") for rest in rests)

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from leadscrawl.html.document import Document, Element, Text
 from leadscrawl.wrappers.phrases import (
+    MAX_LABEL_CHARACTERS,
     could_be_label,
     is_plain_label,
     label_key,
@@ -62,7 +63,7 @@ def children_of(document: Document, element: Element, start: int, end: int) -> l
         ):
             if start < first:
                 children += _text_children(texts, start, first)
-            children.append(Child(inner.tag, inner, first, last))
+            children.append(Child(str(inner.tag), inner, first, last))
             start = last
     if start < end:
         children += _text_children(texts, start, end)
@@ -93,7 +94,7 @@ def style_of(child: Child) -> str:
 
 def lead_of(text: Text) -> str:
     """The mark that a child has for starting with this text."""
-    return _lead(text.value)
+    return _lead(text.value[: 2 * MAX_LABEL_CHARACTERS])
 
 
 @lru_cache(maxsize=8192)
@@ -112,7 +113,7 @@ def hints_of(texts: list[Text], child: Child) -> list[str]:
         for inner in (*child.element[:2], *(text.parent for text in inside)):
             if inner is not child.element:
                 hints += [f">{name}" for name in names_of(inner)]
-                hints.append(f">{inner.tag}")
+                hints.append(f">{inner.tag!s}")
         hints += [
             f"[{name}={value[:40]}]" for name, value in child.element.items() if name in _LOOKS
         ]
@@ -166,6 +167,8 @@ def could_lead(texts: list[Text], child: Child) -> bool:
     if child.start == child.end:
         return False
     first = texts[child.start]
-    return is_plain_label(texts, child.start) or (
-        child.element is not None and first.link is None and could_be_label(first.value)
-    )
+    if is_plain_label(texts, child.start):
+        return True
+    # In a table, a label may link to a glossary.
+    is_inert = first.link is None or (child.tag == "tr" and child.end == child.start + 2)
+    return child.element is not None and is_inert and could_be_label(first.value)

@@ -70,7 +70,7 @@ def _wrapper(template: Template) -> _Wrapper:
         variants = [(s, s.node.variant) for s in slots if s.node.variant]
         labels = {label.node for _, variant in variants for label in variant.labels}
         required = [s for s in slots if s.node.variant or s.index in labels]
-        steady = [slot for slot in required if slot.node.share >= REQUIRED] or required
+        steady = [slot for slot in required if slot.node.share >= REQUIRED]
         weights = {s: 1 if s.node.share == 1 and not s.record else SELDOM_MISSED for s in steady}
         wrapper = _wrappers[id(template)] = _Wrapper(slots[0], weights, signposts_of(slots))
         finalize(template, _wrappers.pop, id(template), None)
@@ -81,9 +81,10 @@ def _fit(wrapper: _Wrapper, pieces: list[Piece]) -> float:
     """How much of the template the page has, times how much of the page the template knows."""
     known = {piece.slot for piece in pieces if piece.known}
     weights = [weight for slot, weight in wrapper.required.items() if slot in known]
-    if len(weights) < min(2, len(wrapper.required)) or not weights:
+    shown = len(weights) if wrapper.required else sum(bool(slot.node.variant) for slot in known)
+    if shown < min(2, len(wrapper.required) or 2):
         return 0  # any page has a headline
-    found = sum(weights) / sum(wrapper.required.values())
+    found = sum(weights) / sum(wrapper.required.values()) if wrapper.required else 1
     unknown: dict[Slot, int] = {}
     for slot, start, end, is_known in pieces:
         if not is_known:

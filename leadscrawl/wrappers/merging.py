@@ -88,7 +88,8 @@ def _is_fixed(group: Group, document: Document) -> bool:
         return False
     texts = group[0].inside
     in_menu = sum(t.navigation or t.link is not None or t.block.tag == "option" for t in texts)
-    if size < MIN_FIXED_TEXTS and in_menu < 0.75 * size:
+    is_menu = in_menu >= 0.75 * size and not any(text.block.tag == "th" for text in texts)
+    if size < MIN_FIXED_TEXTS and not is_menu:
         return False
     if any(
         (text.block.tag == "h1" and text.link is None) or names_the_subject(document, text)

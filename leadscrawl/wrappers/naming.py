@@ -52,26 +52,26 @@ def name_variants(
         if own:
             usage.label = common_name(own[0].text) or label_key(own[0].text)
             usage.slug = label_id(own[0].text)
-    taken: set[str] = set()
+    wished: Counter[str] = Counter()
     # In the page's order, so that an id does not change with how often an optional part is there.
     for members in sorted(_join_stand_ins(usages), key=_precedence):
-        first = members[0]
-        tag = first.slot.path.removesuffix("/text()").rpartition("/")[2]
-        stem = next(
-            filter(None, (usage.slug for usage in members)), "-".join(words(first.name)[-3:])
-        )
-        wishes = [stem] if stem else [tag] * (tag == "h1")
-        wishes.append(f"{stem or tag}-{path_id(first.slot.path)}")
-        chosen = next((wish for wish in wishes if wish not in taken), None)
-        number = 2
-        while chosen is None or chosen in taken:
-            chosen, number = f"{wishes[-1]}-{number}", number + 1
-        taken.add(chosen)
+        short, long = _wishes(members)
+        wish = short if short and short not in wished else long
+        wished[wish] += 1
         for usage in members:
-            usage.id = chosen
+            usage.id = wish if wished[wish] == 1 else f"{wish}.{wished[wish]}"
     return {
         u.slot: Variant(id=u.id, labels=labels.get(u.slot, ()), example=u.example) for u in usages
     }
+
+
+def _wishes(members: list[_Usage]) -> tuple[str, str]:
+    """An id from its label or class, and one for when that is missing or taken."""
+    path = members[0].slot.path
+    tag = "h1" if "/h1/" in path else path.removesuffix("/text()").rpartition("/")[2]
+    name = "-".join(words(members[0].name)[-3:])
+    stem = next((usage.slug for usage in members if usage.slug), "h1" if tag == "h1" else name)
+    return stem, f"{stem or tag}-{path_id(path)}"
 
 
 def _precedence(members: list[_Usage]) -> tuple[bool, bool, int]:

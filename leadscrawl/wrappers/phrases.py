@@ -7,8 +7,9 @@ from leadscrawl import lexicons
 from leadscrawl.html.document import Document, Text
 from leadscrawl.text import words
 
-MAX_LABEL_CHARACTERS = 60
-MAX_LABEL_WORDS = 8
+MAX_LABEL_CHARACTERS = 100
+MAX_LABEL_WORDS = 14
+MAX_LOOSE_WORDS = 7  # for a label that has no colon and no table row to show for itself
 MAX_SHARED_WORDS = 5  # more words before a colon in running text are a clause
 COLONS = (":", "：")
 LABEL_TAGS = frozenset({"dt", "th", "label", "legend", "caption"})
@@ -17,12 +18,16 @@ _SHARED_NODE = re.compile(r"([^:：]{1,45}?)\s?(?::(?!//)(?:(?<!\d:)|(?!\d))|：
 _LETTER = re.compile(r"[^\W\d_]")
 _WORDY = re.compile(r"[^\W_]")
 _REMARK = re.compile(r"\([^()]*\)|（[^（）]*）|\[[^\[\]]*\]")
-_SIGN = r"(?:[A-Z]{0,3} ?[$¢£¥\u20a0-\u20bf￥円元원฿]|[A-Z]{3}|zł|Kč|kr\.?|Ft|lei|руб\.?|лв\.?|TL|Rs\.?|Rp)"
+_SIGN = (
+    r"(?:[A-Z]{0,3} ?[$¢£¥\u20a0-\u20bf￥円元원฿]"
+    r"|[A-Z]{3}|zł|Kč|kr\.?|Ft|lei|руб\.?|лв\.?|TL|Rs\.?|Rp)"
+)
 _AMOUNT = r"\d[\d.,'’ ]{0,14}[-–]?"
 _SHAPES = re.compile(
     rf"(?P<money>{_SIGN} ?{_AMOUNT}(?: ?[A-Z]{{3}})?|{_AMOUNT} ?{_SIGN} ?(?:\d\d|\*)?)"
     r"|(?P<phone>(?:\+?\d{1,3}[ .-])?\(?\d{3}\)?[ ./-]{1,2}\d{3}[ .-]\d{4}|\+\d[\d ()./-]{7,18})"
-    r"|(?P<date>\d{1,4}[./-]\d\d?[./-]\d{2,4}|(?:\d\d? )?[^\W\d]{3,10}\.? (?:\d\d?, )?(?:19|20)\d\d)"
+    r"|(?P<date>\d{1,4}[./-]\d\d?[./-]\d{2,4}"
+    r"|(?:\d\d? )?[^\W\d]{3,10}\.? (?:\d\d?, )?(?:19|20)\d\d)"
     r"|(?P<number>[\d.,]+ ?%?)"
     r"|(?P<link>(?:https?://|www\.)\S+)"
     r"|(?P<email>[^\s@]+@[^\s@]+)"
@@ -71,11 +76,9 @@ def is_plain_label(texts: list[Text], index: int) -> bool:
     text = texts[index]
     if has_colon(texts, index):
         return could_be_label(text.value)
-    if text.link is not None or text.block.tag == "h1":
-        return False
     if text.parent.tag in LABEL_TAGS or text.block.tag in LABEL_TAGS:
-        return could_be_label(text.value)
-    return split_label(text.value)[0] is not None
+        return could_be_label(text.value) and not text.navigation
+    return text.link is None and text.block.tag != "h1" and split_label(text.value)[0] is not None
 
 
 def is_label_alone(texts: list[Text], index: int) -> bool:

@@ -76,7 +76,7 @@ def place(document: Document, root: Slot, element: Element | None = None) -> lis
     """In reading order. `element` is what `root` stands for, if not the whole page."""
     element = document.root if element is None else element
     pieces: list[Piece] = []
-    waiting = [(root, Child(element.tag, element, *document.span(element)), True)]
+    waiting = [(root, Child(root.node.tag, element, *document.span(element)), True)]
     while waiting:
         slot, (_, element, start, end), known = waiting.pop()
         if start == end:
@@ -145,7 +145,8 @@ def _assign_by_order(
             found[index] = inner
     # A value that is a link, or bold, where it was plain on the sample pages.
     left = [index for indexes in strays.values() for index in indexes if found[index] is None]
-    usual = [s for s in missing if s.leaf and s not in found and _is_usual(s)] if left else []
+    taken.update(found)
+    usual = [inner for inner in missing if inner.leaf and inner not in taken and _is_usual(inner)]
     if len(left) == len(usual) == 1 and children[left[0]].end == children[left[0]].start + 1:
         found[left[0]] = usual[0].leaf
 

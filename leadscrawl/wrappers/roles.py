@@ -25,6 +25,7 @@ from leadscrawl.wrappers.placing import Slot, place
 
 NEARBY = 4  # texts between a constant and a variant, for it to be in the same data sheet
 NEARBY_IF_NAMED = 30  # the same, where the constant's label is a known one, such as "Brand"
+MENU_SHARE = 0.4  # a list with so many constant members is a menu; with fewer they are best sellers
 VOTES = 9  # occurrences of a constant that decide whether it is a value
 MAX_CONSTANT_CHARACTERS = 80  # a longer constant is a disclaimer or the like
 
@@ -81,7 +82,7 @@ def read_pages(documents: Sequence[Document], root: Slot) -> list[Page]:
 
 
 def _lacks_its_value(texts: list[Text], unit: Unit) -> bool:
-    """Where other pages have "Allergens: nuts", a bare "Allergens:" does not label the next line."""
+    """Where others have "Allergens: nuts", a bare "Allergens:" does not label the next line."""
     ends_its_line = unit.end == len(texts) or texts[unit.end].gap == "\n"
     return unit.slot.record is None and unit.value.endswith(COLONS) and ends_its_line
 
@@ -111,6 +112,8 @@ def _invariants(slot: Slot, found: list[tuple[int, Unit]]) -> set[str]:
     copies = Counter(unit.value for _, unit in found)
     if len(everywhere) < len(spread):
         once = {value for value in everywhere if copies[value] < 1.5 * pages}
+        if sum(copies[value] for value in once) < MENU_SHARE * len(found):
+            once = set()
         dominant = {value for value in everywhere if copies[value] > 0.75 * len(found)}
         return {value for value in once | dominant if not shape_of(value)}
     return everywhere
@@ -119,7 +122,7 @@ def _invariants(slot: Slot, found: list[tuple[int, Unit]]) -> set[str]:
 def _alternating_labels(
     slot: Slot, found: list[tuple[int, Unit]], documents: Sequence[Document]
 ) -> set[str]:
-    """ "Price:" on one page and "Sale price:" on the next. A title may end in a colon too."""
+    """Such as "Price:" on one page and "Now:" on the next. A title may end in a colon too."""
     labels = Counter(
         unit.value
         for number, unit in found

@@ -5,7 +5,14 @@ from typing import NamedTuple
 
 from leadscrawl.html.document import Document, Element, Text
 from leadscrawl.wrappers.marks import CELLS
-from leadscrawl.wrappers.phrases import common_name, could_be_label, shape_of, split_label
+from leadscrawl.wrappers.phrases import (
+    MAX_LOOSE_WORDS,
+    common_name,
+    could_be_label,
+    shape_of,
+    split_label,
+    tidy_label,
+)
 from leadscrawl.wrappers.roles import Page, Unit, row_led_by, table_rows
 
 LOOK_BACK = 3  # invariants, such as a "What's this?" link, that may follow a label
@@ -28,7 +35,9 @@ def could_label(page: Page, unit: Unit) -> bool:
     if _labels_a_control(text):
         return False
     acts = text.link is not None or text.block.tag in ("button", "option") or text.navigation
-    return not acts or page.is_plain_label(unit) or common_name(unit.value) is not None
+    if not acts or page.is_plain_label(unit) or common_name(unit.value):
+        return True
+    return text.block.tag in CELLS and row_led_by(unit.slot, text) is not None
 
 
 def associate(page: Page) -> dict[Unit, Association]:
@@ -85,22 +94,28 @@ def _on_one_line(page: Page, first: Unit, last: Unit) -> bool:
 def _stands_as_label(page: Page, index: int, unit: Unit) -> bool:
     """For an invariant that has no colon or the like to show for itself."""
     label = page.units[index]
-    value = page.first(unit)
-    if value.block.tag == "button" or (
-        value.link is not None and page.first(label).link is not None
-    ):
+    text, value = page.first(label), page.first(unit)
+    if value.block.tag == "button" or (value.link is not None and text.link is not None):
         return False
     if common_name(label.value) is None:
-        if _is_a_headline(page, unit) and not _on_one_line(page, label, unit):
-            in_one_row = _meeting(page.document, label, unit)[0].tag == "tr"
-            if not (in_one_row or row_led_by(label.slot, page.first(label))):
-                return False
-        joins = index > 0 and _on_one_line(page, page.units[index - 1], label)
-        if joins and (label.value[0].islower() or not label.value[0].isalnum()):
-            return False  # "3 of 5"
-        if joins and index > 1 and all(u.role == "variant" for u in page.units[index - 2 : index]):
-            return False  # a constant among values, such as the state in an address
+        in_a_row = (
+            row_led_by(label.slot, text) or _meeting(page.document, label, unit)[0].tag == "tr"
+        )
+        is_above = not in_a_row and not _on_one_line(page, label, unit)
+        if (is_above and _is_a_headline(page, unit)) or _joins_values(page, index):
+            return False
+        if not in_a_row and label.value.count(" ") >= MAX_LOOSE_WORDS:
+            return False
     return _are_close(page, label, unit, strictly=True)
+
+
+def _joins_values(page: Page, index: int) -> bool:
+    """The "of" in "3 of 5", or a constant among values, such as the state in an address."""
+    label, before = page.units[index], page.units[max(0, index - 2) : index]
+    if not before or not _on_one_line(page, before[-1], label):
+        return False
+    is_a_word = label.value[0].islower() or not tidy_label(label.value)[:1].isalnum()
+    return is_a_word or [unit.role for unit in before] == ["variant", "variant"]
 
 
 def _is_a_headline(page: Page, unit: Unit) -> bool:
@@ -127,21 +142,10 @@ def _are_close(page: Page, label: Unit, unit: Unit, *, strictly: bool) -> bool:
         return False
     if own_start < label.start and (strictly or label.start - own_start > 1):
         return False  # the label ends something else
-    is_plain_list = unit.slot.record is not None and _is_only_field(page, unit)
-    if unit.slot.record is not None and label.slot.record is None and not is_plain_list:
-        return not strictly and value_end - unit.start <= MAX_LABELLED_TEXTS
-    is_prose = unit.slot.node.form == "prose"
+    heads_a_list = unit.slot.record is not None and label.slot.record is None
     is_a_row = not strictly and (around.tag in ("tr", "dl") or _on_one_line(page, label, unit))
-    return is_a_row or is_plain_list or is_prose or value_end - unit.start <= MAX_LABELLED_TEXTS
-
-
-def _is_only_field(page: Page, unit: Unit) -> bool:
-    slot = unit.slot
-    while slot is not unit.slot.record and slot.parent is not None:
-        slot = slot.parent
-        if sum(child.node.share > slot.node.share / 2 for child in slot.children) > 1:
-            return False
-    return True
+    is_one_value = unit.slot.node.form == "prose" or value_end - unit.start <= MAX_LABELLED_TEXTS
+    return is_a_row or heads_a_list or is_one_value
 
 
 def _meeting(
@@ -164,7 +168,7 @@ def _row_end(page: Page, label: Unit, unit: Unit) -> int:
     """Up to where further values fall under the same label."""
     texts = page.document.texts
     _, _, (_, end) = _meeting(page.document, label, unit)
-    while end < len(texts) and texts[end].gap != "\n":
+    while end < min(len(texts), unit.end + MAX_LABELLED_TEXTS) and texts[end].gap != "\n":
         end += 1
     return end if end - unit.start <= MAX_LABELLED_TEXTS else unit.end
 
@@ -188,6 +192,8 @@ def column_headers(page: Page) -> dict[Unit, Unit]:
     for row, cells in table_rows(page).items():
         table = next(row.iterancestors("table"), None)
         columns = {column: cells[cell] for cell, column in _columns(row) if cell in cells}
+        if any(len(units) > MAX_LABELLED_TEXTS for units in columns.values()):
+            continue  # a table that lays out the page
         if all(unit.role == "invariant" for units in columns.values() for unit in units):
             if heads := _heads(page, columns):
                 headers[table] = heads
@@ -215,7 +221,8 @@ def _heads(page: Page, columns: dict[int, list[Unit]]) -> dict[int, Unit]:
     }
     plain = [page.is_plain_label(unit) for unit in heads.values()]
     is_a_pair = any(plain) and not all(plain)  # a label beside a constant value
-    return heads if len(heads) > 1 and not is_a_pair else {}
+    is_a_menu = not any(could_label(page, unit) for unit in heads.values())
+    return heads if len(heads) > 1 and not (is_a_pair or is_a_menu) else {}
 
 
 def _has_own_labels(page: Page, columns: dict[int, list[Unit]]) -> bool:

@@ -107,7 +107,8 @@ class TestInChromium:
         assert pairs(fields) == [("Depth", "51 cm"), ("Width", "52 cm")]
 
     def test_labels_that_follow_their_values_in_the_source(self, view):
-        row = "<div class={} style='display:flex;flex-direction:column-reverse'><b>{}</b><i>{}</i></div>"
+        style = "display:flex;flex-direction:column-reverse"
+        row = "<div class={} style=" + style + "><b>{}</b><i>{}</i></div>"
         documents = [
             page(row.format("a", f"Oak {n}a", "Frame") + row.format("b", f"Felt {n}b", "Seat"), n)
             for n in SIX
@@ -164,6 +165,17 @@ class TestInChromium:
         agreeing = measured(view, [build(n, 100) for n in SIX])
         assert pairs(read(agreeing)[5]) == [("Finish", "5a")]
         assert pairs(read([*agreeing, *measured(view, [build(6, 300)])])[5]) == []
+
+    def test_a_heading_in_the_next_column_is_no_label(self, view):
+        documents = [
+            page(
+                f"<section>{at('More views', 0, 100, 'a')}</section>"
+                f"<section>{at(name(n), 400, 100, 'b')}</section>",
+                n,
+            )
+            for n in SIX
+        ]
+        assert pairs(read(measured(view, documents))[5]) == []
 
     def test_a_closed_tab_is_labelled_by_structure(self, view):
         documents = [

@@ -107,6 +107,7 @@ def test_members_of_a_list_share_ids_even_if_every_page_starts_with_the_same_one
     fields = read([product(n, related=[90, 30 + n, 50 + n]) for n in TEN])[0]
     members = [holding(fields, price(n)) for n in (90, 30, 50)]
     assert {(field.id, field.in_list) for field in members} == {(members[0].id, True)}
+    assert holding(fields, name(90)).id == holding(fields, name(30)).id
     assert not holding(fields, price(0)).in_list
 
 

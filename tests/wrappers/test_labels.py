@@ -14,6 +14,8 @@ SHEETS = {
         "<table>{}</table>",
         "<tr><td><b>{}</b></td><td>:</td><td></td><td>{}</td></tr>",
     ),
+    "linked header cells": ("<table>{}</table>", "<tr><th><a href=/w>{}</a></th><td>{}</td></tr>"),
+    "linked cells": ("<table>{}</table>", "<tr><td><a href=/w>{}</a></td><td>{}</td></tr>"),
     "a row each": ("<table>{}</table>", "<tr><td><b>{}:</b></td></tr><tr><td>{}</td></tr>"),
     "a table each": ("<div>{}</div>", "<table><tr><td><b>{}</b></td><td>{}</td></tr></table>"),
     "definitions": ("<dl>{}</dl>", "<dt>{}</dt><dd>{}</dd>"),
@@ -122,6 +124,60 @@ def test_headers_that_differ_from_page_to_page():
 def test_what_labels_a_value(markup, label):
     pages = read_bodies(f"<h1>{name(n)}</h1>" + markup.format(price(n)) for n in TEN)
     assert holding(pages[0], price(0)).label == label
+
+
+def test_an_empty_label_does_not_name_the_next_line():
+    pages = read_bodies(
+        f"<p class=a>Allergens: {f'{n}, 9' * (n % 3 > 0)}</p><p class=b>{price(n)}</p>" for n in TEN
+    )
+    assert [pairs(fields) for fields in pages[:2]] == [[], [("Allergens", "1, 9")]]
+
+
+def test_a_search_box_keeps_its_caption():
+    pages = read_bodies(f"<p>Search: <input name=q></p><p>{name(n)}</p>" for n in TEN)
+    assert pairs(pages[0]) == []
+
+
+def test_a_menu_in_a_table_is_no_row_of_headers():
+    menu = "<tr><td><a href=/>Home</a></td><td><a href=/help>Help</a></td></tr>"
+    pages = read_bodies(
+        f"<table>{menu}<tr><td>{name(n)}</td><td>{price(n)}</td></tr></table>" for n in TEN
+    )
+    assert pairs(pages[0]) == []
+
+
+def test_a_long_label_in_a_table():
+    label = "Share of full-time students who were given a grant in their first year"
+    pages = read_bodies(f"<table><tr><td>{label}</td><td>{n}%</td></tr></table>" for n in TEN)
+    assert pairs(pages[1]) == [(label, "1%")]
+
+
+def test_a_heading_labels_the_first_value_of_each_record():
+    def body(n):
+        rows = [
+            f"<tr><td>{name(20 * n + i)}</td><td>Role {n}{i}x</td></tr>" for i in range(7 + n % 3)
+        ]
+        return f"<h3>Cast</h3><table>{''.join(rows)}</table>"
+
+    assert pairs(read_bodies(map(body, TEN))[0]) == [("Cast", name(n)) for n in range(7)]
+
+
+def test_a_constant_link_in_a_data_sheet_is_a_value():
+    pages = read_bodies(
+        f"<p><b>Team:</b> <a href=/t>Gulls</a><br><b>Age:</b> {20 + n}</p>"
+        "<p>Share: <a href=/m>Mail</a> <a href=/p>Print</a></p>"
+        for n in TEN
+    )
+    assert pairs(pages[0]) == [("Team", "Gulls"), ("Age", "20")]
+
+
+def test_a_data_sheet_shown_twice_counts_once():
+    pages = read_bodies(
+        "".join(f"<div id={tab}><b>Year:</b> {1990 + n}</div>" for tab in ["a", "b"][n % 3 == 0 :])
+        + f"<h1>{name(n)}</h1>"
+        for n in TEN
+    )
+    assert [[f.id for f in fields if f.label] for fields in pages] == [["year"]] * 10
 
 
 def test_a_headline_has_no_label():

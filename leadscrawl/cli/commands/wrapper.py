@@ -72,7 +72,7 @@ def _summary(template: "Template") -> tuple[object, ...]:
 
 
 def _print_sample(template: "Template", sample: "list[Page]") -> None:
-    """The paper's figure 2, turned on its side: a template has more fields than a screen columns."""
+    """The paper's figure 2, turned on its side, since a template has many fields."""
     variants = [node.variant for node in template.nodes if node.variant]
     methods = {v.id: v.labels[0].method for v in variants if v.labels}
     rows: dict[str, list[list[str]]] = {variant.id: [[] for _ in sample] for variant in variants}
