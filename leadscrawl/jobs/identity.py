@@ -1,6 +1,9 @@
 """One product, however many addresses it has, and wherever it moves."""
 
+from bisect import insort
+from collections import defaultdict
 from dataclasses import dataclass, replace
+from typing import Any
 from urllib.parse import urlsplit
 
 from rapidfuzz import fuzz
@@ -39,38 +42,38 @@ class _Sighting:
     offer: str
     product: str
     name: str | None
-    url: str
-    address: str  # alias ids, the surest first
+    addresses: dict[str, str]  # alias id: URL; its own first, then those folded into it before
     moved_from: str | None
-    looks: tuple[str, ...]
+    looks: tuple[str, ...]  # alias ids, the surest first
     rank: tuple[object, ...]  # the lowest of a product's sightings is kept
 
 
 def fold_products(store: Store, site: str, run: str) -> None:
     """Give the run's offers their products' ids, and keep one offer for each product.
 
-    Runs must be folded in time order. The result does not depend on the order of a run's pages.
+    Runs must be folded in time order. The result does not depend on the order of a run's pages,
+    nor on whether the run was folded before.
     """
     aliases = {alias.id: alias for alias in store.scan(Alias, [Is("site", site)])}
     sightings = [_sighting(offer) for offer in store.scan(Offer, [Is("run", run)])]
-    sightings.sort(key=lambda sighting: (sighting.address not in aliases, sighting.rank))
     learned: list[Alias] = []
-    kept: dict[str, _Sighting] = {}
-    for sighting in sightings:
-        product = _recognise(sighting, aliases)
-        for id in (sighting.address, *sighting.looks):
-            if id not in aliases:
-                url = sighting.url if id == sighting.address else None
-                aliases[id] = Alias(id=id, site=site, product=product, name=sighting.name, url=url)
-                learned.append(aliases[id])
-        if product not in kept or sighting.rank < kept[product].rank:
-            kept[product] = sighting
+    changed: dict[str, dict[str, Any]] = {}
+    doubles: list[str] = []
+    for product, (kept, *others) in _by_product(sightings, aliases).items():
+        addresses = {id: url for s in (*others, kept) for id, url in s.addresses.items()}
+        for id in (addresses.keys() | kept.looks) - aliases.keys():
+            url = addresses.get(id)
+            aliases[id] = Alias(id=id, site=site, product=product, name=kept.name, url=url)
+            learned.append(aliases[id])
+        if others or kept.product != product:
+            own = next(iter(kept.addresses.values()))
+            other_urls = sorted(set(addresses.values()) - {own})
+            changed[kept.offer] = {"product": product, "other_urls": other_urls}
+        doubles += [other.offer for other in others]
     for new_aliases in batched(learned, _BATCH):
         store.put(new_aliases)
-    renamed = {s.offer: product for product, s in kept.items() if s.product != product}
-    for ids in batched(renamed, _BATCH):
-        store.put([replace(o, product=renamed[o.id]) for o in store.scan(Offer, [In("id", ids)])])
-    doubles = {s.offer for s in sightings} - {s.offer for s in kept.values()}
+    for ids in batched(changed, _BATCH):
+        store.put([replace(o, **changed[o.id]) for o in store.scan(Offer, [In("id", ids)])])
     delete_among(store, Offer, "id", doubles)
 
 
@@ -80,35 +83,41 @@ def _sighting(offer: Offer) -> _Sighting:
     # With name and price in it, a canonical that unlike pages share joins nothing.
     declared = record_id(canonical, offer.variant, squash(offer.name or own), offer.price)
     origin = offer.requested_url
+    addresses: dict[str, str] = {}
+    for url in (offer.url, *offer.other_urls):
+        addresses.setdefault(product_id(offer.site, url, offer.variant), url)
+    plainest = (canonical != own, len(own), offer.url)
     return _Sighting(
         offer=offer.id,
         product=offer.product,
         name=offer.name,
-        url=offer.url,
-        address=product_id(offer.site, offer.url, offer.variant),
+        addresses=addresses,
         moved_from=product_id(offer.site, origin, offer.variant) if origin else None,
         looks=(declared, likeness(offer)),
-        rank=(
-            offer.price is None,
-            canonical != own,
-            len(own),
-            offer.url,
-            not origin,
-            offer.fetched_at,
-        ),
+        rank=(offer.price is None, *plainest, not origin, offer.fetched_at),
     )
 
 
-def _recognise(sighting: _Sighting, aliases: dict[str, Alias]) -> str:
-    if alias := aliases.get(sighting.address):
-        return alias.product
-    origin = aliases.get(sighting.moved_from or "")
-    if origin and _is_same_name(origin.name or "", sighting.name or ""):
-        return origin.product
-    return next((aliases[id].product for id in sighting.looks if id in aliases), sighting.address)
+def _by_product(
+    sightings: list[_Sighting], aliases: dict[str, Alias]
+) -> dict[str, list[_Sighting]]:
+    products = {id: alias.product for id, alias in aliases.items()}
+    grouped: dict[str, list[_Sighting]] = defaultdict(list)
+    # Known addresses first, so that a new one joins their product and not the other way round.
+    for sighting in sorted(
+        sightings, key=lambda s: (aliases.keys().isdisjoint(s.addresses), s.rank)
+    ):
+        origin = aliases.get(sighting.moved_from or "")
+        moved = [origin.id] if origin and _is_same_name(origin.name, sighting.name) else []
+        clues = [*sighting.addresses, *moved, *sighting.looks]
+        product = next((products[id] for id in clues if id in products), clues[0])
+        for id in clues:
+            products.setdefault(id, product)
+        insort(grouped[product], sighting, key=lambda each: each.rank)
+    return grouped
 
 
-def _is_same_name(old: str, new: str) -> bool:
-    old, new = squash(old), squash(new)
+def _is_same_name(old: str | None, new: str | None) -> bool:
+    old, new = squash(old or ""), squash(new or "")
     same_numbers = [c for c in old if c.isdigit()] == [c for c in new if c.isdigit()]
     return same_numbers and fuzz.ratio(old, new) >= MOVED_NAME_SIMILARITY

@@ -9,7 +9,7 @@ from leadscrawl.extraction.model import SiteModel
 from leadscrawl.extraction.pins import ARTICLE_FIELDS, PRODUCT_FIELDS, Pins
 from leadscrawl.extraction.reading import Reading, read_page
 from leadscrawl.jobs.leases import SiteLease
-from leadscrawl.jobs.models import find_site, model_version, update_site, use_model
+from leadscrawl.jobs.models import find_site, model_version, update_site, using_model
 from leadscrawl.jobs.replay import replay_site
 from leadscrawl.jobs.training import stored_sample
 from leadscrawl.learning.describing import describe
@@ -24,7 +24,7 @@ def roll_back(store: Store, config: Config, site: str, version: int) -> int:
     """Returns how many snapshots were read again."""
     model = SiteModel.from_json(model_version(store, site, version).model)
     with SiteLease(store, site):
-        use_model(store, model, held=True)
+        store.put([using_model(find_site(store, site), model, held=True)])
         return replay_site(store, config, site)
 
 

@@ -31,12 +31,12 @@ def find_site(store: Store, given: str) -> Site:
 
 
 def update_site(store: Store, name: str, **changes: Any) -> Site:
-    """Safe beside another process that changes other fields, such as a user setting a pin."""
-    while True:
-        site = find_site(store, name)
-        changed = replace(site, **changes)
-        if changed == site or store.swap(site, changed):
-            return changed
+    """The caller holds the site's lease."""
+    site = find_site(store, name)
+    changed = replace(site, **changes)
+    if changed != site:
+        store.put([changed])
+    return changed
 
 
 def model_version(store: Store, site: str, version: int) -> ModelVersion:
@@ -53,11 +53,10 @@ def current_model(store: Store, site: str) -> SiteModel | None:
     return SiteModel.from_json(model_version(store, site, record.model).model)
 
 
-def use_model(store: Store, model: SiteModel, *, held: bool = False) -> None:
+def using_model(site: Site, model: SiteModel, *, held: bool = False) -> Site:
     metadata = model.metadata
-    update_site(
-        store,
-        model.site,
+    return replace(
+        site,
         model=model.version,
         held=held,
         category=model.profile.category,

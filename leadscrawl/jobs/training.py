@@ -1,12 +1,14 @@
 """Learn a site from its stored pages, and promote the model if it is no worse."""
 
+from dataclasses import replace
+
 from leadscrawl import clock
 from leadscrawl.config.learning import LearningSettings
 from leadscrawl.config.project import Config
 from leadscrawl.extraction.analysis import Analyser
 from leadscrawl.html.document import Document
 from leadscrawl.jobs.lookups import site_lookups
-from leadscrawl.jobs.models import current_model, find_site, update_site, use_model
+from leadscrawl.jobs.models import current_model, find_site, using_model
 from leadscrawl.jobs.parsed import ParsedPages
 from leadscrawl.jobs.snapshots import load_capture
 from leadscrawl.learning.sampling import draw
@@ -40,7 +42,7 @@ def train(
         ModelVersion, [Is("site", name)], (), {"v": Metric("max", "version")}
     )
     if lookups := site_lookups(name, config.metadata):
-        site = update_site(store, name, lookups=lookups)
+        site = replace(site, lookups=lookups)
     model = with_metadata(model, taught, Analyser(config), site.lookups)
     model = model.model_copy(update={"version": (newest["v"] or 0) + 1})
     record = ModelVersion(
@@ -54,9 +56,7 @@ def train(
         score=verdict.score,
         model=model.as_json(),
     )
-    store.put([record])
-    if verdict.promote:
-        use_model(store, model)
+    store.put([record, using_model(site, model) if verdict.promote else site])
     return record
 
 

@@ -90,6 +90,7 @@ class Offer(Derived):
     page: str | None = None  # the version that holds its description, reviews and fields
     canonical: str | None = None
     requested_url: str | None = None
+    other_urls: list[str] = field(default_factory=list)  # that showed the same product in this run
     variant: str | None = None
     name: str | None = None
     price: Decimal | None = None  # what an ordinary shopper pays, with tax

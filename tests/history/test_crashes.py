@@ -97,4 +97,5 @@ def test_the_same_command_ends_with_the_same_records(tmp_path, monkeypatch, name
         assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == -signal.SIGKILL
         with open_store(path) as store:
             job(store)
-            assert records(store) == expected, f"killed before write {fatal} of {writes}"
+            for table, rows in records(store).items():
+                assert rows == expected[table], f"{table}, killed before write {fatal} of {writes}"
