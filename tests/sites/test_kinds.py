@@ -169,8 +169,7 @@ def test_hard_pages(name, kind):
 def test_the_shipped_model_needs_no_scikit_learn():
     code = (
         "import sys; from leadscrawl.html.document import Document;"
-        "from leadscrawl.html.document import Document
-from leadscrawl.sites.kinds import page_kind;"
+        "from leadscrawl.sites.kinds import page_kind;"
         f"print(page_kind(Document.from_html({offer()!r}, 'https://a.example/p/1')),"
         "'sklearn' in sys.modules)"
     )
