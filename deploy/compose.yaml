@@ -1,0 +1,66 @@
+# Elasticsearch, Kibana, Redis, a worker and its schedule, for a trial on one machine.
+# An example that has not been run by this project's tests. docs/kibana.md says how to start it.
+# Nothing here asks for a password, so the ports are open on loopback only.
+name: leadscrawl
+
+x-leadscrawl: &leadscrawl
+  build:
+    context: ..
+    dockerfile: deploy/Dockerfile
+  init: true
+  restart: unless-stopped
+  stop_grace_period: 2m
+  environment:
+    LEADSCRAWL_STORE: http://elasticsearch:9200
+    LEADSCRAWL_BROKER: redis://redis:6379/0
+  volumes:
+    - ${PROJECT_FOLDER:?Set PROJECT_FOLDER to the folder that holds leadscrawl.toml}:/project
+    - state:/state
+  depends_on:
+    elasticsearch:
+      condition: service_healthy
+    redis:
+      condition: service_started
+
+services:
+  elasticsearch:
+    image: docker.elastic.co/elasticsearch/elasticsearch:8.19.7
+    restart: unless-stopped
+    environment:
+      discovery.type: single-node
+      xpack.security.enabled: "false"
+      ES_JAVA_OPTS: -Xms1g -Xmx1g
+    ports: ["127.0.0.1:9200:9200"]
+    volumes: ["records:/usr/share/elasticsearch/data"]
+    healthcheck:
+      test: curl --fail --silent 'localhost:9200/_cluster/health?wait_for_status=yellow'
+      interval: 5s
+      retries: 60
+
+  kibana:
+    image: docker.elastic.co/kibana/kibana:8.19.7
+    restart: unless-stopped
+    environment:
+      ELASTICSEARCH_HOSTS: http://elasticsearch:9200
+    ports: ["127.0.0.1:5601:5601"]
+    depends_on:
+      elasticsearch:
+        condition: service_healthy
+
+  redis:
+    image: redis:7
+    restart: unless-stopped
+    ports: ["127.0.0.1:6379:6379"]
+
+  worker:
+    <<: *leadscrawl
+    command: worker
+    shm_size: 1gb # for Chromium
+
+  schedule:
+    <<: *leadscrawl
+    command: run --forever --fleet
+
+volumes:
+  records:
+  state:

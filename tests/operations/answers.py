@@ -1,0 +1,30 @@
+"""Every export and report of a store, in a form that can be compared with another's."""
+
+import json
+
+from leadscrawl import api
+from leadscrawl.records.base import plain
+from leadscrawl.reports.exports import EXPORTS
+
+# Besides the times themselves, these ids are made from the moment of a fetch.
+CLOCK_IDS = ("id", "snapshot", "run", "offer")
+
+
+def answers(store, target, *, timeless=False):
+    """`target` is a word for the reports that need one. `timeless` is for two crawls of one web."""
+    with api.connect(store) as project:
+        results = {f"export {what}": project.export(what).loaded() for what in EXPORTS}
+        for name, report in api.REPORTS.items():
+            for by in report.by or [None]:
+                if name != "compare":  # it needs a catalogue
+                    period = "all" if timeless else None
+                    found = project.report(name, by=by, period=period, target=target)
+                    results[f"report {name} {by}"] = found
+    return {name: _rows(result, timeless) for name, result in results.items()}
+
+
+def _rows(result, timeless):
+    if not timeless:
+        return [plain(row) for row in result.rows]
+    kept = [n for n, type_ in result.columns.items() if type_ != "time" and n not in CLOCK_IDS]
+    return sorted(json.dumps({name: plain(row[name]) for name in kept}) for row in result.rows)
