@@ -13,7 +13,7 @@ from leadscrawl.shops.styles import is_hiding, leads_away, names_of
 MAX_CARD_TEXTS = 40  # a teaser for another product is no longer
 MAX_CARD_LINKS = 12
 MAX_BADGES = 4  # texts before a teaser's link: "New", "-20%", or its price
-MAX_BOX_TEXTS = 250  # the part of a known template in which its buy button is looked for
+MAX_BOX_TEXTS = 150  # the part of a known template in which its buy button is looked for
 MAX_HEADING_LENGTH = 70
 MAX_BUTTONS = 100
 

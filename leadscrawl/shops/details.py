@@ -13,7 +13,7 @@ from leadscrawl.html.markup import ELEMENT, SYNTAX, Item
 from leadscrawl.shops.area import Area
 from leadscrawl.shops.naming import likeness, word_set
 from leadscrawl.shops.product import Product, Review
-from leadscrawl.shops.styles import elements_named, names_of
+from leadscrawl.shops.styles import names_of
 from leadscrawl.text import fold
 from leadscrawl.urls import absolute
 
@@ -23,12 +23,14 @@ MAX_REVIEWS = 100
 MAX_REVIEW_LENGTH = 5000
 MAX_CRUMBS = 12
 MAX_CANDIDATES = 60
+MAX_MARKED = 1200
+CRUMBS_REACH = 60  # text nodes before the name
 RATING_REACH = 15  # text nodes after the name
 BEST_RATING = 5  # ratings are scaled to it
 
 STATED, SHOWN, SUMMARY = 0.9, 0.8, 0.6
 
-_detail_elements = elements_named("esc", "rumb", "eview", "comment")
+_TELLING = re.compile("esc|rumb|eview|comment")
 _DESCRIPTION = re.compile(r"\bdesc(?:ription)?\b")
 _REVIEW_TEXT = re.compile(
     r"\b(?:review|rev) (?:\w+ )?(?:text|body|content|comment)$|\bcomment text\b"
@@ -39,7 +41,7 @@ _DECIMAL = re.compile(r"\d{1,9}(?:[.,]\d{1,9})?", re.ASCII)
 
 def add_details(product: Product, area: Area, items: list[Item]) -> None:
     document = area.document
-    marked = _marked_elements(document)
+    marked = _marked_elements(area)
     _add_image(product, area, items)
     _add_description(product, area, items, marked)
     _add_rating(product, document, items)
@@ -49,8 +51,23 @@ def add_details(product: Product, area: Area, items: list[Item]) -> None:
     product.reviews = _stated_reviews(document, items) or _shown_reviews(area, marked)
 
 
-def _marked_elements(document: Document) -> list[tuple[Element, str]]:
-    return [(e, names_of(e)) for e in _detail_elements(document)[: 20 * MAX_CANDIDATES]]
+def _marked_elements(area: Area) -> list[tuple[Element, str]]:
+    """Elements with a telling class or id, in page order. Menus are most of a page, and skipped."""
+    anchor = area.anchor.index if area.anchor else 0
+    seen: set[Element] = set()
+    marked: list[tuple[Element, str]] = []
+    for text in area.document.texts:
+        if text.navigation and not 0 < anchor - text.index <= CRUMBS_REACH:
+            continue
+        found = []
+        element: Element | None = text.parent
+        while element is not None and element not in seen:
+            seen.add(element)
+            if _TELLING.search(f"{element.get('class')} {element.get('id')}"):
+                found.append((element, names_of(element)))
+            element = element.getparent()
+        marked += reversed(found)
+    return marked[:MAX_MARKED]
 
 
 def _from_item(document: Document, item: Item) -> Evidence:

@@ -50,6 +50,7 @@ _COUNTS_UNITS = ("displayprice", "displayregularprice", "priceamount")  # WooCom
 _FORMATTED = re.compile("format|display|text")
 
 _LITERAL = re.compile(r'[=:(]\s{0,20}(?=\{)|(?:parse\(|\(\[1,)(?=")')
+_JSON = re.compile(r'[=:] ?(?=\{")')
 _STATE_NAME = re.compile(
     r"""(?:(?:__|[sS]tate|[dD]ata|CONTEXT|meta|[pP]roduct\w{0,12}|Config)["'\]]{0,2}\s?[=:]"""
     r"|push\((?:\[1,)?|parse\()\s*$"
@@ -99,16 +100,16 @@ def _states(document: Document, variants_only: bool) -> Iterator[tuple[Element, 
         if "ld+json" not in kind and (
             _lists_variants(source) if variants_only else "rice" in source
         ):
-            yield from ((script, state) for state in _script_states(source.lstrip()))
+            yield from ((script, state) for state in _script_states(source.lstrip(), variants_only))
 
 
-def _script_states(source: str) -> Iterator[Any]:
+def _script_states(source: str, json_only: bool) -> Iterator[Any]:
     if source.startswith(("{", "[")):
         yield json_at(source, 0)[0]
         return
     position = 0
     for _ in range(MAX_LITERALS):
-        if (opening := _LITERAL.search(source, position)) is None:
+        if (opening := (_JSON if json_only else _LITERAL).search(source, position)) is None:
             return
         position = opening.end()
         if _STATE_NAME.search(source[max(position - 60, 0) : position]):

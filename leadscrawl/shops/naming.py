@@ -54,7 +54,7 @@ class Name:
 
     @property
     def confidence(self) -> float:
-        return min(0.5 + self.score / SURE_SCORE / 2, 0.99)
+        return min(round(0.5 + self.score / SURE_SCORE / 2, 2), 0.99)
 
 
 def ranked_names(document: Document) -> list[Name]:
@@ -91,24 +91,30 @@ def name_in(document: Document, element: Element, texts: list[Text] | None = Non
 
 
 def name_in_fields(document: Document, fields: Sequence[Field]) -> Name | None:
-    """A wrapper may cut a heading into fields, or take words that all names share for its own."""
     first = fields[0].texts[0]
     if _is_anchor(document, first):
         return None
-    if first.block.tag not in TAG_WEIGHTS:
-        name = name_in(document, first.parent, fields[0].texts)
+    if first.block.tag in TAG_WEIGHTS:
+        name = _name_in_heading(document, first.block, fields)
     else:
-        last = max(t.index for field in fields for t in field.texts if t.block is first.block)
-        texts = document.texts[document.span(first.block)[0] : last + 1]
-        name = name_in(document, first.block)
-        if name is None or word_set(name.value) not in _titles(document):
-            name = name_in(document, first.block, texts[-MAX_NAME_TEXTS:])
-    # After a redesign the field may hold something else, which no title would repeat.
+        name = name_in(document, first.parent, fields[0].texts)
     if name is None or first.block.tag == "h1":
         return name
+    # After a redesign the field may hold something else, which no title would repeat.
     own = word_set(name.value)
-    fits = any(likeness(own, title) >= MIN_LIKENESS for title in _titles(document))
-    return name if fits else None
+    if likeness(own, word_set(document.title)) >= MIN_LIKENESS:
+        return name
+    return name if any(likeness(own, t) >= MIN_LIKENESS for t in _titles(document)) else None
+
+
+def _name_in_heading(document: Document, heading: Element, fields: Sequence[Field]) -> Name | None:
+    """A wrapper may cut a heading into fields, or take words that all names share for its own."""
+    start, end = document.span(heading)
+    last = max(t.index for field in fields for t in field.texts if t.block is heading)
+    whole = name_in(document, heading)
+    if whole and (last == end - 1 or word_set(whole.value) in _titles(document)):
+        return whole
+    return name_in(document, heading, document.texts[start : last + 1][-MAX_NAME_TEXTS:])
 
 
 def title_name(document: Document) -> str | None:

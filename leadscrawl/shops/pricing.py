@@ -76,7 +76,8 @@ def _rank(
     priced, unpriced = (_texts_of(roles.get(role, [])) for role in ("price", NOT_PRICE))
     for candidate in own:
         candidate.score = _nearness(area, candidate) + _looks(candidate)
-        candidate.score += STATED_WEIGHT * (candidate.value in stated)
+        # A hidden amount may be as stale as the markup that it agrees with.
+        candidate.score += STATED_WEIGHT * (candidate.value in stated) / (1 + candidate.is_hidden)
         if priced.intersection(candidate.amount.texts):
             candidate.score += FIELD_WEIGHT
         elif unpriced.intersection(candidate.amount.texts):

@@ -7,7 +7,7 @@ from typing import Any, cast
 
 from lxml import etree
 
-from leadscrawl.html.document import Document, Element
+from leadscrawl.html.document import Document, Element, per_document
 from leadscrawl.urls import absolute, url_key
 
 _NAMING = ("class", "id", "data-testid", "data-test", "data-hook", "data-price-type")
@@ -84,13 +84,14 @@ def leads_away(document: Document, link: Element) -> bool:
 
 
 def is_this_page(document: Document, url: str) -> bool:
-    """A variant's parameters aside, unless parameters are what names pages here."""
+    """Further parameters, such as a variant's, make no other page of it."""
     key = url_key(url)
-    for own in filter(None, (document.url, document.canonical)):
-        own_key = url_key(own)
-        if key == own_key or key.startswith((f"{own_key}?", f"{own_key}&")):
-            return True
-    return False
+    return any(key == own or key.startswith((f"{own}?", f"{own}&")) for own in _own_keys(document))
+
+
+@per_document
+def _own_keys(document: Document) -> list[str]:
+    return [url_key(url) for url in (document.url, document.canonical) if url]
 
 
 @lru_cache(maxsize=8192)

@@ -14,6 +14,7 @@ from leadscrawl.shops.stated import StatedOffer
 
 MIN_CONFIDENCE = 0.5  # a price below it is withheld
 AGREED = 0.99  # the page and its markup say the same
+SHOWN_ONLY = 0.97  # at most, without markup to agree
 STATED_ONLY = 0.75  # the page shows no price, as when a script fills it in
 DOUBTED = 0.6  # markup and page differ, and the page's amount is the less credible
 SURE_SCORE = 6.0  # an amount's score at which it is as good as certain
@@ -52,7 +53,7 @@ def decide(
     elif best and agreeing:
         verdict = _from_page(area, best, AGREED, roles)
         verdict.offer = agreeing
-    elif best and (stated is None or _overrules(best, stated, ranked)):
+    elif best and (stated is None or _overrules(area, best, stated, ranked)):
         verdict = _from_page(area, best, _confidence(best, ranked, roles), roles)
         if stated and not _is_in_cents(stated, best):
             verdict.conflicts.append(
@@ -76,20 +77,30 @@ def _best_shown(ranked: list[Candidate], offers: list[StatedOffer]) -> Candidate
     return cash or (best if best.score >= MIN_SCORE else None)
 
 
-def _overrules(best: Candidate, stated: StatedOffer, ranked: list[Candidate]) -> bool:
+def _overrules(area: Area, best: Candidate, stated: StatedOffer, ranked: list[Candidate]) -> bool:
     """Whether the page's amount wins over another one in the markup."""
-    if best.is_hidden:
+    if best.is_hidden or _is_misread(area, best, stated):
         return False
     for other in ranked:
         if other.value in stated.prices and other.wording and not other.is_hidden:
             if other.may_be_price:
                 return True  # it lost although the markup spoke for it
-            if other.role in _OTHER_PRICES or abs(other.place - best.place) <= NEIGHBOURHOOD:
-                return other.role in _OTHER_PRICES or best.score >= STRONG_SCORE
+            is_near = abs(other.place - best.place) <= NEIGHBOURHOOD
+            return best.score >= STRONG_SCORE or (is_near and other.role in _OTHER_PRICES)
     meanings = marks().meanings.get(best.amount.mark or "")
     is_converted = meanings and stated.currency and stated.currency not in meanings
     is_strong = best.score >= STRONG_SCORE and best.role == "current"
     return is_strong or bool(is_converted) or _is_in_cents(stated, best)
+
+
+def _is_misread(area: Area, shown: Candidate, stated: StatedOffer) -> bool:
+    """Whether the page shows the stated price after all, with cents that only CSS sets apart."""
+    whole, _, cents = str(stated.price).partition(".")
+    end = shown.amount.texts[-1].index + 1
+    is_cut = shown.value == int(whole) and any(
+        cents in t.value[:4] for t in area.document.texts[end : end + 2]
+    )
+    return is_cut or shown.value == int(whole + cents)
 
 
 def _is_in_cents(stated: StatedOffer, shown: Candidate) -> bool:
@@ -111,13 +122,12 @@ def _is_disowned(area: Area, stated: StatedOffer, ranked: list[Candidate]) -> bo
 def _confidence(best: Candidate, ranked: list[Candidate], roles: Roles) -> float:
     """Just enough at the least score, which is higher outside the template's price field."""
     least = STRONG_SCORE if "price" in roles and not is_in(best, roles["price"]) else MIN_SCORE
-    confidence = MIN_CONFIDENCE + (AGREED - MIN_CONFIDENCE) * (best.score - least) / (
-        SURE_SCORE - least
-    )
+    sureness = (best.score - least) / (SURE_SCORE - least)
+    confidence = min(MIN_CONFIDENCE + (SHOWN_ONLY - MIN_CONFIDENCE) * sureness, SHOWN_ONLY)
     rival = next((c for c in ranked if c.may_be_price and c.value != best.value), None)
     if rival and best.score - rival.score < CLEAR_LEAD:
         confidence = min(confidence, DOUBTED)
-    return max(min(confidence, AGREED - 0.02), 0.0)
+    return max(round(confidence, 2), 0.0)
 
 
 def _from_page(area: Area, shown: Candidate, confidence: float, roles: Roles) -> Verdict:

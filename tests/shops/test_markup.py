@@ -151,6 +151,16 @@ def test_offers_in_several_currencies_follow_the_page():
     assert (product.variants, product.conflicts) == ([], [])
 
 
+@pytest.mark.parametrize("html", ["<div><div>$74</div><div>95</div></div>", "<p>$7495</p>"])
+def test_cents_that_only_a_style_sheet_raises_are_taken_from_markup(html):
+    assert text(read(html, head=json_ld(offer(74.95))).price) == "74.95"
+
+
+def test_a_hidden_amount_does_not_vouch_for_stale_markup():
+    html = '<p class="price" hidden>$70.00</p><p class="price">$80.00</p>'
+    assert text(read(html, head=json_ld(offer(70))).price) == "80.00"
+
+
 def test_stale_markup_loses_and_is_recorded():
     product = read("<p>$80.00</p>", head=json_ld(offer(85)))
     assert (text(product.price), product.regular_price) == ("80.00", None)
