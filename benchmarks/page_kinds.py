@@ -43,8 +43,9 @@ def main(folder: Path) -> None:
             match = match_template(page, model.templates)
             timed("kind, with the site's profile", page_kind, page, model.profile, match)
             timed("kind, from the page alone", page_kind, Document(capture))
+            text = join(page.texts) + " end"  # langdetect raises on a text without words
             timed("language", language_of, page)
-            timed("language, langdetect on the whole text", langdetect.detect, join(page.texts))
+            timed("language, langdetect on the whole text", langdetect.detect, text)
             timed("decoding", decode, capture.body)
             timed("decoding, charset-normalizer", from_bytes, capture.body)
     print(f"{'ms a page':40} {'first':>7} {'median':>7} {'mean':>7}")

@@ -1,16 +1,20 @@
 """The language of a page's own content."""
 
-from functools import cache
+import unicodedata
+from functools import cache, lru_cache
 from types import SimpleNamespace
+
+from langdetect.detector import Detector
+from langdetect.lang_detect_exception import LangDetectException
 
 from leadscrawl.html.document import Document, Text, per_document
 from leadscrawl.html.ngrams import languages, ngrams
 
-SAMPLE_LENGTH = 500  # characters; more costs time and rarely changes the answer
+SAMPLE_LENGTH = 400  # characters; more costs time and rarely changes the answer
 TEXT_LENGTH = 160  # of one text, so that a cookie notice or a quotation cannot fill the sample
 LEAST_LENGTH = 20  # below it, detection is a guess
 SURE_LENGTH = 120  # below it, the declared language wins if the detector finds it possible
-TRIALS = 3  # langdetect's random walks over the n-grams
+TRIALS = 5  # langdetect's random walks over the n-grams; one is enough to confirm a declaration
 # Where themes put long text that is not the page's own.
 _ASIDE_NAMES = ("cookie", "consent", "gdpr", "footer", "newsletter")
 _ASIDE_DEPTH = 6
@@ -34,7 +38,9 @@ def language_of(document: Document) -> str | None:
     """An ISO 639-1 code. Themes declare their own language, so the text outranks the tag."""
     declared = _declared(document)
     sample = _sample(document)
-    found = detect(sample) if len(sample) >= LEAST_LENGTH else []
+    if len(sample) < LEAST_LENGTH or (declared and detect(sample, trials=1) == [declared]):
+        return declared
+    found = detect(sample)
     if not found:
         return declared
     if declared in found and len(sample) < SURE_LENGTH:
@@ -44,15 +50,13 @@ def language_of(document: Document) -> str | None:
     return found[0]
 
 
-def detect(text: str) -> list[str]:
+def detect(text: str, trials: int = TRIALS) -> list[str]:
     """The languages that a text may be in, the likeliest first."""
-    from langdetect.detector import Detector
-    from langdetect.lang_detect_exception import LangDetectException
-
-    detector = Detector(_factory())
-    detector.n_trial = TRIALS
+    detector = _Detector(_factory())
+    detector.n_trial = trials
     # langdetect skips words in capitals, and takes what is left of them for German.
-    detector.append(" ".join(word.lower() if word.isupper() else word for word in text.split()))
+    said = (word.lower() if word.isupper() else word for word in text.split() if "://" not in word)
+    detector.text = unicodedata.normalize("NFC", " ".join(said))
     try:
         found = [guess.lang[:2] for guess in detector.get_probabilities()]
     except LangDetectException:
@@ -60,6 +64,19 @@ def detect(text: str) -> list[str]:
     if "ko" in found and not any("\uac00" <= character <= "\ud7af" for character in text):
         found = ["zh" if code == "ko" else code for code in found]  # its Korean table has Han too
     return list(dict.fromkeys(found))
+
+
+class _Detector(Detector):  # type: ignore[misc]
+    """Cuts each word into n-grams once. That is most of langdetect's work, and words recur."""
+
+    def _extract_ngrams(self) -> list[str]:
+        return [gram for word in self.text.split() for gram in _ngrams_of(word)]
+
+
+@lru_cache(maxsize=20_000)
+def _ngrams_of(word: str) -> tuple[str, ...]:
+    reader = SimpleNamespace(text=f"{word} ", word_lang_prob_map=_factory().word_lang_prob_map)
+    return tuple(Detector._extract_ngrams(reader))
 
 
 class _Shares(dict[str, list[float]]):

@@ -8,12 +8,12 @@ from leadscrawl import lexicons
 from leadscrawl.config.learning import LearningSettings
 from leadscrawl.html import markup
 from leadscrawl.html.document import Document
-from leadscrawl.records.base import record_id
 from leadscrawl.records.readings import PageKind, SiteCategory
-from leadscrawl.sites.claims import path_segments
+from leadscrawl.sites.claims import markup_claims, path_segments
 from leadscrawl.sites.commerce import commerce
 from leadscrawl.sites.features import features
 from leadscrawl.sites.kinds import is_dated
+from leadscrawl.sites.platforms import platform_kind
 from leadscrawl.text import fold, words
 
 Pages = Sequence[tuple[Document, PageKind]]
@@ -27,23 +27,27 @@ NEWSROOM_DESKS = 3  # menu entries such as "Politics" and "Sport"
 
 
 def site_category(
-    pages: Pages, settings: LearningSettings, signals: frozenset[str]
+    pages: Pages, articles: list[Document], settings: LearningSettings, signals: frozenset[str]
 ) -> tuple[SiteCategory, list[str]]:
-    """The category, and the evidence in words."""
+    """The category, and the evidence in words.
+
+    `pages` are in a random order, and `articles` are those of them to look into.
+    """
     kinds = Counter(kind for _, kind in pages)
     evidence = ["pages: " + ", ".join(f"{n} {kind}" for kind, n in sorted(kinds.items()))]
-    drawn = sorted(pages, key=lambda page: record_id(page[0].url.split("/", 3)[-1]))[: settings.m]
-    selling = sum(_sells(document, kind) for document, kind in drawn)
-    evidence.append(f"{selling} of {len(drawn)} drawn pages have the features of e-commerce")
-    has_goods = kinds["product"] + kinds["category"] >= GOODS_SHARE * len(pages)
-    if selling > settings.p * len(drawn) and has_goods:
-        return "shop", evidence
-    articles = [document for document, kind in pages if kind == "article"]
+    drawn = pages[: settings.m]
+    if kinds["product"] + kinds["category"] >= GOODS_SHARE * len(pages):
+        selling = sum(_sells(document, kind) for document, kind in drawn)
+        evidence.append(f"{selling} of {len(drawn)} drawn pages have the features of e-commerce")
+        if selling > settings.p * len(drawn):
+            return "shop", evidence
     has_feed = bool(signals) or any(_links_feed(document) for document in articles)
     # Without a feed, undated text is a firm's or a reference work's.
-    dated = sum(map(is_dated, articles))
-    if len(articles) < ARTICLE_SHARE_WITH_FEED * len(pages) or not (
-        has_feed or dated >= ARTICLE_SHARE * len(pages)
+    dated = sum(is_dated(document) for document, kind in pages if kind == "article")
+    if (
+        not articles
+        or kinds["article"] < ARTICLE_SHARE_WITH_FEED * len(pages)
+        or not (has_feed or dated >= ARTICLE_SHARE * len(pages))
     ):
         return "other", evidence
     evidence += ["it has a feed"] if has_feed else []
@@ -55,8 +59,10 @@ def site_category(
 
 def _sells(document: Document, kind: PageKind) -> bool:
     """A shop that draws its cart with a script still marks up its products."""
-    marks = ("markup:offer", "markup:og_price", "platform:product")
-    is_marked = kind == "product" and any(map(features(document).measures.get, marks))
+    is_marked = kind == "product" and (
+        platform_kind(document) == "product"
+        or any(markup_claims(document)[name] for name in ("offer", "og_price"))
+    )
     return is_marked or commerce(document).is_e_commerce
 
 

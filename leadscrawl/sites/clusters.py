@@ -52,13 +52,18 @@ def _point(document: Document) -> Point:
 def _halve(points: list[Point], kinds: list[PageKind]) -> list[int]:
     """Started from the two kinds' means, or it may part pages with few images from the rest."""
     starts = {
-        _centre([p for p, k in zip(points, kinds, strict=True) if k == kind]) for kind in set(kinds)
+        kind: _centre([point for point, own in zip(points, kinds, strict=True) if own == kind])
+        for kind in sorted(set(kinds))
     }
-    if len(starts) < 2:
-        return [0] * len(points)
+    nearest = [min(starts, key=lambda kind: math.dist(starts[kind], point)) for point in points]
+    # Where no page would change sides, k-means has converged, and its import of a second is spared.
+    if nearest == kinds or len(set(starts.values())) < 2:
+        return [list(starts).index(kind) for kind in nearest]
     from sklearn.cluster import KMeans
+    from threadpoolctl import threadpool_limits
 
-    halves = KMeans(n_clusters=2, init=sorted(starts), n_init=1).fit_predict(points)
+    with threadpool_limits(1):  # OpenMP's pool would deadlock a process forked later
+        halves = KMeans(n_clusters=2, init=list(starts.values()), n_init=1).fit_predict(points)
     return [int(half) for half in halves]
 
 

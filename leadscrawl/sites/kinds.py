@@ -68,8 +68,10 @@ def _part(scores: Scores, cluster: Cluster) -> None:
 
 
 def is_dated(document: Document) -> bool:
+    if platform_kind(document) == "article":
+        return True
     measures = features(document).measures
-    stated = ("address:dated", "markup:published", "markup:own_news", "platform:article")
+    stated = ("address:dated", "markup:published", "markup:own_news")
     return measures["text:date_distance"] <= BYLINE or any(map(measures.get, stated))
 
 

@@ -5,6 +5,7 @@ counts only on a page that has little else, and never beside an offer of the pag
 """
 
 import re
+from itertools import islice
 from typing import Literal
 
 from leadscrawl import lexicons
@@ -29,6 +30,7 @@ CONSENT_LENGTH = 20_000
 OTHER_TEXT_SHARE = 0.6  # beside the text about consent
 NOTICE_LENGTH = 110  # characters of a heading or line that says what is wrong
 NOTICE_LINES = 6  # how far into the page's own text a notice may stand
+EARLY_LINES = 40  # the same with banners counted, for a quick look first
 NOTICE_PROSE = 700  # characters in paragraphs that an apology may run to
 TERSE_WORDS = 2.5  # that a notice has beside its phrase, such as the site's name
 
@@ -84,8 +86,8 @@ def _headings(document: Document) -> list[str]:
     return [text for text in (*title_parts(document), *found) if len(text) <= NOTICE_LENGTH]
 
 
-def _links(document: Document) -> int:
-    return sum(map(leads_away, document.root.iter("a")))
+def _has_more_links(document: Document, most: int) -> bool:
+    return next(islice(filter(leads_away, document.root.iter("a")), most, None), None) is not None
 
 
 def _prose(document: Document) -> int:
@@ -110,7 +112,7 @@ def _is_terse(name: str, text: str) -> bool:
 
 def _is_wall(document: Document) -> bool:
     """A bot check, a firewall's refusal, or a gate such as a queue."""
-    if len(document.texts) > WALL_TEXTS or _links(document) > WALL_LINKS:
+    if len(document.texts) > WALL_TEXTS or _has_more_links(document, WALL_LINKS):
         return _is_framed_wall(document)
     shown = " ".join(text.value for text in document.texts if not text.hidden)
     if length_of(shown) > WALL_LENGTH or _has_offer(document):
@@ -169,7 +171,7 @@ def _has_item(document: Document) -> bool:
 
 def _is_consent_wall(document: Document) -> bool:
     """A page that asks for consent and says nothing else. A banner has a page behind it."""
-    if len(document.texts) > CONSENT_TEXTS or _links(document) > CONSENT_LINKS:
+    if len(document.texts) > CONSENT_TEXTS or _has_more_links(document, CONSENT_LINKS):
         return False
     controls = [document.text_of(c) or c.get("value", "") for c in _controls(document)]
     if not any(len(caption) < NOTICE_LENGTH and _says("accept", caption) for caption in controls):
@@ -212,15 +214,22 @@ def _says_gone(document: Document) -> bool:
         return _is_only_notice(document)
     if len(document.texts) > CONSENT_TEXTS and not any(_is_terse("apology", h) for h in headings):
         return False
+    early = (t.value for t in document.texts if t.link is None and not t.navigation)
+    if not _says("gone", "\n".join(islice(filter(_is_line, early), EARLY_LINES))):
+        return False
     # Under a product's name, "no longer available" is about stock, so the line must name the page.
     is_open = not _has_h1(document) or any(_is_terse("apology", heading) for heading in headings)
     lines = [t.value for t in own_texts(document) if t.link is None][:NOTICE_LINES]
-    notices = [line for line in lines if len(line) < 2 * NOTICE_LENGTH and _says("gone", line)]
+    notices = [line for line in lines if _is_line(line) and _says("gone", line)]
     return (
         any(_says("page", line) or (is_open and _says("subject", line)) for line in notices)
         and _prose(document) <= NOTICE_PROSE / 3
         and not (offers(document).prices or _has_item(document))
     )
+
+
+def _is_line(text: str) -> bool:
+    return len(text) < 2 * NOTICE_LENGTH
 
 
 def _is_only_notice(document: Document) -> bool:

@@ -6,10 +6,11 @@ from statistics import fmean
 
 from leadscrawl.config.learning import LearningSettings
 from leadscrawl.html.document import Document
+from leadscrawl.records.base import record_id
 from leadscrawl.records.readings import PageKind
 from leadscrawl.sites.categories import site_category
 from leadscrawl.sites.clusters import learn_clusters
-from leadscrawl.sites.kinds import is_dated, site_scores
+from leadscrawl.sites.kinds import is_dated, own_scores, site_scores
 from leadscrawl.sites.model import Profile, Settled, Tally
 from leadscrawl.sites.offers import offers
 from leadscrawl.sites.outline import leads_away
@@ -33,22 +34,46 @@ def learn_profile(
     """
     if not samples:
         return Profile()
-    documents = [sample.document for sample in samples]
-    kinds = _first_kinds(documents)
-    pages = list(zip(documents, kinds, strict=True))
-    category, evidence = site_category(pages, settings, signals)
-    goods = [(document, kind) for document, kind in pages if kind in ("product", "category")]
+    # In an order of their own, so that the first m are a draw and the input's order is no matter.
+    samples = sorted(samples, key=lambda sample: record_id(sample.document.url.split("/", 3)[-1]))
+    examined, spared = _spare_named(samples)
+    documents = [sample.document for sample in examined]
+    found = dict(zip(documents, _first_kinds(documents), strict=True))
+    pages = [(s.document, found.get(s.document) or spared[s.document]) for s in samples]
+    kinds = [kind for _, kind in pages]
+    articles = [document for document, kind in found.items() if kind == "article"]
+    category, evidence = site_category(pages, articles, settings, signals)
+    goods = [
+        (document, kind) for document, kind in found.items() if kind in ("product", "category")
+    ]
     dated = [is_dated(document) for document, kind in pages if kind == "article"]
-    templates = [sample.match.template.id if sample.match else None for sample in samples]
     profile = Profile(
         category=category,
         evidence=tuple(evidence),
         clusters=learn_clusters(goods) if category == "shop" else (),
-        templates=_tallies(templates, kinds),
-        url_patterns=_tallies((url_pattern(document.url) for document in documents), kinds),
+        templates=_tallies((s.match.template.id if s.match else None for s in samples), kinds),
+        url_patterns=_tallies((url_pattern(document.url) for document, _ in pages), kinds),
         dates_articles=len(dated) >= SETTLED_PAGES and fmean(dated) >= DATED_SHARE,
     )
-    return profile.model_copy(update={"settled": _settled(samples, profile)})
+    return profile.model_copy(update={"settled": _settled(examined, profile)})
+
+
+def _spare_named(samples: Sequence[Sample]) -> tuple[list[Sample], dict[Document, PageKind]]:
+    """The samples to examine, and the kinds of the rest.
+
+    Once enough pages of a template proved to be what their platform calls them, it is believed.
+    """
+    examined, spared = [], {}
+    verdicts: dict[tuple[str, str | None], list[PageKind]] = defaultdict(list)
+    for sample in samples:
+        named = platform_kind(sample.document)
+        seen = verdicts[sample.match.template.id, named] if sample.match else []
+        if len(seen) >= SETTLED_PAGES and set(seen) == {named}:
+            spared[sample.document] = seen[0]
+        else:
+            seen.append(best(own_scores(sample.document)))
+            examined.append(sample)
+    return examined, spared
 
 
 def _first_kinds(documents: list[Document]) -> list[PageKind]:

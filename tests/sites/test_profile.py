@@ -79,6 +79,24 @@ def test_a_cluster_speaks_for_the_pages_near_it():
     assert nearest_cluster(clusters, bare("Gallery", "<img src='a.jpg'>" * 400)) is None
 
 
+def test_k_means_moves_a_page_to_the_cluster_that_it_resembles():
+    mistaken = [(d, "product") for d in products() + categories(1)]
+    clusters = learn_clusters(mistaken + [(d, "category") for d in categories()])
+    found = {cluster.kind: cluster.pages for cluster in clusters}
+    assert found == {"product": {"product": 10}, "category": {"category": 4, "product": 1}}
+
+
+def test_pages_that_their_platform_names_count_without_being_examined():
+    named = [
+        framed(f"Cap {n}", offer(), f"{SITE}/goods/{n}-cap", attributes="class=single-product")
+        for n in range(30)
+    ]
+    profile = learn_profile([Sample(page, fits("a")) for page in named], LearningSettings())
+    assert profile.templates == {"a": {"product": 30}}
+    assert profile.clusters[0].pages == {"product": 8}
+    assert page_kind(named[0], profile, fits("a")) == profile.settled[0].kind == "product"
+
+
 def test_m_and_p_decide_what_is_a_shop():
     mixed = products(4) + posts()
     assert learn(mixed, p=0.2).category == "shop"
