@@ -17,30 +17,35 @@ from leadscrawl.store.terms import terms
 DAYS, SITES, BRANDS, MENTIONS = 30, 40, 50, 100_000
 PAGE = 50
 
-_TIME = "strftime('%Y-%m-%dT%H:%M:%S.000Z', '2025-03-01', ({}) || ' days')"
-_COUNT_TO = "WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i + 1 < {})"
+TIME = "strftime('%Y-%m-%dT%H:%M:%S.000Z', '2025-03-01', ({}) || ' days')"
+COUNT_TO = "WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i + 1 < {})"
 # Each product is sold by four shops, and an offer carries evidence of the usual size.
 _FILL = f"""
-    {_COUNT_TO.format("{products}")}
+    {COUNT_TO.format("{products}")}
     INSERT INTO products (id, site, url, first_seen, last_seen, country, name, price, currency,
         gone, "match")
     SELECT lower(hex(randomblob(10))), printf('shop%d.example', i % {SITES}),
-        printf('https://shop%d.example/p/%d', i % {SITES}, i), {_TIME.format(0)},
-        {_TIME.format(DAYS - 1)}, 'DE', printf('Brand%d running shoe %d', i / 4 % {BRANDS}, i / 4),
+        printf('https://shop%d.example/p/%d', i % {SITES}, i), {TIME.format(0)},
+        {TIME.format(DAYS - 1)}, 'DE', printf('Brand%d running shoe %d', i / 4 % {BRANDS}, i / 4),
         500000 + i % 977 * 100, 'EUR', 0, printf('%020d', i / 4) FROM n;
-    {_COUNT_TO.format(DAYS)}
-    INSERT INTO offers (id, site, url, fetched_at, country, run, product, name, price, currency,
-        evidence)
-    SELECT printf('%010d%010d', i, _row), site, url, {_TIME.format("i")}, country, site || i, id,
-        name, price + i * 100, currency, json_quote(hex(zeroblob(250)))
+    {COUNT_TO.format(DAYS)}
+    INSERT INTO offers (id, snapshot, site, url, fetched_at, country, run, product, name, price,
+        currency, evidence)
+    SELECT printf('%010d%010d', i, _row), printf('%010d%010d', i, _row), site, url,
+        {TIME.format("i")}, country, site || i, id, name, price + i * 100, currency,
+        json_object('price', json_object('method', 'wrapper', 'path', hex(zeroblob(220)),
+            'confidence', 1))
     FROM n CROSS JOIN (SELECT * FROM products ORDER BY site);
-    INSERT INTO runs (id, site, started_at)
-    SELECT run, site, min(fetched_at) FROM offers GROUP BY 1;
-    {_COUNT_TO.format(MENTIONS)}
-    INSERT INTO mentions (id, site, url, keyword, time, sentiment, polarity, descriptors, snippet)
+    INSERT INTO runs (id, site, started_at, outcome, pages, products, articles, blocked, gone,
+        errors, price_rate)
+    SELECT run, site, min(fetched_at), 'finished', count(*), count(*), 0, 0, 0, 0, 1
+    FROM offers GROUP BY 1;
+    {COUNT_TO.format(MENTIONS)}
+    INSERT INTO mentions (id, site, url, keyword, time, sentiment, polarity, descriptors, snippet,
+        part)
     SELECT printf('%020d', i), printf('news%d.example', i % 100), printf('https://news/%d', i),
-        printf('Brand%d', i % 7), {_TIME.format(f"i % {DAYS}")}, i % 9 / 10.0, 'positive',
-        json_array('word' || (i % 300), 'light'), hex(zeroblob(100)) FROM n;
+        printf('Brand%d', i % 7), {TIME.format(f"i % {DAYS}")}, i % 9 / 10.0, 'positive',
+        json_array('word' || (i % 300), 'light'), hex(zeroblob(100)), 'body' FROM n;
 """
 CASES = [
     ("prices", {}),

@@ -9,7 +9,7 @@ from leadscrawl.clock import now
 from leadscrawl.records.answers import Listed
 from leadscrawl.records.readings import Offer
 from leadscrawl.reports.filters import Filters
-from leadscrawl.reports.options import Options, paged, period_start
+from leadscrawl.reports.options import Options, paged, period_start, sorted_rows
 from leadscrawl.reports.result import BATCH, Columns, Result, Streamed, columns_of, picked
 from leadscrawl.reports.scope import Scope
 from leadscrawl.store.query import Between, In, Metric, Not, Row
@@ -66,12 +66,13 @@ def histories(scope: Scope, options: Options, products: list[str]) -> dict[str, 
 
 def _of_groups(scope: Scope, options: Options) -> Result:
     places = [] if options.by == "keyword" else [str(options.by)]
-    key = ["keyword", *places, *options.period_column(), "currency"]
-    groups = defaultdict(list)
+    key = [*places, *options.period_column(), "currency"]
+    rows = []
     for keyword, part in scope.each_keyword():
+        groups = defaultdict(list)
         for share in _shares(part, options):
-            share["keyword"] = keyword
             groups[tuple(share[name] for name in key)].append(share)
+        rows += sorted_rows([_joined(same) | {"keyword": keyword} for same in groups.values()], key)
     columns: Columns = {
         **dict.fromkeys(["keyword", *places], "keyword"),
         **options.period_column(),
@@ -79,7 +80,7 @@ def _of_groups(scope: Scope, options: Options) -> Result:
         "mean": "money",
         "offers": "integer",
     }
-    return paged(columns, [_joined(shares) for shares in groups.values()], options, *key)
+    return paged(columns, rows, options)
 
 
 def _shares(scope: Scope, options: Options) -> Iterator[Row]:

@@ -21,7 +21,21 @@ from leadscrawl.store.query import Unit
 
 Source = Callable[[Options], Result]  # given the sorting and paging
 
-SHARED = ("keyword", "site", "country", "language", "tag", "since", "until")  # by all views
+# The filters that a link to another view takes along.
+SHARED = (
+    "keyword",
+    "site",
+    "country",
+    "language",
+    "tag",
+    "since",
+    "until",
+    "min_relevance",
+    "listings",
+)
+# A first crawl names a brand once for each product, which would drown what is written about it.
+OPINION_PARTS = ("title", "body", "comment", "review")
+
 _LISTS = ("site", "country", "language", "tag", "change", "part", "polarity", "word")
 
 
@@ -68,6 +82,8 @@ class Ask:
         if relevance and not relevance.replace(".", "", 1).isdecimal():
             raise InputError("Give 'min_relevance' as a number, such as 0.5.")
         lists: dict[str, Any] = {name: self.all(name) for name in _LISTS}
+        if not lists["part"] and not self.one("listings"):
+            lists["part"] = OPINION_PARTS
         filters = Filters.parse(
             keyword=self._keywords(),
             since=self.one("since"),

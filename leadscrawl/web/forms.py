@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import get_args
 
 from leadscrawl.records.answers import ChangeKind
-from leadscrawl.records.readings import PartName, Polarity
+from leadscrawl.records.readings import Polarity
 from leadscrawl.records.state import Tag
 from leadscrawl.reports.options import MAX_DEPTH
 from leadscrawl.web import wording
@@ -18,7 +18,6 @@ LABELS = {
     "language": "Languages",
     "tag": "Tags",
     "change": "Changes",
-    "part": "Parts",
     "polarity": "Sentiment",
     "word": "Describing word",
 }
@@ -26,9 +25,10 @@ SWITCHES = ("by", "period", "days", "only")  # set by links, and kept when the f
 SPANS = {"24h": "Last 24 hours", "7d": "Last 7 days", "30d": "Last 30 days"}
 SPANS |= {"90d": "Last 90 days", "365d": "Last year"}
 RELEVANCES = {"": "Any", "0.25": "0.25 or more", "0.5": "0.5 or more", "0.75": "0.75 or more"}
+INCLUSIONS = {"": "Left out", "yes": "Included"}
 DEPTHS = {str(depth): f"{depth} link{'s' * (depth > 1)}" for depth in range(1, MAX_DEPTH + 1)}
 
-_FIXED = {"change": ChangeKind, "part": PartName, "polarity": Polarity}
+_FIXED = {"change": ChangeKind, "polarity": Polarity}
 
 
 def choices(ask: Ask, field: str) -> dict[str, str]:

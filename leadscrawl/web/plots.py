@@ -11,7 +11,7 @@ from leadscrawl.store.query import Row, Unit
 from leadscrawl.web.panels import Tone
 
 Plot = dict[str, Any]
-Format = Literal["count", "money", "percent", "sentiment"]
+Format = Literal["count", "money", "sentiment"]
 
 MAX_SERIES = 10  # as many as there are colours that can be told apart
 MAX_PERIODS = 400  # the newest; more would be thinner than a pixel

@@ -27,7 +27,7 @@ class Route:
 
 
 _SHOPS = "keyword shop country tag span"
-_MENTIONS = "keyword site country language tag span"
+_MENTIONS = "keyword site country language tag span min_relevance listings"
 HOME = Route("/overview", overview.overview, "Overview", form="keyword site country tag")
 ROUTES = (
     HOME,
@@ -35,14 +35,14 @@ ROUTES = (
     Route("/prices/shops", prices.by_shop, "Prices", "By shop", _SHOPS),
     Route("/prices/compare", prices.comparison, "Prices", "Comparison", _SHOPS),
     Route("/dissemination", dissemination.dissemination, "Dissemination", form=_SHOPS),
-    Route("/reception", reception.trend, "Reception", "Trend", f"{_MENTIONS} relevance"),
-    Route("/reception/words", reception.words, "Reception", "Words", f"{_MENTIONS} relevance"),
+    Route("/reception", reception.trend, "Reception", "Trend", _MENTIONS),
+    Route("/reception/words", reception.words, "Reception", "Words", _MENTIONS),
     Route(
         "/reception/snippets",
         reception.snippets,
         "Reception",
         "Snippets",
-        f"{_MENTIONS} polarity part relevance word",
+        f"{_MENTIONS} polarity word",
     ),
     Route(
         "/paths",

@@ -29,7 +29,7 @@ COLUMNS = {
     "availability": ("Stock", "stock"),
     "blocked": ("Blocked", "count"),
     "category": ("Kind", "term"),
-    "change": ("Change", "change"),
+    "change": ("Event", "change"),
     "confidence": ("Confidence", "rate"),
     "country": ("Country", "country"),
     "course": ("Trend", "spark"),

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import date
 from decimal import Decimal as D
 
@@ -162,3 +163,12 @@ class TestAssortment:
     def test_changes_come_newest_first(self, project):
         result = project.report("changes", keyword="suede", change="disappeared,reappeared")
         assert column(result, "change") == ["reappeared", "disappeared"]
+
+
+def test_a_run_that_crosses_midnight_counts_on_both_days(project, store):
+    _, *offers = product("late", "Late", {1: "5", 2: "7", 3: "9"}, "d.example")
+    store.put(replace(offer, run="long") for offer in offers)
+    days = project.report("prices", by="site", site="d.example", until="2025-09-02")
+    assert column(days, "period", "lowest", "offers") == [(day(1), D("5"), 1), (day(2), D("7"), 1)]
+    week = project.report("prices", by="site", site="d.example", period="week")
+    assert column(week, "lowest", "mean", "highest") == [(D("5"), D("7"), D("9"))]

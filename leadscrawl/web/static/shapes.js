@@ -186,7 +186,7 @@ function flow(plot, _, width) {
   const name = (index) => plot.nodes[Number(index)].name;
   const links = (count) => `${figure(count, "count")} link${count === 1 ? "" : "s"}`;
   return {
-    height: Math.max(300, 46 * tallest),
+    height: Math.max(360, 48 * tallest),
     tooltip: {
       formatter: ({ dataType, data, value }) =>
         dataType === "edge"

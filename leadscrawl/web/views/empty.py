@@ -23,8 +23,10 @@ def no_products(ask: Ask) -> Empty | None:
     )
 
 
-def no_mentions(ask: Ask) -> Empty:
-    """Why a panel of mentions has none."""
+def no_mentions(ask: Ask) -> Empty | None:
+    """Why the filters let no mention through, if they do not."""
+    if ask.store.first(Mention, ask.scope.where(Mention)):
+        return None
     watched = ask.whole.watched
     if unwatched := [keyword.name for keyword in ask.scope.keywords if keyword.name not in watched]:
         return Empty(
@@ -32,6 +34,12 @@ def no_mentions(ask: Ask) -> Empty:
             "Mentions are kept only for watched keywords. Add it, or search the stored pages.",
             "leadscrawl keywords add KEYWORD",
             Link("Search the stored pages", ask.to("/search", q=unwatched[0], keyword=None)),
+        )
+    if ask.store.first(Mention, ask.scope.changed(parts=()).where(Mention)):
+        return Empty(
+            "Only shop listings name it",
+            "No crawled article, comment or review does. Add sites that write about it.",
+            link=Link("Count the listings too", ask.to("/reception", listings="yes")),
         )
     if ask.store.first(Mention):
         return NO_MATCH

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from leadscrawl.clock import now
 from leadscrawl.records.answers import Alert, Change
@@ -21,6 +21,7 @@ from leadscrawl.web.panels import (
     Link,
     Table,
     Tiles,
+    Tone,
     View,
     result_source,
     switch,
@@ -51,7 +52,7 @@ def overview(ask: Ask) -> View:
         Tiles(
             id="figures",
             title="What changed",
-            figures=_figures(ask, recent),
+            figures=_figures(ask, _start(days)),
             switches=[switch(ask, "days", _DAYS)],
         ),
         Table(
@@ -112,8 +113,12 @@ def alerts(ask: Ask) -> View:
     return View(title="Alerts", about="What the project's rules have found.", panels=[table])
 
 
+def _start(days: int) -> datetime:
+    return period_start(now() - timedelta(days=days), "day")
+
+
 def _last(ask: Ask, days: int) -> Scope:
-    return ask.scope.changed(since=period_start(now() - timedelta(days=days), "day"), until=None)
+    return ask.scope.changed(since=_start(days), until=None)
 
 
 def _alerts(scope: Scope) -> Source:
@@ -123,59 +128,52 @@ def _alerts(scope: Scope) -> Source:
     return lambda paging: listing(scope, paging, Alert, names, ["-time"])
 
 
-def _figures(ask: Ask, scope: Scope) -> list[Figure]:
-    store, where = ask.store, scope.where(Change)
-    kinds = Counter({r["change"]: r["count"] for r in change_counts(scope)})
-    cuts = store.count(Change, [*where, Between("percent", None, 0)])
-    mentioned = scope.where(Mention)
-    negative = store.count(Mention, scope.changed(polarities=("negative",)).where(Mention))
-    start = scope.filters.since
-    period = {"since": f"{start:%Y-%m-%d}", "until": None}
+def _figures(ask: Ask, start: datetime) -> list[Figure]:
+    """Each beside that of the period before, which is as long."""
+    counts = _counts(ask, start, None)
+    before = _counts(ask, start - (now() - start), start)
 
-    def to(*change: str, sort: str | None = None) -> str:
-        return ask.to("/changes", change=change, **period, **{"changes.sort": sort})
+    def figure(label: str, tone: Tone, icon: str, path: str, **query: object) -> Figure:
+        href = ask.to(path, since=f"{start:%Y-%m-%d}", until=None, **query)
+        note = f"{before[label]:,} in the period before"
+        return Figure(label, counts[label], note, href, tone, icon)
 
-    listed, rises = kinds["appeared"] + kinds["reappeared"], kinds["price_changed"] - cuts
+    def moves(label: str, tone: Tone, icon: str, sort: str) -> Figure:
+        query = {"change": "price_changed", "changes.sort": sort}
+        return figure(label, tone, icon, "/changes", **query)
+
     return [
-        Figure("Price cuts", cuts, "", to("price_changed", sort="percent"), "good", "down"),
-        Figure("Price rises", rises, "", to("price_changed", sort="-percent"), "bad", "up"),
-        Figure(
-            "Appeared",
-            listed,
-            f"{kinds['reappeared']:,} came back" if kinds["reappeared"] else "",
-            to("appeared", "reappeared"),
-            "accent",
-            "plus",
-        ),
-        Figure("Disappeared", kinds["disappeared"], "", to("disappeared"), "plain", "minus"),
-        Figure(
-            "Sold out",
-            kinds["sold_out"],
-            f"{kinds['restocked']:,} restocked" if kinds["restocked"] else "",
-            to("sold_out", "restocked"),
-            "warn",
-            "box",
-        ),
-        Figure(
-            "Mentions",
-            store.count(Mention, mentioned),
-            f"{negative:,} negative" if negative else "",
-            ask.to("/reception/snippets", **period),
-            "accent",
-            "speech",
-        ),
+        moves("Price cuts", "good", "down", "percent"),
+        moves("Price rises", "bad", "up", "-percent"),
+        figure("Appeared", "accent", "plus", "/changes", change=["appeared", "reappeared"]),
+        figure("Disappeared", "plain", "minus", "/changes", change="disappeared"),
+        figure("Sold out", "warn", "box", "/changes", change="sold_out"),
+        figure("Mentions", "accent", "speech", "/reception/snippets"),
     ]
+
+
+def _counts(ask: Ask, since: datetime, until: datetime | None) -> dict[str, int]:
+    scope = ask.scope.changed(since=since, until=until)
+    kinds = Counter({row["change"]: row["count"] for row in change_counts(scope)})
+    cuts = ask.store.count(Change, [*scope.where(Change), Between("percent", None, 0)])
+    return {
+        "Price cuts": cuts,
+        "Price rises": kinds["price_changed"] - cuts,
+        "Appeared": kinds["appeared"] + kinds["reappeared"],
+        "Disappeared": kinds["disappeared"],
+        "Sold out": kinds["sold_out"],
+        "Mentions": ask.store.count(Mention, scope.where(Mention)),
+    }
 
 
 def _trend(ask: Ask) -> Chart:
     rows = ask.report("mentions", _last(ask, TREND_DAYS), by="keyword", period="day")
-    quiet = empty.no_mentions(ask)
     return Chart(
         id="trend",
         title="Mentions",
-        about=f"Each day of the last {TREND_DAYS}",
+        about=f"In articles, comments and reviews of the last {TREND_DAYS} days",
         plot=plots.timeline(reception.counts(ask, list(rows), "day"), "day"),
         width="wide",
         more=Link("Reception", ask.to("/reception")),
-        empty=quiet if quiet.command else Empty("No recent mentions", "Reception has older ones."),
+        empty=empty.no_mentions(ask) or Empty("No recent mentions", "Reception has older ones."),
     )

@@ -6,13 +6,23 @@ from leadscrawl.reports.mentions import regrouped
 from leadscrawl.store.query import Row, Unit
 from leadscrawl.web import plots
 from leadscrawl.web.ask import Ask
-from leadscrawl.web.panels import Chart, Table, View, result_source, rows_source, switch
+from leadscrawl.web.panels import (
+    NO_MATCH,
+    Chart,
+    Empty,
+    Table,
+    View,
+    result_source,
+    rows_source,
+    switch,
+)
 from leadscrawl.web.plots import MAX_BANDS, Point, Series
 from leadscrawl.web.views.empty import no_mentions
 
 CHARTED_KEYWORDS = 4  # whose words are drawn; the table has the others'
 
 _PERIODS = {"week": "Week", "day": "Day", "month": "Month"}
+_NO_WORDS = Empty("No describing words", "The mentions have none. Read them under Snippets.")
 _SNIPPETS = "/reception/snippets"
 
 
@@ -70,9 +80,7 @@ def trend(ask: Ask) -> View:
         ),
     ]
     about = "Who writes about the watched keywords, how often and how kindly."
-    return View(
-        title="Reception", about=about, panels=panels, empty=None if rows else no_mentions(ask)
-    )
+    return View(title="Reception", about=about, panels=panels, empty=no_mentions(ask))
 
 
 def words(ask: Ask) -> View:
@@ -80,7 +88,7 @@ def words(ask: Ask) -> View:
     rows = list(result)
 
     def behind(row: Row) -> str:
-        return ask.to(_SNIPPETS, keyword=row["keyword"], word=row["word"], **_relevance(ask))
+        return ask.to(_SNIPPETS, keyword=row["keyword"], word=row["word"])
 
     series = plots.grouped(
         rows,
@@ -106,7 +114,7 @@ def words(ask: Ask) -> View:
         source=result_source(result),
         columns="word keyword mentions sentiment",
         row_link=behind,
-        empty=no_mentions(ask),
+        empty=no_mentions(ask) or _NO_WORDS,
     )
     return View(
         title="Reception", about="The words that describe each keyword.", panels=[*charts, table]
@@ -121,7 +129,7 @@ def snippets(ask: Ask) -> View:
         columns="time relevance sentiment",
         layout="snippets",
         size=20,
-        empty=no_mentions(ask),
+        empty=no_mentions(ask) or NO_MATCH,
     )
     return View(title="Reception", about="Each mention, with the text around it.", panels=[table])
 
@@ -152,8 +160,4 @@ def _bubbles(ask: Ask, rows: list[Row], unit: Unit) -> list[Series]:
 
 def _behind(ask: Ask, row: Row, unit: Unit) -> str:
     narrowed = {name: row[name] for name in ("site", "keyword") if name in row}
-    return ask.to(_SNIPPETS, **narrowed, **ask.during(row["period"], unit), **_relevance(ask))
-
-
-def _relevance(ask: Ask) -> dict[str, str]:
-    return {"min_relevance": ask.one("min_relevance")}
+    return ask.to(_SNIPPETS, **narrowed, **ask.during(row["period"], unit))

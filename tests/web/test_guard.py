@@ -1,0 +1,88 @@
+"""Who is let in, and the command itself."""
+
+import re
+import signal
+import socket
+import subprocess
+import sys
+from urllib.request import ProxyHandler, build_opener
+
+import pytest
+
+from leadscrawl.config.project import Config
+from leadscrawl.errors import InputError
+from leadscrawl.web.app import create_app
+from leadscrawl.web.guard import check_exposure
+from tests.command_line import leadscrawl
+
+TOKEN = "a secret of some length"
+
+
+@pytest.mark.parametrize("host", ["127.0.0.1:8750", "localhost", "LOCALHOST:9", "[::1]:8750"])
+def test_loopback_names_are_served(client, host):
+    assert client.get("/api/alerts", headers={"Host": host}).status_code == 200
+
+
+@pytest.mark.parametrize(
+    "host",
+    ["rebound.example", "localhost.rebound.example", "127.0.0.1.rebound.example", "x@localhost"],
+)
+@pytest.mark.parametrize("path", ["/", "/api/alerts", "/static/base.css"])
+def test_other_names_are_refused(client, host, path):
+    answer = client.get(path, headers={"Host": host, "X-Forwarded-Host": "localhost"})
+    assert answer.status_code == 403
+    assert "LEADSCRAWL_TOKEN" in answer.text
+
+
+def test_with_a_token_every_request_needs_it(store):
+    client = create_app(store, Config(), TOKEN).test_client()
+    for path in ("/", "/api/alerts", "/stored/any", "/static/base.css"):
+        assert client.get(path).status_code == 401
+    assert client.get("/").headers["WWW-Authenticate"].startswith("Basic")
+    assert client.get("/", auth=("ana", "ä wrong one")).status_code == 401
+    assert (
+        client.get("/", auth=("ana", TOKEN), headers={"Host": "prices.example"}).status_code == 200
+    )
+    assert (
+        client.get("/api/alerts", headers={"Authorization": f"Bearer {TOKEN}"}).status_code == 200
+    )
+
+
+def test_another_address_needs_a_long_token():
+    with pytest.raises(InputError, match="needs a token"):
+        check_exposure("0.0.0.0", None)
+    with pytest.raises(InputError, match="too short"):
+        check_exposure("0.0.0.0", "1234")
+    check_exposure("0.0.0.0", TOKEN)
+
+
+@pytest.mark.parametrize("method", ["POST", "PUT", "DELETE"])
+def test_nothing_can_be_written(client, method):
+    assert client.open("/api/prices", method=method).status_code == 405
+
+
+def test_every_answer_forbids_inline_and_outside_code(client):
+    for path in ("/", "/api/sites", "/nowhere"):
+        policy = client.get(path).headers["Content-Security-Policy"]
+        assert "default-src 'none'; script-src 'self'; style-src 'self';" in policy
+
+
+def test_serve_answers_until_it_is_interrupted(store):
+    command = [sys.executable, "-m", "leadscrawl", "serve", "--store", store.location, "--port=0"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            address = re.search(r"http://127\.0\.0\.1:\d+/", server.stderr.readline())[0]
+            with build_opener(ProxyHandler({})).open(address) as answer:
+                assert b"Nothing has been crawled yet" in answer.read()
+            server.send_signal(signal.SIGINT)
+            assert server.wait(30) == 0
+        finally:
+            server.kill()
+
+
+def test_serve_explains_a_taken_port_and_a_missing_store(store, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        ran = leadscrawl("serve", "--store", store.location, "--port", taken.getsockname()[1])
+    assert ran.code == 1
+    assert "Choose another --port" in ran.err
+    assert "There is no store" in leadscrawl("serve", "--store", tmp_path / "none.db").err
