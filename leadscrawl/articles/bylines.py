@@ -1,7 +1,7 @@
 """Names in a byline, such as "Posted on 4 May by Ann Lee and Bo Ek in News"."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from leadscrawl import lexicons
 from leadscrawl.articles.dates import is_month
@@ -118,6 +118,7 @@ def _credits_author(before: str, marker: re.Match[str], after: str) -> bool:
     return before[-1] in _MARKS or follows_date or " " in marker[0] or says(before, "published")
 
 
+@lru_cache(maxsize=1024)  # the same people write and comment on page after page
 def _names(text: str, small_words: int) -> str | None:
     """Names up to the first thing that is none. Only the first may lack capitals."""
     names: list[str] = []

@@ -1,7 +1,7 @@
 """Readers' comments: the text, author and date of each."""
 
+import re
 from dataclasses import dataclass
-from itertools import takewhile
 
 from leadscrawl.articles.article import Comment
 from leadscrawl.articles.bylines import names_after_by, names_in
@@ -20,6 +20,7 @@ _MAX_LEVELS = 8  # from a comment's element down to its text
 _HEAD_LINES = 3  # a name, a date and a subject may precede the text
 _MAX_DETAILS = 30  # texts in which the author and the date are looked for
 _DATED_SIZE = 120  # of a line with a name, a date and a time
+_DIGIT = re.compile(r"\d")
 _DETAIL_TAGS = frozenset({"header", "footer", "time", "button", "form", "dt"})
 
 
@@ -75,41 +76,41 @@ class _Reader:
     model: CommentModel | None
 
     def read(self, repeated: frozenset[str]) -> Remark:
-        holder = self._learned("text")
+        holder, dated = self._learned("text"), self._learned("date")
+        is_marked = holder is not None and dated is not None
         if holder is None:
             holder = self._text_holder()
-        said = self._said(holder)
+        said = self._said(holder, is_marked=is_marked)
         spoken = set(said)
-        details = [t for line in self.lines if line not in spoken for t in line.texts][
-            :_MAX_DETAILS
-        ]
+        details = [t for n in self.lines if n not in spoken for t in n.texts][:_MAX_DETAILS]
         author, author_element = self._author(details)
-        date, date_element = self._date(details)
-        said = [line for line in said if line.wording not in repeated]
+        date, date_element = self._date(details, dated)
+        if repeated:
+            said = [line for line in said if line.wording not in repeated]
         if self._is_no_comment(said):
             said = []
         comment = Comment(text="\n".join(line.text for line in said), author=author, date=date)
-        places = {
-            "text": holder,
-            "author": author_element,
-            "date": date_element,
-        }
+        places = {"text": holder, "author": author_element, "date": date_element}
         return Remark(comment, self.element, self.lines, said, places)
 
     def _learned(self, part: str) -> Element | None:
+        """None if the first match belongs to an answer, and not to this comment."""
         selector = getattr(self.model, part, None)
-        found = select(self.element, selector) if selector else []
-        own = (
-            e
-            for e in found[:1]
-            if any(holds(self.document, e, t) for n in self.lines for t in n.texts)
-        )
-        return next(own, None)
+        for element in select(self.element, selector)[:1] if selector else ():
+            start, end = self.document.span(element)
+            if any(n.texts[0].index < end and start <= n.texts[-1].index for n in self.lines):
+                return element
+        return None
 
     def _inside(self, inner: Element, outer: Element | None = None) -> list[Element]:
         """The element and its ancestors below the comment's own, or below `outer`."""
-        stops = (self.element, self.element.getparent(), outer)
-        return list(takewhile(lambda e: e not in stops, enclosing(inner, _MAX_LEVELS)))
+        stops = (self.element, outer, self.element.getparent())
+        found: list[Element] = []
+        element: Element | None = inner
+        while element is not None and element not in stops and len(found) <= _MAX_LEVELS:
+            found.append(element)
+            element = element.getparent()
+        return found
 
     def _text_holder(self) -> Element | None:
         sizes: dict[Element, int] = {}
@@ -124,7 +125,8 @@ class _Reader:
         innermost = [element for element in sizes if element not in around]
         return max(innermost, key=sizes.__getitem__, default=None)
 
-    def _said(self, holder: Element | None) -> list[Line]:
+    def _said(self, holder: Element | None, *, is_marked: bool) -> list[Line]:
+        """`is_marked` says that the site's selectors tell the text from its date."""
         inside = [
             n for n in self.lines if holder is None or holds(self.document, holder, n.texts[0])
         ]
@@ -132,7 +134,7 @@ class _Reader:
         while lines and _is_button(lines[-1]):
             lines.pop()
         others = set(self.lines).difference(lines)
-        if any(self._is_dated(line) for line in others) and holder is not None:
+        if is_marked or (holder is not None and any(map(self._is_dated, others))):
             return lines
         # The theme marks no details, so they are told by their look.
         heads = [i for i, line in enumerate(lines[:-1][:_HEAD_LINES]) if self._is_head(line)]
@@ -207,10 +209,11 @@ class _Reader:
         texts = self.document.texts_in(element)[:_MAX_DETAILS]
         return names_in([text for text in texts if not is_only(text.value, "reply")])
 
-    def _date(self, details: list[Text]) -> tuple[str | None, Element | None]:
-        learned = self._learned("date")
+    def _date(
+        self, details: list[Text], learned: Element | None
+    ) -> tuple[str | None, Element | None]:
         places = [] if learned is None else [learned]
-        numbered = [text for text in details if any(map(str.isdigit, text.value))]
+        numbered = [text for text in details if _DIGIT.search(text.value)]
         places += [text.parent for text in numbered if text.parent is not self.element]
         for element in dict.fromkeys(places):
             if found := read_dates(self.document, element, self.notation, "page-rule", 1).published:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from email.utils import parsedate_to_datetime
-from functools import cache
+from functools import cache, lru_cache
 
 from leadscrawl import lexicons
 from leadscrawl.text import fold
@@ -61,18 +61,21 @@ class Written:
     month_first: bool | None = None  # the order that it proves, as 13/04/2025 does
 
 
-def find_dates(text: str, notation: Notation) -> list[Written]:
+def find_dates(text: str, notation: Notation) -> tuple[Written, ...]:
     """Every whole date in a short text."""
-    if not _TWO_NUMBERS.search(text, 0, _MAX_LENGTH):
-        return []
-    folded = fold(text[:_MAX_LENGTH])
+    text = text[:_MAX_LENGTH]
+    return _dates_in(fold(text), notation) if _TWO_NUMBERS.search(text) else ()
+
+
+@lru_cache(maxsize=256)  # a line is asked about more than once, and comments share their days
+def _dates_in(folded: str, notation: Notation) -> tuple[Written, ...]:
     found, end = [], 0
     for match, day in sorted(_matches(folded, notation), key=lambda pair: pair[0].start()):
         if match.start() >= end:
             value = day.isoformat() + _time(folded, match.end())
             found.append(Written(value, folded[end : match.start()], _proven_order(match)))
             end = match.end()
-    return found
+    return tuple(found)
 
 
 def parse_date(value: str, notation: Notation) -> str | None:

@@ -87,8 +87,11 @@ def _starts(document: Document) -> list[int]:
 
 
 def _line(index: int, texts: list[Text]) -> Line:
-    text = join(texts)
-    linked = sum([len(t.value) + len(t.gap) for t in texts if t.link is not None])
+    if len(texts) == 1:  # as most are
+        text, linked = texts[0].value, float(texts[0].link is not None)
+    else:
+        text = join(texts)
+        in_links = sum([len(t.value) + len(t.gap) for t in texts if t.link is not None])
+        linked = min(in_links / len(text), 1)
     dense = not text.isascii() and _DENSE_SCRIPT.search(text, 0, PROSE_SIZE)
-    size = len(text) * (_DENSE_WEIGHT if dense else 1)
-    return Line(index, texts, text, size, min(linked / len(text), 1))
+    return Line(index, texts, text, len(text) * (_DENSE_WEIGHT if dense else 1), linked)

@@ -1,7 +1,7 @@
 """When an article was published, and when it was updated."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from urllib.parse import urlsplit
@@ -135,7 +135,7 @@ def read_dates(
 
 def _written(
     document: Document, element: Element, texts: list[Text], notation: Notation
-) -> list[dates.Written]:
+) -> Sequence[dates.Written]:
     """An attribute is more exact than the text. An address may supply the year."""
     shown = " ".join(text.value for text in texts if not _is_category(text))
     written = dates.find_dates(shown, notation)

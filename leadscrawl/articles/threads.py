@@ -18,13 +18,15 @@ _NUMBERED = re.compile(
 )
 _LISTS = frozenset({"commentlist", "comment list", "comments list", "commentslist"})
 _AREAS = _LISTS | {"comments", "comments area", "commentaires", "kommentare", "comentarios"}
+_STEMS = ("omment", "omentar", "OMMENT")  # of every name that marks a comment
 _MAX_LEVELS = 12  # between a comment and the one that it answers
 
 
 def comment_elements(document: Document, notation: Notation) -> list[Element]:
     """By the names that blog software gives them, or else as dated records below "Comments"."""
     marked, areas = [], []
-    for element in document.root.iter(*_TAGS, "ol", "ul"):
+    is_named_anywhere = any(stem in document.source for stem in _STEMS)
+    for element in document.root.iter(*_TAGS, "ol", "ul") if is_named_anywhere else ():
         names = set(names_of(element).split("/")) if element.attrib else set()
         if not _AREAS.isdisjoint(names):
             areas.append(element)
