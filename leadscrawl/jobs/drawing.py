@@ -37,7 +37,8 @@ _DRAW = """({texts, fields, height}) => {
     {x, y, width: right - x, height: bottom - y, stroke, fill: stroke, "fill-opacity": 0.08});
   for (const [text, [x, y, right, bottom]] of texts) {
     const cell = make(svg, "svg", {x, y, width: right - x, height: bottom - y});
-    make(cell, "text", {y: 12, "font-size": 12, fill: "#333"}, text);
+    const size = Math.min(12, 0.85 * (bottom - y));
+    make(cell, "text", {y: 0.9 * size, "font-size": size, fill: "#333"}, text);
   }
   for (const {id, value, label} of fields) {
     frame(value, "#0057d9");

@@ -29,7 +29,9 @@ def read_fields(document: Document, pieces: list[Piece]) -> list[Field]:
     for piece in _join_unknown(pieces):
         slot, start, end, known = piece
         node = slot.node
-        if node.form == "fixed":
+        if known:
+            shown[slot.index] = start  # each record of a list has its own labels
+        if node.form == "fixed" or (known and node.form == "element"):
             continue
         if known and node.invariants and join(texts[start:end]) in node.invariants:
             continue

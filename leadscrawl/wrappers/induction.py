@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import groupby
 
 from leadscrawl.html.document import Document
 from leadscrawl.records.base import record_id
@@ -11,12 +12,15 @@ from leadscrawl.wrappers.landmarks import choose_landmarks
 from leadscrawl.wrappers.merging import merge_pages
 from leadscrawl.wrappers.model import Method, Node, Template
 from leadscrawl.wrappers.naming import name_variants
-from leadscrawl.wrappers.placing import compile_nodes
-from leadscrawl.wrappers.roles import read_pages
+from leadscrawl.wrappers.placing import Slot, compile_nodes
+from leadscrawl.wrappers.roles import Page, Unit, read_pages
 
 MIN_PAGES = 2  # one page cannot show what varies
 TEXT_BUDGET = 25_000  # text nodes merged for one template, which take about a second
 ENOUGH_PAGES = 36  # likely to show twice a part that one page in ten has
+MAX_PAGES = 60
+QUIET_PAGES = 3
+MIN_QUIET_TEXTS = 5  # a smaller part may be a button or a badge whose text will change
 ALWAYS = 0.95  # a template's id is made from the fields that so many of its pages have
 
 
@@ -44,7 +48,7 @@ def _within_budget(group: list[Document]) -> list[Document]:
     """Of heavy pages fewer are merged, and those with bounding boxes are always among them."""
     affordable = TEXT_BUDGET * len(group) // max(1, sum(len(page.texts) for page in group))
     drawn = sorted(group, key=lambda page: (page.capture.layout is None, record_id(page.url)))
-    return drawn[: max(ENOUGH_PAGES, affordable)]
+    return drawn[: min(max(ENOUGH_PAGES, affordable), MAX_PAGES)]
 
 
 def _induce(documents: Sequence[Document]) -> list[Node]:
@@ -59,7 +63,45 @@ def _induce(documents: Sequence[Document]) -> list[Node]:
         nodes[index] = nodes[index].model_copy(update={"invariants": tuple(sorted(texts))})
     for slot, variant in name_variants(pages, label_variants(pages)).items():
         nodes[slot.index] = nodes[slot.index].model_copy(update={"variant": variant})
+    for slot, size in _quiet_sizes(nodes, pages).items():
+        nodes[slot.index] = nodes[slot.index].model_copy(update={"quiet_size": size})
     return nodes
+
+
+def _quiet_sizes(nodes: list[Node], pages: list[Page]) -> dict[Slot, int]:
+    """Parts such as forms and side bars, which gave no field and no label on any page."""
+    labels = {label.node for node in nodes if node.variant for label in node.variant.labels}
+    busy: set[Slot] = set()
+    for unit in (unit for page in pages for unit in page.units):
+        slot: Slot | None = unit.slot
+        if unit.slot.index in labels or (
+            unit.role != "invariant" and unit.slot.node.form != "fixed"
+        ):
+            while slot is not None and slot not in busy:
+                busy.add(slot)
+                slot = slot.parent
+    sizes: dict[Slot, int] = {}
+    for page in pages[:QUIET_PAGES]:
+        for slot, run in groupby(page.units, lambda unit: _outermost(unit.slot, busy)):
+            units = list(run)
+            if slot.node.form == "element" and slot not in busy and len(units) >= MIN_QUIET_TEXTS:
+                sizes.setdefault(slot, _size_of(page, slot, units))
+    return sizes
+
+
+def _outermost(slot: Slot, busy: set[Slot]) -> Slot:
+    while slot.parent is not None and slot.parent not in busy:
+        slot = slot.parent
+    return slot
+
+
+def _size_of(page: Page, slot: Slot, units: list[Unit]) -> int:
+    """With any punctuation at its ends, which is in no unit."""
+    for element in page.first(units[0]).parent.iterancestors(slot.node.tag):
+        start, end = page.document.span(element)
+        if end >= units[-1].end:
+            return end - start
+    return units[-1].end - units[0].start
 
 
 def _method(nodes: list[Node]) -> Method:

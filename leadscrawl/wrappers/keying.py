@@ -264,13 +264,12 @@ def _take_hints(rest: Group, unclear: Group, rules: Rules) -> None:
     unique.sort(key=lambda entry: (-len(entry[1]), not entry[0].startswith(">=")))
     left, sizes = set(unclear), counts(unclear)
     listed = spread_out(unclear) if are_records(unclear) else None
-    has_menu_items = listed is not None and not are_cards(listed)
     for hint, found in unique[:MAX_HINTS_TRIED]:
         if not left.issuperset(found):
             continue
         says = hint.startswith(">=")
         always = len(found) == len(sizes)
-        if listed and not (always and says and has_menu_items) and resemble(found, listed):
+        if listed and not (always and says and not are_cards(found)) and resemble(found, listed):
             continue
         if always or _is_optional(found, sizes, [o for o in unclear if o in left], says):
             twins = [h for h, same in unique[:MAX_HINTS_TRIED] if same == found and h != hint]

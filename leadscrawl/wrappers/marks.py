@@ -145,11 +145,11 @@ class Rules:
         self.reads_hints |= mark[0] not in "=.#"
 
     def mark_of(self, texts: list[Text], child: Child) -> str:
-        marks = [*names_of(child.element)]
+        marks = names_of(child.element)
         if self.reads_leads and child.start < child.end:
-            marks.append(lead_of(texts[child.start]))
-        if self.reads_hints:
-            marks += hints_of(texts, child)
+            marks += (lead_of(texts[child.start]),)
+        if self.reads_hints and all(self.ranks.get(m, _UNRANKED) > LABEL_RANK for m in marks):
+            marks += tuple(hints_of(texts, child))
         best, best_rank = "", _UNRANKED
         for mark in marks:
             if (rank := self.ranks.get(mark, _UNRANKED)) < best_rank:

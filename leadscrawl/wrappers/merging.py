@@ -29,7 +29,7 @@ from leadscrawl.wrappers.siblings import (
 
 MAX_DEPTH = 120  # what lies deeper is read as prose
 MAX_NODES = 20_000
-MAX_OCCURRENCES = 240  # of a list's members, so many are learned from
+MAX_OCCURRENCES = 160  # of a list's members, so many are learned from
 MAX_PLACES = 40  # more siblings than this are a list, whatever they look like
 MAX_LINES = 4  # so many short, plain siblings are lines of an address sooner than a list
 MAX_HEAD = 6  # places at the start of a list that may each be something else
@@ -50,7 +50,7 @@ def merge_pages(documents: Sequence[Document]) -> list[Node]:
     while waiting and len(nodes) < MAX_NODES:
         node, group, depth = waiting.pop()
         share = round(pages(group) / len(documents), 2)
-        group = spread_out(group, max(MAX_OCCURRENCES, len(documents)))
+        group = _sample(group)
         broods = [_brood(documents[o.page], family, o) for family, o in enumerate(group)]
         form = _form(group, broods, depth, documents[group[0].page])
         styles: list[tuple[str, str]] = []
@@ -62,6 +62,15 @@ def merge_pages(documents: Sequence[Document]) -> list[Node]:
         learned = {"form": form, "share": share, "label_styles": tuple(styles)}
         nodes.append(node.model_copy(update=learned))
     return nodes
+
+
+def _sample(group: Group) -> Group:
+    """Two pages are kept whole, so that each member of a constant list is seen twice."""
+    if len(group) <= MAX_OCCURRENCES:
+        return group
+    whole = list(dict.fromkeys(occurrence.page for occurrence in group))[:2]
+    kept = [occurrence for occurrence in group if occurrence.page in whole][:MAX_OCCURRENCES]
+    return [*kept, *spread_out(group[len(kept) :], MAX_OCCURRENCES)]
 
 
 def _brood(document: Document, family: int, parent: Occurrence) -> list[Occurrence]:
@@ -240,7 +249,7 @@ def _head(run: Group, places: list[list[Occurrence]]) -> int:
             is_uneven = len(places) <= 3 * MAX_LINES and not are_alike(run)
             if steady or is_uneven or (len(places) <= MAX_LINES and not are_parted(run)):
                 return len(places)
-    if are_cards(run) and resemble(places[0], places[-1]):
+    if are_cards(run) and are_cards(places[0]) and resemble(places[0], places[-1]):
         return 0
     distinct = [p for p in range(min(MAX_HEAD, len(places) - 1)) if _is_distinct(places, p)]
     if steady and distinct and len(places) <= MAX_HEAD and len(distinct) >= len(places) / 3:

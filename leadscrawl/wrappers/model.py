@@ -53,6 +53,7 @@ class Node(_Sparse):
     label_styles: tuple[
         tuple[str, str], ...
     ] = ()  # children that start with a label, even a new one
+    quiet_size: int = 0  # with so many texts it holds only invariants, and is skipped
     invariants: tuple[str, ...] = ()
     variant: Variant | None = None
 

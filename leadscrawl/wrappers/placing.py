@@ -25,6 +25,7 @@ class Slot:
     scoped: dict[str, bool] = field(default_factory=dict)  # by kind: whether it follows labels
     anchors: dict[str, str] = field(default_factory=dict)
     children: list["Slot"] = field(default_factory=list)
+    wrapped: "Slot | None" = None  # the element in it, if there is only one
     leaf: "Slot | None" = None  # the text node in it, if there is only one
 
 
@@ -53,7 +54,9 @@ def compile_nodes(nodes: Sequence[Node]) -> list[Slot]:
             slot.leaf = slot
         elif len(slot.children) == 1 and not slot.node.label_styles:
             only = slot.children[0]
-            slot.leaf = None if only.node.mark.startswith("=") else only.leaf
+            if not only.node.mark.startswith("="):
+                slot.leaf = only.leaf
+                slot.wrapped = only if only.node.tag.isalnum() and _is_usual(only) else None
     return slots
 
 
@@ -85,6 +88,10 @@ def place(document: Document, root: Slot, element: Element | None = None) -> lis
             pieces.append(Piece(slot, start, end, known))
         elif slot.leaf and end == start + 1:
             pieces.append(Piece(slot.leaf, start, end))
+        elif end - start == slot.node.quiet_size:
+            pieces.append(Piece(slot, start, end))
+        elif slot.wrapped and (inner := _sole_child(document, element, slot.wrapped, (start, end))):
+            waiting.append((slot.wrapped, inner, True))
         else:
             children = children_of(document, element, start, end)
             found = assign(document, slot, children)
@@ -95,6 +102,15 @@ def place(document: Document, root: Slot, element: Element | None = None) -> lis
                 for inner, child in zip(reversed(found), reversed(children), strict=True)
             ]
     return pieces
+
+
+def _sole_child(
+    document: Document, element: Element, slot: Slot, span: tuple[int, int]
+) -> Child | None:
+    """Most elements only wrap another, and then there is nothing to tell apart."""
+    for inner in element.iterchildren(slot.node.tag):
+        return Child(slot.node.tag, inner, *span) if document.span(inner) == span else None
+    return None
 
 
 def assign(document: Document, slot: Slot, children: list[Child]) -> list[Slot | None]:

@@ -41,6 +41,7 @@ class Unit:
     end: int
     value: str
     role: Role
+    is_linked: bool = False
 
 
 @dataclass(slots=True)
@@ -93,7 +94,8 @@ def _units(document: Document, root: Slot) -> list[Unit]:
         if not known or slot.node.form == "fixed":
             units.append(Unit(slot, start, end, "", "unknown"))
         else:
-            units.append(Unit(slot, start, end, join(document.texts[start:end]), "variant"))
+            texts = document.texts[start:end]
+            units.append(Unit(slot, start, end, join(texts), "variant", texts[0].link is not None))
     return units
 
 
@@ -113,7 +115,7 @@ def _invariants(slot: Slot, found: list[tuple[int, Unit]]) -> set[str]:
     if len(everywhere) < len(spread):
         once = {value for value in everywhere if copies[value] < 1.5 * pages}
         if sum(copies[value] for value in once) < MENU_SHARE * len(found):
-            once = set()
+            once -= {unit.value for _, unit in found if unit.is_linked}
         dominant = {value for value in everywhere if copies[value] > 0.75 * len(found)}
         return {value for value in once | dominant if not shape_of(value)}
     return everywhere

@@ -14,6 +14,7 @@ from leadscrawl.wrappers.phrases import COLONS, shape_of, split_label
 K = TypeVar("K", bound=Hashable)
 
 ALIKE = 0.6  # the likeness of inner structure from which children are members of one list
+MAX_CARD_TEXTS = 24  # a larger child is a section
 _COMPARED = 16  # children that stand for their group when groups are compared
 
 
@@ -133,6 +134,8 @@ def are_records(group: Group) -> bool:
 def are_cards(group: Group) -> bool:
     """Records that link to what they tell of. One that all pages show is still one of the list."""
     sample = spread_out(group)
+    if usual_size(sample) > MAX_CARD_TEXTS:
+        return False
     linked = [{text.link is None for text in o.inside[:LOOKED_AT]} for o in sample]
     priced = [any(shape_of(t.value) == "money" for t in o.inside[:LOOKED_AT]) for o in sample]
     cards = sum(

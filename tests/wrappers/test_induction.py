@@ -197,6 +197,14 @@ def test_a_title_that_ends_in_a_colon_is_a_value():
     assert pairs(pages[3]) == []
 
 
+def test_a_part_that_was_constant_is_read_once_it_grows():
+    form = "".join(f"<p>Tip {letter}</p>" for letter in "ABCDEF")
+    samples = [page(f"<h1>{name(n)}</h1><div>{form}</div>", n) for n in TEN]
+    grown = page(f"<h1>{name(11)}</h1><div>{form}<blockquote>Superb</blockquote></div>")
+    *seen, unseen = read(samples, [grown])
+    assert [field.value for field in seen[0] + unseen] == [name(0), name(11), "Superb"]
+
+
 def test_an_extra_wrapper_does_not_hide_the_page(shop):
     wrapped = rewritten(product(52), ("<main>", "<div><center><main>"))
     read_values = [

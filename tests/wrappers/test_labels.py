@@ -97,6 +97,24 @@ def test_a_header_labels_its_column():
     ]
 
 
+def test_two_tables_with_linked_rows_keep_their_own_headers():
+    def table(n, title, heads):
+        rows = "".join(
+            f"<tr><td><a href=/g>{title} {n}-{i}</a></td><td>{n}.{i}</td><td>{i}.{n}</td></tr>"
+            for i in range(9 + n % 3)
+        )
+        return (
+            f"<table><tr><td>{title}</td><td>{heads[0]}</td><td>{heads[1]}</td></tr>{rows}</table>"
+        )
+
+    fields = read_bodies(
+        table(n, "Season", ("Points", "Fouls")) + table(n, "Game", ("Minutes", "Steals"))
+        for n in TEN
+    )[0]
+    labels = ["Season", "Points", "Fouls"] * 9 + ["Game", "Minutes", "Steals"] * 9
+    assert [field.label for field in fields] == labels
+
+
 def test_headers_that_differ_from_page_to_page():
     pages = read_bodies(
         f"<table><tr><td>PPG</td><td>{['RPG', 'APG'][n % 2]}</td></tr>"
