@@ -28,11 +28,12 @@ Node = dict[str, Any]
 _PRICE = (
     "saleprice", "finalprice", "currentprice", "discountedprice", "sellingprice", "specialprice",
     "offerprice", "displayprice", "priceamount", "pricecents", "priceincents", "price", "prices",
-    "pricing", "priceinfo", "pricerange", "pricev2",
+    "pricing", "priceinfo", "pricerange", "pricev2", "priceminor", "offer",
 )  # fmt: skip
 _AMOUNT = (
     "withtax", "gross", "current", "sale", "final", "now", "discounted", *_PRICE, "minvariantprice",
-    "minimumprice", "decimalvalue", "centamount", "cents", "amount", "value", "withouttax",
+    "minimumprice", "decimalvalue", "centamount", "cents", "amount", "amountminor",
+    "minorunits", "value", "withouttax",
 )  # fmt: skip
 _REGULAR = (
     "compareatprice", "displayregularprice", "regularprice", "oldprice", "listprice",
@@ -100,7 +101,8 @@ def _states(document: Document, variants_only: bool) -> Iterator[tuple[Element, 
         if "ld+json" not in kind and (
             _lists_variants(source) if variants_only else "rice" in source
         ):
-            yield from ((script, state) for state in _script_states(source.lstrip(), variants_only))
+            for state in _script_states(source.lstrip(), variants_only):
+                yield script, _linked(state) if script.get("id") == "__NUXT_DATA__" else state
 
 
 def _script_states(source: str, json_only: bool) -> Iterator[Any]:
@@ -117,6 +119,20 @@ def _script_states(source: str, json_only: bool) -> Iterator[Any]:
             position = max(position, end)
             is_quoted = isinstance(state, str) and "rice" in state
             yield from json_values(state) if is_quoted else [state]
+
+
+def _linked(table: Any) -> Any:
+    """Nuxt lists all values in one array, and writes each member as its place in that array."""
+
+    def value(place: Any) -> Any:
+        return table[place] if type(place) is int and 0 <= place < len(table) else None
+
+    for entry in table if isinstance(table, list) else []:
+        if isinstance(entry, dict):
+            entry.update({key: value(place) for key, place in entry.items()})
+        elif isinstance(entry, list):
+            entry[:] = map(value, entry)
+    return table
 
 
 def _variants(node: Node, wanted: str, slug: str) -> list[Node]:
@@ -197,7 +213,9 @@ def _scaled(
     if not str(value).isdigit() or key in _COUNTS_UNITS:
         return readings, True
     places = _first(node, _PLACES)
-    if not isinstance(places, int) and ("cent" in key or not _COUNTS_CENTS.isdisjoint(node)):
+    if not isinstance(places, int) and (
+        "cent" in key or "minor" in key or not _COUNTS_CENTS.isdisjoint(node)
+    ):
         places = 2
     if isinstance(places, int) and 0 <= places <= MONEY_PLACES:
         return list(filter(None, [as_price(readings[0].scaleb(-places))])), True

@@ -32,6 +32,7 @@ _TIMES_AFTER = re.compile(r"[x×] ?\d{1,2}(?![\d.,])")
 _CLAUSE_END = re.compile(r"\d ?%(?! ?[():])|!|\d[.,]\d\d(?: |$)")
 _PERCENT = re.compile(r"\d ?%|% ?\d")
 _LETTER = re.compile(r"[^\W\d]")
+_WORD = re.compile(r"[\u3040-\u9fff]{1,2}|[^\W\d_]+")  # two characters, where no space parts words
 _SEVERAL = r"(?<![\d.,-])(?:[2-9]|[1-9]\d{1,3})"
 
 
@@ -58,6 +59,20 @@ def leading_words(wording: Wording) -> str:
 
 def includes_tax(wording: Wording) -> bool:
     return bool(says("gross", f"{leading_words(wording)} | {wording.after or wording.below}"))
+
+
+def unknown_words(wording: Wording) -> int:
+    """How many words on the amount's line do not just call it the price."""
+    text = f"{wording.before} {wording.after}"
+    for key in ("current", "word", "gross", "regular", "included", "free", "shipping"):
+        if not _LETTER.search(text):
+            break
+        text = lexicons.pattern(f"price.{key}").sub("", text)
+    return count_words(text)
+
+
+def count_words(text: str) -> int:
+    return len(_WORD.findall(text))
 
 
 def label_of(wording: Wording) -> Label | None:
@@ -113,12 +128,24 @@ def _note(wording: Wording) -> Label | None:
         "gross", f"{wording.before} {text.partition(net)[0]}"
     ):
         return Label("net", net, False)
-    clause = re.split(r"[.!|(]", after, maxsplit=1)[0]
+    return _condition(wording, re.split(r"[.!|(]", after, maxsplit=1)[0])
+
+
+def _condition(wording: Wording, clause: str) -> Label | None:
     # "Members save 10%" is a badge, whereas "5% off with Pix" explains the amount.
     for role in _CONDITIONS:
         said = None if role != "cash" and _PERCENT.search(clause) else says(role, clause)
         if said and not says("public", clause):
             return Label(role, said, bool(says(role, wording.before)) and role not in _RELATIVE)
+    if wording.is_after_inline and " " in clause and not _PERCENT.search(clause):
+        if said := says("voucher", clause):
+            return Label("coupon", said, False)
+        if (
+            (said := says("instalment", clause))
+            and not wording.is_trail_shared
+            and not _starts("or", clause)
+        ):
+            return Label("instalment", said, False)
     for key in ("regular", "former", "list"):
         said = _starts(key, clause)
         if said and not wording.is_trail_shared and len(clause.split()) <= len(said.split()) + 1:
@@ -142,6 +169,8 @@ def _leading(wording: Wording, lead: str) -> Label | None:
             return Label(role, said, is_telling and role not in _RELATIVE)
     if (said := says("voucher", clause)) and not says("with_discount", clause):
         return Label("coupon", said, is_bound)
+    if said := says("cart", clause):
+        return Label("other_product", said, is_bound)
     found = pattern("bulk").search(clause)
     return Label("bulk", found[0], False) if found else None
 

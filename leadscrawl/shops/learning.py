@@ -13,7 +13,7 @@ from leadscrawl.shops.reading import Finding, find_product
 from leadscrawl.shops.roles import Candidate
 from leadscrawl.wrappers.model import Field, Match, Sample
 
-MAX_PAGES = 40  # of one template; more change no vote
+MAX_PAGES = 30  # of one template; more change no vote
 MIN_WINS = 2  # one page alone cannot be cross-checked
 MIN_SHARE = 0.6  # of the pages on which a field could hold a role, those on which it must
 MAX_LOSER_SHARE = (

@@ -9,6 +9,7 @@ from leadscrawl import lexicons
 from leadscrawl.html.document import Text
 from leadscrawl.shops.amounts import PRICE_WORD, amounts, amounts_in
 from leadscrawl.shops.area import Area
+from leadscrawl.shops.labels import count_words, unknown_words
 from leadscrawl.shops.model import NOT_PRICE, Roles
 from leadscrawl.shops.roles import NEIGHBOURHOOD, Candidate, with_roles
 from leadscrawl.shops.styles import names_of
@@ -27,6 +28,7 @@ FIELD_WEIGHT = 3.0  # in a field that held the price on the template's other pag
 SOLE_WEIGHT = 0.5  # no other amount on the page looks like a price
 FIRST_WEIGHT = 0.6  # the first after the name: later ones tend to be options and extras
 SENTENCE_PENALTY = 2.8
+WORDED_PENALTY = 0.6  # words that no lexicon knows may be a label for something else
 HIDDEN_PENALTY = 2.0
 CHOICE_PENALTY = 1.2  # in a list of options
 UNMARKED_PENALTY = 0.6
@@ -44,7 +46,6 @@ PAIR_REACH = 3  # text nodes between an unlabelled former price and the price
 _PRICE_LIKE = frozenset({"current", "former", "list", "net", "total", "cash", "used", "converted"})
 _CURRENT_CLASS = re.compile(r"\b(?:sales?|special|current|final|now|new|actual|reduced|our|main)\b")
 _PERCENT = re.compile(r"(\d{1,2}) ?%|% ?(\d{1,2})")
-_WORD = re.compile(r"[\u3040-\u9fff]{1,2}|[^\W\d_]+")
 
 
 def ranked_amounts(area: Area, roles: Roles, stated: frozenset[Decimal]) -> list[Candidate]:
@@ -111,15 +112,18 @@ def _looks(candidate: Candidate) -> float:
     is_current = candidate.is_gross or _CURRENT_CLASS.search(
         " ".join(map(names_of, wording.holders[:2]))
     )
-    words = len(_WORD.findall(f"{amount.before} {amount.after}"))
-    on_line = len(_WORD.findall(wording.before))
+    words = count_words(f"{amount.before} {amount.after}")
+    on_line = count_words(wording.before)
     score = STYLED_WEIGHT * bool(is_styled) + CURRENT_WEIGHT * bool(is_current)
     if max(words, on_line) <= MAX_LABEL_WORDS:
         score += ALONE_WEIGHT
     elif max(words, on_line) >= MIN_SENTENCE_WORDS:
         score -= SENTENCE_PENALTY
     score -= HIDDEN_PENALTY * candidate.is_hidden + UNMARKED_PENALTY * (amount.mark is None)
-    score -= CHOICE_PENALTY * any(e.tag in ("option", "label") for e in outer)
+    if amount.element.get("selected") is None:
+        score -= CHOICE_PENALTY * any(e.tag in ("option", "label") for e in outer)
+    if candidate.role == "current" and unknown_words(wording) > 1:
+        score -= WORDED_PENALTY
     score -= ODD_ROLE_PENALTY * (candidate.role not in _PRICE_LIKE)
     return score - DOUBT_PENALTY * (candidate.role != "current")
 
@@ -133,6 +137,8 @@ def _find_unlabelled_sale(area: Area, shown: list[Candidate], stated: frozenset[
             continue
         if first.amount.mark != second.amount.mark or "current" not in (first.role, second.role):
             continue
+        if low.wording and unknown_words(low.wording) > 1:
+            continue
         if _shows_discount(area, low, high) or (
             _are_bare(area, first, second) and (low.value in stated or high.value not in stated)
         ):
@@ -145,8 +151,7 @@ def _shows_discount(area: Area, low: Candidate, high: Candidate) -> bool:
     nearby = area.document.texts[max(first - PAIR_REACH, 0) : last + PAIR_REACH + 2]
     discount = 100 - low.value / high.value * 100
     percents = [int(a or b) for text in nearby for a, b in _PERCENT.findall(text.value[:60])]
-    is_bare = len(_WORD.findall(f"{low.amount.before} {low.amount.after}")) <= 1
-    return is_bare and any(abs(discount - percent) < 1 for percent in percents)
+    return any(abs(discount - percent) < 1 for percent in percents)
 
 
 def _are_bare(area: Area, first: Candidate, second: Candidate) -> bool:

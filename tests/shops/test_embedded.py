@@ -122,6 +122,8 @@ STATES = {
     "redux": assigned("window.__PRELOADED_STATE__", {"teasers": [OTHER], "page": OWN}),
     "quoted": f"<script>window.state = JSON.parse({json.dumps(json.dumps(OWN))})</script>",
     "literal": f"<script>dataLayer.push({{items: [{{item_name: '{NAME}', price: 80,}}]}})</script>",
+    "nuxt": data([{"product": 1}, {"name": 2, "price": 3}, NAME, 80], 'id="__NUXT_DATA__"'),
+    "minor units": data({"title": NAME, "offer": {"priceMinor": 8000}}),
     "cents": data({"name": NAME, "price": {"centAmount": 8000, "fractionDigits": 2}}),
     "formatted": data({"name": NAME, "price": {"value": 8000, "formatted": "$80.00"}}),
 }
