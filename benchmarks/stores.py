@@ -90,6 +90,9 @@ def compare(how: str, file: str, url: str, *, timeless: bool) -> bool:
     differing = [name for name in one if one[name] != other[name]]
     rows = sum(map(len, one.values()))
     print(f"{how}: {len(one)} exports and reports, {rows:,} rows; differing: {differing or 'none'}")
+    for name in differing:
+        pairs = zip(one[name], other[name], strict=False)
+        print(f"  {name}: {dict(Counter(c for a, b in pairs for c in a if a[c] != b[c]))}")
     return not differing
 
 
@@ -119,6 +122,8 @@ def crawled_alike(server: str, sites: list[str], folder: Path) -> bool:
             crawl(f"Search server, {turn}", sites, proxy.url, folder, proxy)
             if turn == "first crawl":
                 print_sizes(server, url)
+        peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+        print(f"The largest crawl took {peak / 1024:.0f} MB of memory")
         return compare("Crawled", file, url, timeless=True)
 
 

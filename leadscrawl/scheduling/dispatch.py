@@ -36,6 +36,7 @@ class Dispatcher:
     def run_once(self) -> list[Attempt]:
         """Crawl what is due now, then do the upkeep. Returns how each crawl ended."""
         self._take_on_due_sites(early=True)
+        self.report(f"{len(self._starts)} of {len(self.config.all_sites)} sites are due.")
         ended: list[Attempt] = []
         while self._starts:
             time.sleep(POLL_SECONDS)

@@ -48,7 +48,8 @@ def crawl_if_due(store: Store, config: Config, given: str) -> "CrawlResult | Non
         time.sleep(config.crawl_settings(site).delay)  # since an earlier crawl's last request
         result = _crawl(config, site)
         # A crawl that lost its store is no fault of the site's, and stays due.
-        if not (result.interrupted or isinstance(result.error, StoreError)):
+        lost = isinstance(result.error, StoreError) and not (result.run and result.run.finished_at)
+        if not (result.interrupted or lost):
             error = result.error and _message(result.error)
             store.put([replace(attempt, finished_at=clock.now(), error=error)])
         return result

@@ -27,4 +27,6 @@ def _rows(result, timeless):
     if not timeless:
         return [plain(row) for row in result.rows]
     kept = [n for n, type_ in result.columns.items() if type_ != "time" and n not in CLOCK_IDS]
-    return sorted(json.dumps({name: plain(row[name]) for name in kept}) for row in result.rows)
+    return sorted(
+        ({name: plain(row[name]) for name in kept} for row in result.rows), key=json.dumps
+    )

@@ -177,6 +177,24 @@ def test_a_torn_batch_does_not_hold_up_the_others(proxy, opened, tmp_path, caplo
     assert str(next(tmp_path.glob("*/damaged-*"))) in caplog.text
 
 
+def test_an_index_gains_the_fields_of_a_newer_version(proxy, opened):
+    def as_it_was(request):
+        reply = proxy.forward(request)
+        if (request.method, request.endpoint) == ("GET", "_mapping"):
+            indices = json.loads(reply.body)
+            del next(v for n, v in indices.items() if "-tags-" in n)["mappings"]["properties"][
+                "url"
+            ]
+            return replace(reply, body=indices)
+        return reply
+
+    for proxy.answer in (proxy.forward, as_it_was):
+        opened().close()
+    (added,) = [request for request in proxy.log if request.method == "PUT"]
+    assert added.path.endswith("-tags/_mapping")
+    assert json.loads(added.body)["properties"]["url"]["type"] == "keyword"
+
+
 def test_a_deletion_refreshes_only_for_writes_that_it_could_meet(proxy, opened):
     pages = [f"https://a.example/{n}" for n in range(5)]
     with opened() as store:

@@ -35,10 +35,18 @@ def prepare(connection: Connection, settings: StoreSettings, *, create: bool) ->
         raise newer_format(connection.location, max(formats), schema.FORMAT_VERSION)
     if not formats and not create:
         raise missing_store(f"{connection.location} with the prefix {connection.prefix}")
-    present = {re.sub(r"-v\d+$", "", index) for index in mappings}
-    for kind in TABLES:
-        if schema.alias(connection.prefix, kind) not in present:
+    present = {re.sub(r"-v\d+$", "", index): found["mappings"] for index, found in mappings.items()}
+    for kind, alias in zip(TABLES, aliases, strict=True):
+        if alias not in present:
             connection.call(partial(_create_index, connection, kind, settings))
+        elif schema.mapping(kind)["properties"].keys() - present[alias]["properties"].keys():
+            connection.call(partial(_add_fields, alias, kind))
+
+
+def _add_fields(alias: str, kind: type[Record], client: Elasticsearch) -> None:
+    """Those of a newer leadscrawl, which the strict mapping would reject. A reader needs none."""
+    properties = schema.mapping(kind)["properties"]
+    client.options(ignore_status=403).indices.put_mapping(index=alias, properties=properties)
 
 
 def _create_index(
