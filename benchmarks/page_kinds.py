@@ -9,7 +9,7 @@ import sys
 import time
 from collections import defaultdict
 from pathlib import Path
-from statistics import fmean
+from statistics import fmean, median
 
 import langdetect
 from charset_normalizer import from_bytes
@@ -48,9 +48,9 @@ def main(folder: Path) -> None:
             timed("language, langdetect on the whole text", langdetect.detect, text)
             timed("decoding", decode, capture.body)
             timed("decoding, charset-normalizer", from_bytes, capture.body)
-    print(f"{'ms a page':40} {'first':>7} {'median':>7} {'mean':>7}")
-    for name, (first, *rest) in times.items():
-        print(f"{name:40} {first:7.1f} {sorted(rest)[len(rest) // 2]:7.1f} {fmean(rest):7.1f}")
+    print(f"{'ms a page':40} {'median':>7} {'mean':>7}")
+    for name, (_, *warm) in times.items():  # the first call loads tables
+        print(f"{name:40} {median(warm):7.1f} {fmean(warm):7.1f}")
 
 
 if __name__ == "__main__":

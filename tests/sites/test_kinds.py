@@ -152,17 +152,17 @@ def test_a_page_of_an_unknown_site(kind, case):
 
 
 @pytest.mark.parametrize(
-    ("name", "kind"),
+    ("path", "kind"),
     [
-        ("missing-product", "gone"),
-        ("bot-check", "blocked"),
-        ("consent-wall", "blocked"),
-        ("section-front", "listing"),
-        ("bot-script", "product"),
+        ("shops/hard_pages/oakhollowgear.html", "gone"),
+        ("shops/hard_pages/fellgate.html", "product"),
+        ("sites/hard_pages/bot-check.html", "blocked"),
+        ("sites/hard_pages/consent-wall.html", "blocked"),
+        ("sites/hard_pages/section-front.html", "listing"),
     ],
 )
-def test_hard_pages(name, kind):
-    html = (Path(__file__).parent / "hard_pages" / f"{name}.html").read_text(encoding="utf-8")
+def test_hard_pages(path, kind):
+    html = (Path(__file__).parents[1] / path).read_text(encoding="utf-8")
     assert page_kind(Document.from_html(html, "https://site.example/a/b")) == kind
 
 
