@@ -5,27 +5,14 @@ from collections.abc import Sequence
 from itertools import pairwise
 from statistics import fmean
 
-from leadscrawl.html.document import Text
 from leadscrawl.wrappers.marks import (
     CELLS,
     LABEL_RANK,
-    LOOKED_AT,
-    TEXT,
     USUAL,
     Rules,
-    could_lead,
     lead_of,
-    style_of,
 )
-from leadscrawl.wrappers.phrases import (
-    COLONS,
-    common_name,
-    could_be_label,
-    has_colon,
-    is_plain_label,
-    is_wordy,
-    split_label,
-)
+from leadscrawl.wrappers.rows import MAX_ROW_TEXTS, find_labels
 from leadscrawl.wrappers.siblings import (
     Group,
     Occurrence,
@@ -44,12 +31,7 @@ from leadscrawl.wrappers.siblings import (
     usual_size,
 )
 
-MAX_ROW_TEXTS = 12  # a child that usually holds more is a section, not a label with its value
-RECURRING_LABELS = 0.4  # of a table's labels, the share that must be on other pages too
-VARYING_VALUES = 0.25  # of its recurring labels, the share whose value must change
 MAX_HINTS_TRIED = 200
-_NEVER_ROWS = frozenset({"select", "option", "form", "body", "h1", "dd"})
-_CONTAINERS = frozenset({"table", "tbody", "ul", "ol", "dl"})  # rows only if they hold just one
 
 
 def choose_rules(broods: Sequence[Group]) -> dict[str, Rules]:
@@ -77,7 +59,7 @@ def _take_certain(group: Group, rules: Rules) -> Group:
     if is_single(group) and (shared := _shared_name(group)):
         rules.add(shared, 0)
         return []
-    labelled, rules.label_styles = _find_labels(group)
+    labelled, rules.label_styles = find_labels(group)
     if is_single(group) and not labelled and are_alike(group):
         return []
     rest = _take_names(group, labelled, rules)
@@ -105,98 +87,6 @@ def _shared_name(group: Group) -> str | None:
     for names in {occurrence.names for occurrence in group}:
         shared = [name for name in shared if name in names]
     return shared[0] if shared else None
-
-
-def _find_labels(group: Group) -> tuple[dict[Occurrence, str], set[str]]:
-    """The children that start with a label, and the styles in which all children do."""
-    tag = group[0].child.tag
-    if tag in _NEVER_ROWS or (tag in _CONTAINERS and usual_size(group) > 3):
-        return {}, set()
-    leading = [o for o in group if could_lead(o.texts, o.child)]
-    plain = [o for o in leading if is_plain_label(o.texts, o.child.start)]
-    accepted = set(plain) if _recur(plain) else set()
-    styles = index_by(leading, lambda o: [style_of(o.child)])
-    for styled in styles.values():
-        if not accepted.issuperset(styled) and _are_labels(styled):
-            accepted.update(styled)
-    by_lead = index_by([o for o in leading if o in accepted], lambda o: [lead_of(o.first)])
-    sections = _section_leads(group, by_lead)
-    labelled = {o: lead for lead, led in by_lead.items() if lead not in sections for o in led}
-    return labelled, {
-        style
-        for style, styled in styles.items()
-        if not is_single(styled) and all(o in labelled for o in styled)
-    }
-
-
-def _recur(group: Group) -> bool:
-    by_lead = index_by(group, lambda o: [lead_of(o.first)])
-    recurring = sum(len(led) for led in by_lead.values() if pages(led) > 1)
-    return recurring > RECURRING_LABELS * len(group)
-
-
-def _are_labels(group: Group) -> bool:
-    """Without a colon, a label shows by recurring in front of different values."""
-    if is_single(group) or group[0].child.tag == TEXT or not _recur(group):
-        return False
-    by_lead = index_by(group, lambda o: [lead_of(o.first)])
-    if sum(map(families, by_lead.values())) < USUAL * len(group):
-        return False
-    starts = {(o.page, o.child.start) for o in group}
-    if sum((o.page, o.child.start + 1) in starts for o in group) > len(group) / 4:
-        return False  # a run of like texts has no room for values
-    if _are_values(group):
-        return False
-    recurring = [led for led in by_lead.values() if pages(led) > 1]
-    telling = [
-        len({_following(o) for o in led}) > 1 or common_name(led[0].first.value) is not None
-        for led in recurring
-    ]
-    return fmean(telling) >= VARYING_VALUES
-
-
-def _are_values(group: Group) -> bool:
-    """Values recur too. But then the texts before them make better labels than they do."""
-    if usual_size(group) > 1:
-        return False
-    if sum(o.is_last for o in group) > len(group) / 3:
-        return True
-    before = [(o, _text_before(o)) for o in group]
-    if sum(is_plain_label(o.texts, text.index) for o, text in before) > len(group) / 2:
-        return True
-    usable = {(o.family, text.value) for o, text in before if could_be_label(text.value)}
-    fewer = len({value for _, value in usable}) < len({o.first.value for o in group})
-    return fewer and len(usable) >= USUAL * len(group)
-
-
-def _text_before(occurrence: Occurrence) -> Text:
-    texts, index = occurrence.texts, occurrence.child.start - 1
-    return texts[max(0, index - (texts[index].value in COLONS))]
-
-
-def _following(occurrence: Occurrence) -> str:
-    following = occurrence.texts[occurrence.child.start + 1 : occurrence.child.start + 3]
-    return next((text.value for text in following if is_wordy(text.value)), "")
-
-
-def _section_leads(group: Group, by_lead: dict[str, list[Occurrence]]) -> set[str]:
-    """Labels that only happen to come first in a child that holds several labelled rows."""
-    sections = {lead for lead, led in by_lead.items() if usual_size(led) > MAX_ROW_TEXTS}
-    for occurrence in group if by_lead else ():
-        _, _, start, end = occurrence.child
-        for index in range(start + 1, min(end, start + LOOKED_AT)):
-            lead = lead_of(occurrence.texts[index])
-            if lead in by_lead and _is_further_label(occurrence, index, by_lead[lead]):
-                sections.update((lead, lead_of(occurrence.first)))
-    return sections
-
-
-def _is_further_label(occurrence: Occurrence, index: int, led: Group) -> bool:
-    text, first = occurrence.texts[index], occurrence.first
-    if index == occurrence.child.start + 1 and not split_label(first.value)[0]:
-        return False
-    same_look = text.parent.tag == first.parent.tag or has_colon(occurrence.texts, index)
-    return same_look and all(other.family != occurrence.family for other in spread_out(led, 200))
 
 
 def _take_names(group: Group, labelled: dict[Occurrence, str], rules: Rules) -> Group:
@@ -263,7 +153,8 @@ def _take_hints(rest: Group, unclear: Group, rules: Rules) -> None:
     unique = [(h, found) for h, found in by_hint.items() if is_single(found) and pages(found) > 1]
     unique.sort(key=lambda entry: (-len(entry[1]), not entry[0].startswith(">=")))
     left, sizes = set(unclear), counts(unclear)
-    listed = spread_out(unclear) if are_records(unclear) else None
+    is_a_list = are_records(unclear) and (max(sizes.values()) > 2 or usual_size(unclear) == 1)
+    listed = spread_out(unclear) if is_a_list or are_cards(unclear) else None
     for hint, found in unique[:MAX_HINTS_TRIED]:
         if not left.issuperset(found):
             continue

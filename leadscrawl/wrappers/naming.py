@@ -13,6 +13,7 @@ from leadscrawl.wrappers.roles import Page
 
 EXAMPLE_CHARACTERS = 60
 NAMING_LEVELS = 4  # a value may be named after an element so far out
+MIN_REPEATED_CHARACTERS = 8  # two values that agree in fewer may do so by chance
 MAX_TRIED = 30  # earlier fields that are asked whether a variant stands in for them
 
 
@@ -143,9 +144,9 @@ def _repeats(usage: _Usage, other: _Usage, values: dict[int, str]) -> bool:
     if usage.slot.record or other.slot.record:
         return False
     shared = [page for page in usage.pages if page in values]
-    return all(usage.pages[page] == values[page] for page in shared) and (
-        len({values[page] for page in shared}) > 1
-    )
+    if any(usage.pages[page] != values[page] for page in shared):
+        return False
+    return sum(map(len, {values[page] for page in shared})) >= MIN_REPEATED_CHARACTERS
 
 
 def _stands_in(usage: _Usage, other: _Usage) -> bool:

@@ -56,6 +56,27 @@ def test_two_pairs_in_a_row_that_shift_from_page_to_page():
     assert ids_of(pages, [f"{n + 1} kg" for n in range(12)]) == {"weight"}
 
 
+@pytest.mark.parametrize(
+    "first_row",
+    [
+        "<td colspan=2>{name}</td>",
+        "<td>{name}</td><td>{price}</td>",
+        "<td>{maker}</td><td>{price}</td>",
+    ],
+)
+def test_a_name_above_labelled_rows_is_not_taken_for_a_label(first_row):
+    firsts = [first_row.format(name=name(n), price=price(n), maker=MAKERS[n % 4]) for n in TEN]
+    pages = read_bodies(
+        f"<table><tr>{firsts[n]}</tr>"
+        + "".join(f"<tr><td>{label}</td><td>{value}</td></tr>" for label, value in sheet(n))
+        + "</table>"
+        for n in TEN
+    )
+    assert [pairs(fields) for fields in pages] == [sheet(n) for n in TEN]
+    assert len({fields[0].id for fields in pages}) == 1
+    assert all(f">{fields[0].value}<" in first for fields, first in zip(pages, firsts, strict=True))
+
+
 def test_values_that_recur_are_not_taken_for_labels():
     rows = [
         [("Town", ["Leeds", "York"][n % 2])]
