@@ -10,8 +10,8 @@ OPENSEARCH_ENV ?= .tools/opensearch
 
 run: install
 ifdef SITES
-	$(BIN)/leadscrawl crawl $(foreach site,$(SITES),'$(site)') --store '$(STORE)' $(OPTIONS)
-	$(BIN)/leadscrawl report prices --store '$(STORE)'
+	$(BIN)/leadscrawl crawl $(foreach site,$(SITES),'$(site)') --store '$(STORE)' $(OPTIONS); \
+		status=$$?; $(BIN)/leadscrawl report prices --store '$(STORE)' && exit $$status
 else
 	$(BIN)/leadscrawl demo --store '$(STORE)'
 	$(BIN)/leadscrawl report prices --keyword 'Ridge 2' --store '$(STORE)'
@@ -20,7 +20,7 @@ endif
 	@echo "To see it in a browser, run: $(BIN)/leadscrawl serve --store $(STORE)"
 
 test: $(VENV)/.dev
-	$(BIN)/pytest $(OPTIONS)
+	$(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist loadfile $(OPTIONS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

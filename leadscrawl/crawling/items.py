@@ -66,13 +66,13 @@ def run_items(store: Store, run: str) -> Iterator[list[dict[str, Any]]]:
         offers = {o.id: o for o in store.scan(Offer, [In("id", [v.id for v in batch])])}
         pages = {p.id: p for p in store.scan(Page, [In("id", [v.page for v in batch])])}
         yield [
-            _item(visit, pages.get(visit.page or ""), offers.get(visit.id))
+            flat_item(visit, pages.get(visit.page or ""), offers.get(visit.id))
             for visit in batch
             if visit.kind != "product" or visit.id in offers
         ]
 
 
-def _item(visit: Visit, page: Page | None, offer: Offer | None) -> dict[str, Any]:
+def flat_item(visit: Visit, page: Page | None, offer: Offer | None) -> dict[str, Any]:
     item = {
         name: getattr(visit, name) for name in ("url", "site", "kind", "language", "fetched_at")
     }

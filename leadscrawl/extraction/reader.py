@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from functools import lru_cache
 
 from leadscrawl import __version__
 from leadscrawl.errors import LeadscrawlError, LimitError
@@ -36,6 +37,8 @@ class Reader:
         self.model = models[0] if models else None
         version = self.model and self.model.version
         self.stamp = record_id(__version__, version, analyser.stamp, pins.selectors)
+        # A replay meets the same page day after day, in a row.
+        self._examined = lru_cache(maxsize=1)(self.examine)
 
     def read(self, document: Document) -> Reading:
         reading = read_page(document, self.model, self.pins)
@@ -58,7 +61,7 @@ class Reader:
             visit.kind = kind_of_status(capture.status)
             return Derivation(snapshot, visit)
         try:
-            reading, analysis = self.examine(document or Document(capture))
+            reading, analysis = self._examined(document or Document(capture))
             if not 200 <= capture.status < 300 and reading.kind not in ("blocked", "gone"):
                 visit.kind = kind_of_status(capture.status)
                 return Derivation(snapshot, visit)

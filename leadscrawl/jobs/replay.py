@@ -2,13 +2,16 @@
 
 import logging
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
+from itertools import groupby
 
 from leadscrawl.batches import batched
 from leadscrawl.config.project import Config
-from leadscrawl.errors import BusyError
-from leadscrawl.extraction.reader import Reader
+from leadscrawl.errors import BusyError, LimitError
+from leadscrawl.extraction.reader import Reader, has_page
 from leadscrawl.extraction.records import Derivation
+from leadscrawl.html.document import Document
 from leadscrawl.jobs.changes import update_changes
 from leadscrawl.jobs.identity import fold_products
 from leadscrawl.jobs.indexing import index
@@ -92,8 +95,25 @@ def _derive(
     store: Store, reader: Reader, visits: list[Visit], parsed: ParsedPages
 ) -> Iterator[Derivation]:
     snapshots = {s.id: s for s in store.scan(Snapshot, [In("id", [visit.id for visit in visits])])}
-    for visit in visits:
-        snapshot = snapshots[visit.id]
-        document = parsed.take(snapshot)
-        if capture := document.capture if document else load_capture(store, snapshot):
-            yield reader.derive(snapshot, capture, document)
+    in_order = (snapshots[visit.id] for visit in visits)
+    for _, alike in groupby(in_order, _content):
+        first, *others = alike
+        document = parsed.take(first)
+        if capture := document.capture if document else load_capture(store, first):
+            if others and document is None and has_page(capture):
+                with suppress(LimitError):  # reading it records the refusal
+                    document = Document(capture)
+            yield from (reader.derive(each, capture, document) for each in (first, *others))
+
+
+def _content(snapshot: Snapshot) -> tuple[object, ...]:
+    """Equal for snapshots that read alike, such as a page and the 304s that confirm it."""
+    status = 200 if snapshot.status == 304 else snapshot.status
+    return (
+        snapshot.url,
+        snapshot.body,
+        snapshot.layout,
+        snapshot.requested_url,
+        status,
+        snapshot.headers,
+    )

@@ -41,6 +41,12 @@ class Own(Spider):
     def keep(self, response):
         yield PageItem.from_response(response)
 
+class Filled(Own):
+    name = "filled"
+
+    def keep(self, response):
+        yield {"name": "ours", "price": None, "page": PageItem.from_response(response)}
+
 class Stamp:
     def process_item(self, item):
         return item | {"stamped": True}
@@ -114,11 +120,24 @@ def test_scrapyd_can_list_the_spiders():
     assert run([*SCRAPY, "list"], ROOT).stdout.split() == ["retrain", "site"]
 
 
+def write_own_project(folder):
+    (folder / "own_settings.py").write_text(OWN_SETTINGS)
+    (folder / "own_spider.py").write_text(OWN_SPIDER)
+    (folder / "scrapy.cfg").write_text("[settings]\ndefault = own_settings\n")
+
+
+def test_the_addon_fills_the_empty_fields_of_a_projects_own_item(web, tmp_path):
+    site = web.site("filled", shop(3))
+    write_own_project(tmp_path)
+    run([*SCRAPY, "crawl", "filled", f"-aurl={site.url}", "-Oitems.jsonl"], tmp_path)
+    own = [item for item in lines_of(tmp_path / "items.jsonl") if item.get("name") == "ours"]
+    assert sorted(item.pop("price") for item in own) == sorted(expected_prices(range(3)).values())
+    assert own == [{"name": "ours", "page": None, "stamped": True}] * 3
+
+
 def test_the_addon_stores_the_pages_of_a_projects_own_spider(web, tmp_path):
     site = web.site("own", shop(3))
-    (tmp_path / "own_settings.py").write_text(OWN_SETTINGS)
-    (tmp_path / "own_spider.py").write_text(OWN_SPIDER)
-    (tmp_path / "scrapy.cfg").write_text("[settings]\ndefault = own_settings\n")
+    write_own_project(tmp_path)
     done = run([*SCRAPY, "crawl", "own", f"-aurl={site.url}", "-Oitems.jsonl"], tmp_path)
     assert "Traceback" not in done.stderr
     items = lines_of(tmp_path / "items.jsonl")
