@@ -7,11 +7,13 @@ from leadscrawl.records.readings import PageKind
 from leadscrawl.sites.classifier import Scores, shipped_classifier
 from leadscrawl.sites.clusters import nearest_cluster
 from leadscrawl.sites.features import features
-from leadscrawl.sites.model import Cluster, Profile
+from leadscrawl.sites.model import Cluster, Profile, Tally
 from leadscrawl.sites.obstacles import obstacle
+from leadscrawl.sites.offers import named_link, offers
 from leadscrawl.sites.patterns import url_pattern
 from leadscrawl.sites.platforms import platform_kind
-from leadscrawl.sites.rules import BYLINE, PROOF, SIGN, best, page_scores
+from leadscrawl.sites.rules import BYLINE, HINT, PROOF, SIGN, best, page_scores
+from leadscrawl.urls import site_of, url_key
 from leadscrawl.wrappers.model import Match
 
 __all__ = ["obstacle", "page_kind"]
@@ -49,6 +51,10 @@ def site_scores(document: Document, profile: Profile, match: Match | None) -> Sc
             scores[kind] += PRIOR_SHARE * math.log1p(count)
     if cluster := nearest_cluster(profile.clusters, document):
         _part(scores, cluster)
+    if not _is_mostly_products(profile.templates.get(template)) and _quotes_products(
+        document, profile
+    ):
+        scores["category"] = max(scores["category"], scores["product"]) + HINT
     if platform_kind(document) == "static":
         scores["article"] -= PROOF
     elif profile.dates_articles and not is_dated(document):
@@ -57,6 +63,24 @@ def site_scores(document: Document, profile: Profile, match: Match | None) -> Sc
         # A shop's front page shows products without being their page; a blog's has whole posts.
         scores["other" if profile.category == "shop" else "listing"] += 2 * PROOF
     return scores
+
+
+def _quotes_products(document: Document, profile: Profile) -> bool:
+    """Whether each price follows a link to another product page, as in a category of one."""
+    prices = offers(document).prices
+    if not prices or platform_kind(document) == "product":
+        return False
+    return all(
+        url is not None
+        and site_of(url) == document.site
+        and url_key(url) != url_key(document.url)
+        and _is_mostly_products(profile.url_patterns.get(url_pattern(url)))
+        for url in (named_link(document, price) for price in prices)
+    )
+
+
+def _is_mostly_products(tally: Tally | None) -> bool:
+    return tally is not None and 2 * tally.get("product", 0) > sum(tally.values())
 
 
 def _part(scores: Scores, cluster: Cluster) -> None:

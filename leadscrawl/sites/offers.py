@@ -5,7 +5,15 @@ from dataclasses import dataclass
 from leadscrawl.html.document import Document, Element, per_document
 from leadscrawl.shops.amounts import Amount, amounts
 from leadscrawl.shops.buttons import buy_buttons
-from leadscrawl.sites.outline import card_of, headline, length_of, own_texts
+from leadscrawl.sites.outline import (
+    LONE_CARD_TEXTS,
+    card_of,
+    headline,
+    leads_away,
+    length_of,
+    own_texts,
+)
+from leadscrawl.urls import absolute
 
 PRICE_TEXT_LENGTH = 60  # an amount in a longer text is part of a sentence
 LOOKED_AT = 300  # amounts, and buttons: enough to know a list
@@ -43,6 +51,20 @@ def offers(document: Document) -> Offers:
             tiles[card] = None
     found.tiles = list(tiles)
     return found
+
+
+def named_link(document: Document, price: Amount) -> str | None:
+    """Where the link leads that opens the small box of a price, as a lone tile's name does."""
+    head = headline(document)
+    for box in price.element.iterancestors():
+        start, end = document.span(box)
+        if end - start > LONE_CARD_TEXTS or (
+            head.element is not None and start <= head.start < end
+        ):
+            break
+        if (link := document.texts[start].link) is not None and leads_away(link):
+            return absolute(document.base_url, link.get("href", ""))
+    return None
 
 
 def texts_around(document: Document, element: Element) -> int:

@@ -97,6 +97,16 @@ def test_pages_that_their_platform_names_count_without_being_examined():
     assert page_kind(named[0], profile, fits("a")) == profile.settled[0].kind == "product"
 
 
+def test_a_category_of_one_plain_tile_is_no_product():
+    def page(target):
+        tile = f"<div><a href='{target}'>Sac Brume</a><span> 89,00 €</span></div>"
+        return framed("Sacs à dos", f"<h1>Sacs à dos</h1>{tile}", f"{SITE}/c/packs")
+
+    profile = learn([*products(), *categories(), page("/goods/brume")])
+    assert page_kind(page("/goods/brume"), profile) == "category"
+    assert page_kind(page("/brands/brume"), profile) == "product"
+
+
 def test_m_and_p_decide_what_is_a_shop():
     mixed = products(4) + posts()
     assert learn(mixed, p=0.2).category == "shop"
