@@ -47,8 +47,8 @@ def site_scores(document: Document, profile: Profile, match: Match | None) -> Sc
         profile.url_patterns.get(url_pattern(document.url)),
         profile.templates.get(template),
     ):
-        for kind, count in (tally or {}).items():
-            scores[kind] += PRIOR_SHARE * math.log1p(count)
+        for kind in scores:
+            scores[kind] += PRIOR_SHARE * math.log1p((tally or {}).get(kind, 0))
     if cluster := nearest_cluster(profile.clusters, document):
         _part(scores, cluster)
     if not _is_mostly_products(profile.templates.get(template)) and _quotes_products(

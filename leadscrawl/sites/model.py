@@ -1,9 +1,11 @@
 """What was learned about a site as a whole."""
 
+from pydantic import NonNegativeFloat, NonNegativeInt
+
 from leadscrawl.records.learned import Learned
 from leadscrawl.records.readings import PageKind, SiteCategory
 
-Tally = dict[PageKind, int]  # how many of the sampled pages were of each kind
+Tally = dict[PageKind, NonNegativeInt]  # how many of the sampled pages were of each kind
 
 
 class Cluster(Learned):
@@ -11,11 +13,11 @@ class Cluster(Learned):
 
     kind: PageKind
     pages: Tally  # what they looked like, each on its own
-    radius: float  # on the scale of log(1 + count)
-    buy_buttons: float
-    price_words: float
-    price_values: float
-    images: float
+    radius: NonNegativeFloat  # on the scale of log(1 + count)
+    buy_buttons: NonNegativeFloat
+    price_words: NonNegativeFloat
+    price_values: NonNegativeFloat
+    images: NonNegativeFloat
 
 
 class Settled(Learned):
