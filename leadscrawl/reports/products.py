@@ -14,6 +14,7 @@ from leadscrawl.reports.prices import histories
 from leadscrawl.reports.result import BATCH, Columns, Result, Streamed, columns_of
 from leadscrawl.reports.scope import Scope
 from leadscrawl.store.query import AnyOf, In, Is, Metric, Not, Row, Where, Words
+from leadscrawl.text import words
 
 MAX_NAMING = 2000  # pages that name a product; a name that more have is no name of its own
 LINK_COLUMNS: Columns = {
@@ -70,12 +71,25 @@ def inbound_links(scope: Scope, product: Listed) -> list[Row]:
     return [row | {"time": row["published"] or row["seen"]} for row in rows]
 
 
-def mentions_about(scope: Scope, product: Listed, linking: list[str]) -> Where:
-    """Holds for mentions in its reviews, and on articles that name it or link to it."""
-    articles = [Is("kind", "article"), Words(product.name or "")]
+def mentions_about(scope: Scope, product: Listed) -> Where:
+    """Holds for mentions in any shop's reviews of it, and in articles that name or link to it."""
+    store = scope.store
+    matches = list(store.scan(Listed, [Is("match", product.match)])) if product.match else [product]
+    addresses = scope.addresses([match.id for match in matches])
+    linking = [link["url"] for link in next(walk(scope, addresses, 1, navigation=False)).links]
+    articles = [Is("kind", "article"), AnyOf([Words(name) for name in _names(matches)])]
     naming = scope.values(Page, "url", articles)
-    urls = [*scope.addresses([product.id]), *linking, *(naming * (len(naming) <= MAX_NAMING))]
-    own = AnyOf([Is("part", "product_name"), Is("part", "description")])
+    linking = scope.values(Page, "url", [In("url", linking), Is("kind", "article")])
+    urls = [*addresses, *linking, *(naming if len(naming) <= MAX_NAMING else ())]
     named = f"{product.brand or ''} {product.name or ''}"
     keywords = [name for name in scope.watched if scope.changed(keywords=(name,)).names(named)]
-    return [In("url", urls), In("keyword", keywords), Not(own), *scope.during("time")]
+    listing_itself = In("part", ["product_name", "description"])
+    return [In("url", urls), In("keyword", keywords), Not(listing_itself)]
+
+
+def _names(matches: list[Listed]) -> list[str]:
+    """The words that all its shops use are often the name by which the press knows it."""
+    names = sorted({match.name for match in matches if match.name})
+    shared = set.intersection(*(set(words(name)) for name in names)) if names else set()
+    brands = {word for match in matches for word in words(match.brand or "")}
+    return [" ".join(sorted(shared))] if len(shared) > 1 and shared - brands else names

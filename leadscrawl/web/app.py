@@ -73,7 +73,7 @@ class _Dashboard:
         document = stored.load_document(self._store, found)
         if document is None:
             raise NotFoundError("This version's content is not stored. Choose a newer one.")
-        marked = stored.find_element(self._store, found, document, self._ask().one("field"))
+        marked = stored.find_element(self._ask(), found, document)
         policy = {"Content-Security-Policy": guard.STORED_PAGE_POLICY}
         return Response(stored.harmless_copy(document, marked), headers=policy)
 

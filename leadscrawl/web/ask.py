@@ -18,6 +18,7 @@ from leadscrawl.reports.result import Result
 from leadscrawl.reports.scope import Scope
 from leadscrawl.store.interface import Store
 from leadscrawl.store.query import Unit
+from leadscrawl.web.wording import COLOURS
 
 Source = Callable[[Options], Result]  # given the sorting and paging
 
@@ -102,9 +103,9 @@ class Ask:
         ]
 
     def source(self, report: str, scope: Scope | None = None, **options: Any) -> Source:
-        filters = (scope or self.scope).filters
+        filters, config = (scope or self.scope).filters, (scope or self.scope).config
         return lambda paging: run_report(
-            report, self.store, filters, replace(paging, **options), self.config
+            report, self.store, filters, replace(paging, **options), config
         )
 
     def report(self, report: str, scope: Scope | None = None, **options: Any) -> Result:
@@ -136,6 +137,12 @@ class Ask:
     def label(self, site: str) -> str:
         """A site's port is shown only where it tells two sites apart."""
         return _host(site) if site in self.sites and self._hosts[_host(site)] == 1 else site
+
+    @cached_property
+    def colours(self) -> dict[str, int]:
+        """By each site's label. Shops come first, since they share charts most often."""
+        ordered = sorted(self.sites.values(), key=lambda site: site.category != "shop")
+        return {self.label(site.id): place % COLOURS for place, site in enumerate(ordered)}
 
     @cached_property
     def _hosts(self) -> Counter[str]:

@@ -1,5 +1,6 @@
 """What a view is made of. The same panels are shown as a page and sent as JSON."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -37,7 +38,7 @@ NO_MATCH = Empty("Nothing matches", "Widen the period, or take a filter away.")
 
 
 @dataclass(kw_only=True)
-class Panel:
+class Panel(ABC):
     id: str
     title: str = ""
     about: str = ""  # a line under the title
@@ -50,8 +51,9 @@ class Panel:
     def template(self) -> str:
         return type(self).__name__.lower()
 
+    @abstractmethod
     def data(self) -> dict[str, Any]:
-        raise NotImplementedError
+        """What the JSON route sends."""
 
 
 @dataclass(frozen=True)

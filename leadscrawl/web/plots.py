@@ -9,11 +9,12 @@ from typing import Any, Literal
 from leadscrawl.reports.options import period_start
 from leadscrawl.store.query import Row, Unit
 from leadscrawl.web.panels import Tone
+from leadscrawl.web.wording import COLOURS
 
 Plot = dict[str, Any]
 Format = Literal["count", "money", "sentiment"]
 
-MAX_SERIES = 10  # as many as there are colours that can be told apart
+MAX_SERIES = COLOURS
 MAX_PERIODS = 400  # the newest; more would be thinner than a pixel
 MAX_BANDS = 14  # rows of a bar or bubble chart
 MAX_NODES = 12  # at each depth of a flow; the smaller ones are drawn as one
@@ -34,6 +35,7 @@ class Series:
     points: dict[Any, Point] = field(default_factory=dict)  # by period, or by a bar's label
     shape: Literal["line", "step", "bar"] = "line"
     tone: Tone | None = None  # otherwise a colour that goes with its name
+    bold: bool = False
     below: bool = False  # counts in a lane of their own, under the others
 
 
@@ -72,10 +74,13 @@ def timeline(
     format: Format = "count",
     currency: str | None = None,
     kind: Literal["timeline", "bubbles"] = "timeline",
+    covering: Iterable[datetime] = (),
 ) -> Plot | None:
+    """It runs from the first period of the series, or of `covering`, to the last."""
     known = {period for one in series for period in one.points}
     if not known:
         return None
+    known.update(covering)
     periods = [max(known)]
     first = min(known)
     while periods[-1] > first and len(periods) < MAX_PERIODS:
@@ -125,7 +130,7 @@ def _plot(kind: str, series: Sequence[Series], labels: Sequence[str | datetime])
         "labels": labels,
         "series": [
             {
-                **{name: getattr(one, name) for name in ("name", "shape", "tone", "below")},
+                **{name: getattr(one, name) for name in ("name", "shape", "tone", "bold", "below")},
                 "points": [_sparse(one.points.get(label)) for label in labels],
             }
             for one in series

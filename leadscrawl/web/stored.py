@@ -8,18 +8,19 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from html import escape
+from itertools import groupby
 
 from lxml import etree
 
 from leadscrawl.extraction.model import SiteModel
-from leadscrawl.html.document import BLOCK_TAGS, UNSHOWN_TAGS, Document, Element
+from leadscrawl.html.document import BLOCK_TAGS, UNSHOWN_TAGS, Document, Element, join
 from leadscrawl.jobs.snapshots import load_capture
 from leadscrawl.records.base import record_id
 from leadscrawl.records.facts import Snapshot
 from leadscrawl.records.readings import Offer, Page, Visit
 from leadscrawl.records.state import ModelVersion
 from leadscrawl.store.interface import Store
-from leadscrawl.web.ask import NotFoundError
+from leadscrawl.web.ask import Ask, NotFoundError
 from leadscrawl.wrappers.matching import match_template
 
 ANCHOR = "leadscrawl-evidence"
@@ -81,8 +82,13 @@ def load_document(store: Store, stored: Stored) -> Document | None:
     return Document(capture) if capture and capture.body and capture.is_html else None
 
 
-def find_element(store: Store, stored: Stored, document: Document, field: str) -> Element | None:
-    """`field` is one of the product or article, or the id of one of the wrapper's."""
+def find_element(ask: Ask, stored: Stored, document: Document) -> Element | None:
+    quoted = _quoted(document, ask.one("quote"))
+    return _of_field(ask.store, stored, document, ask.one("field")) if quoted is None else quoted
+
+
+def _of_field(store: Store, stored: Stored, document: Document, field: str) -> Element | None:
+    """`field` is one of the product or article, or "$" and the id of one of the wrapper's."""
     if field in stored.evidence:
         try:
             found = document.root.xpath(stored.evidence[field].get("path") or "/..")
@@ -92,11 +98,20 @@ def find_element(store: Store, stored: Stored, document: Document, field: str) -
         return first if isinstance(first, Element) else None
     visit = stored.visit
     version = store.get(ModelVersion, record_id(visit.site, visit.model)) if visit else None
-    if not field or version is None:
+    if not field.startswith("$") or version is None:
         return None
     match = match_template(document, SiteModel.from_json(version.model).templates)
-    texts = (text for f in (match.fields if match else ()) if f.id == field for text in f.texts)
+    texts = (text for f in (match.fields if match else ()) if f.id == field[1:] for text in f.texts)
     return next((text.parent for text in texts), None)
+
+
+def _quoted(document: Document, quote: str) -> Element | None:
+    """The block that holds a mention's snippet. The last, since teasers and titles come first."""
+    if not (sought := " ".join(quote.strip("…").split())):
+        return None
+    blocks = groupby((text for text in document.texts if not text.navigation), lambda t: t.block)
+    found = [block for block, texts in blocks if sought in " ".join(join(list(texts)).split())]
+    return found[-1] if found else None
 
 
 def harmless_copy(document: Document, marked: Element | None) -> str:

@@ -6,7 +6,6 @@ from datetime import datetime, timedelta
 from decimal import Decimal
 from functools import cache
 from urllib.parse import unquote
-from zlib import crc32
 
 from babel import Locale
 from babel.numbers import format_currency
@@ -17,7 +16,8 @@ from leadscrawl.store.query import Row
 from leadscrawl.urls import site_of
 
 LOCALE = "en"
-COLOURS = 10  # in `static/base.css`
+COLOURS = 10  # in `static/base.css`: as many as can be told apart
+QUOTED_CHARACTERS = 60  # of a snippet: enough to find it again
 SPARK_SIZE = (84, 22)
 SPARK_POINTS = 60  # the newest days
 
@@ -89,7 +89,7 @@ COLUMNS = {
     "url": ("Page", "address"),
     "value": ("Value", "text"),
     "variant": ("Field", "code"),
-    "version": ("Model", "count"),
+    "version": ("Model", "strong"),
     "word": ("Word", "strong"),
 }
 NUMERIC = ("count", "money", "price", "percent", "rate", "rank", "growth")
@@ -98,6 +98,7 @@ POLARITY_TONES = {"positive": "good", "negative": "bad"}
 
 _PART_FIELDS = {"comment": "comments", "product_name": "name", "review": "reviews"}
 _TERMS = {"sku": "SKU", "gtin": "GTIN", "mpn": "MPN", "json-ld": "JSON-LD", "url": "URL"}
+_TERMS |= {"opengraph": "Open Graph", "mark": "Currency sign"}
 _TERMS |= {"InStock": "In stock", "OutOfStock": "Out of stock", "ok": "Healthy"}
 
 
@@ -122,7 +123,7 @@ def signed(value: float, places: int) -> str:
 
 
 def term(name: str) -> str:
-    return _TERMS.get(name) or name.replace("_", " ").capitalize()
+    return _TERMS.get(name) or re.sub("[_-]", " ", name).capitalize()
 
 
 def country(code: str | None) -> str:
@@ -150,10 +151,6 @@ def leaning(sentiment: float) -> str:
     return "plain" if abs(sentiment) < LEANING else "good" if sentiment > 0 else "bad"
 
 
-def colour(name: str) -> int:
-    return crc32(name.encode(errors="replace")) % COLOURS
-
-
 def web_address(url: object) -> str | None:
     """Crawled text becomes a link only if it is http(s)."""
     return url if isinstance(url, str) and url.lower().startswith(("http://", "https://")) else None
@@ -164,15 +161,14 @@ def short_address(url: str, label: Callable[[str], str]) -> str:
     return f"{label(site_of(url))}/{unquote(path)}".removesuffix("/")
 
 
-def field_behind(row: Row) -> str:
-    """The field whose evidence a row leads to."""
+def evidence_query(row: Row) -> dict[str, str]:
+    """What a row's evidence marks in the stored page."""
     if part := row.get("part"):
-        return _PART_FIELDS.get(part, str(part))
-    return (
-        "availability"
-        if row.get("change") in ("sold_out", "restocked")
-        else row.get("field", "price")
-    )
+        is_prose = part not in ("title", "product_name")
+        quote = row["snippet"][:QUOTED_CHARACTERS] if is_prose else ""
+        return {"field": _PART_FIELDS.get(part, part), "quote": quote}
+    about_stock = row.get("change") in ("sold_out", "restocked")
+    return {"field": "availability" if about_stock else row.get("field", "price")}
 
 
 def around(text: str, keyword: str) -> list[str]:

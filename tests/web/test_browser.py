@@ -88,8 +88,10 @@ def test_dissemination_counts_products_by_shop_and_country(page):
     listed = drawn(page, "listed")
     assert listed["a.example · Puma"] == [2, 1, None, None, None, None, 2, 2]
     assert set(listed) == {"a.example · Puma", "a.example · Adidas", "b.example · Puma"}
-    gap = [None] * 4
-    assert drawn(page, "flows") == {"Appeared": [None, *gap, 1], "Disappeared": [-1, *gap, None]}
+    assert drawn(page, "flows") == {
+        "Appeared": [*[None] * 6, 1, None],
+        "Disappeared": [None, -1, *[None] * 6],
+    }
     press(page, "Country", "link", "#listed")
     assert drawn(page, "listed")["Germany · Puma"][-1] == 3
 

@@ -12,9 +12,10 @@ from hypothesis import strategies as st
 from playwright.sync_api import expect
 
 from leadscrawl.html.document import Document
+from leadscrawl.jobs.snapshots import keep
 from leadscrawl.jobs.watching import watch
 from leadscrawl.records.answers import Alert, Listed
-from leadscrawl.records.facts import Body, Snapshot
+from leadscrawl.records.facts import Body, Capture, Snapshot
 from leadscrawl.store.query import Words
 from leadscrawl.web.stored import harmless_copy
 from tests.demo_pages import edited, shop_pages, take_in
@@ -136,6 +137,20 @@ def test_a_stored_page_runs_nothing_and_asks_for_nothing(page, outside):
     assert answer.headers["content-security-policy"].startswith("sandbox; default-src 'none';")
     assert page.evaluate("window.origin") == "null"
     assert outside.visits == 0
+
+
+def test_a_snippet_leads_to_its_own_paragraph(client, store):
+    body = b"<html><h1>Puma</h1><p>Puma leaks.</p><p>But this <b>Puma</b>\n fits.</p>"
+    snapshot, _ = keep(store, Capture(url="https://n.example/", body=body), "n.example", "run")
+    said = mention(snapshot.url, "Puma", 9, snippet="But this Puma fits.")
+    store.put([replace(said, snapshot=snapshot.id)])
+    address = "/reception/snippets"
+    for leading_on in ("//a[@title='Show the evidence']/@href", "//iframe/@src"):
+        address = lxml.html.fromstring(client.get(address).text).xpath(leading_on)[0]
+    (marked,) = lxml.html.fromstring(client.get(address).text).xpath(
+        "//*[@data-leadscrawl='marked']"
+    )
+    assert marked.text_content().split() == ["But", "this", "Puma", "fits."]
 
 
 def test_a_pruned_page_says_so(client, store):

@@ -152,6 +152,22 @@ def test_many_keywords_are_stacked_without_losing_any(store):
     assert [series["points"][0]["value"] for series in plot["series"]] == [1] * 9 + [5]
 
 
+def test_a_product_is_mentioned_by_the_words_that_its_shops_share(client):
+    assert rows(client, "/products/rival", "mentions", "url") == [market.REVIEW] * 2
+    assert rows(client, "/products/palermo", "mentions", "url") == []
+
+
+def test_a_catalogue_narrows_the_comparison_but_not_a_products_matches(client, store, tmp_path):
+    (tmp_path / "mine.csv").write_text("name,reference price\nAdidas Samba,120.00\n")
+    config = Config(compare={"catalogue": str(tmp_path / "mine.csv"), "currency": "EUR"})
+    client = create_app(store, config).test_client()
+    assert rows(client, "/prices/compare?only=below", "comparison", "product") == ["samba"]
+    shown = client.get("/prices/compare").text
+    assert "Reference €120.00" in shown
+    assert shown.count("Not stocked") == 3  # the switch, and two shops
+    assert rows(client, "/products/suede", "matches", "product") == ["suede", "rival", "uk"]
+
+
 def test_a_watched_keyword_may_hold_a_comma(client, store):
     watch(store, ["Shoes, Inc"])
     store.put([mention(market.RANT, "Shoes, Inc", 1)])

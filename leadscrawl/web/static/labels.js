@@ -30,16 +30,18 @@ export function colour(name) {
   return found;
 }
 
+const sites = new Map(JSON.parse(document.querySelector(".panels").dataset.siteColours));
 const taken = new Map();
 
-// A name keeps its colour in all charts of a page, as long as the colours last.
+// A site has one colour everywhere. Another name keeps its own in all charts of a page.
 export function colourOf(name) {
+  if (sites.has(name)) return colour(`colour-${sites.get(name)}`);
   if (!taken.has(name)) taken.set(name, taken.size % COLOURS);
   return colour(`colour-${taken.get(name)}`);
 }
 
+// Where two would get the same colour, they take the colours in order instead.
 export function seriesColours(series) {
-  if (series.some((one) => one.tone === "accent")) colourOf("the accent's");
   const own = series.map((one) => (one.tone ? colour(`fill-${one.tone}`) : colourOf(one.name)));
   if (new Set(own).size === own.length) return own;
   return series.map((one, index) => (one.tone ? own[index] : colour(`colour-${index % COLOURS}`)));

@@ -57,8 +57,8 @@ function line(plot, one, shade, field) {
     symbolSize: 6,
     showSymbol: marked,
     showAllSymbol: true,
-    lineStyle: { width: one.tone === "accent" ? 3 : 2, type: field === "high" ? [4, 3] : "solid" },
-    z: one.tone === "accent" ? 4 : 3,
+    lineStyle: { width: one.bold ? 3.5 : 2, type: field === "high" ? [4, 3] : "solid" },
+    z: one.bold ? 4 : 3,
     color: shade,
   };
 }
@@ -84,7 +84,7 @@ function drawn(plot, one, shade, place) {
   if (one.shape === "bar") {
     const lane = one.below ? 1 : 0;
     return [{ type: "bar", stack: `lane ${lane}`, xAxisIndex: lane, yAxisIndex: lane, color: shade,
-      barMaxWidth: 34, itemStyle: { borderRadius: 2 }, data: one.points.map((p) => number(p?.value)) }];
+      barMaxWidth: one.below ? 34 : 52, itemStyle: { borderRadius: 2 }, data: one.points.map((p) => number(p?.value)) }];
   }
   const ranged = one.points.some((point) => point?.high);
   return [
@@ -107,9 +107,9 @@ function timeline(plot, shown) {
   const lanes = plot.series.some((one) => one.below);
   const fixed = { left: 62, outerBoundsMode: "none" }; // so that the lanes' periods line up
   return {
-    height: lanes ? 360 : 290,
+    height: lanes ? 370 : 290,
     grid: lanes
-      ? [grid({ ...fixed, bottom: 112 }), grid({ ...fixed, top: null, height: 62, bottom: 28 })]
+      ? [grid({ ...fixed, bottom: 122 }), grid({ ...fixed, top: null, height: 62, bottom: 28 })]
       : [grid(), grid()],
     xAxis: [
       periodAxis(plot, { axisLabel: { show: !lanes } }),

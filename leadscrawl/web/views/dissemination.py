@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from datetime import datetime
+from itertools import pairwise
 
 from leadscrawl.reports.listing import change_counts
 from leadscrawl.store.query import Period, Row, Unit
@@ -33,7 +34,7 @@ def dissemination(ask: Ask) -> View:
             id="listed",
             title="Products listed",
             about="At the end of each period. A blocked or cut-short crawl causes no dip.",
-            plot=plots.timeline(plots.largest(_listed(ask, rows, unit, by, place)), unit),
+            plot=plots.timeline(plots.with_others(_listed(ask, rows, unit, by, place)), unit),
             switches=[switch(ask, "by", _GROUPS), switch(ask, "period", _PERIODS)],
         ),
         Chart(
@@ -47,7 +48,7 @@ def dissemination(ask: Ask) -> View:
             id="flows",
             title="Appearances and disappearances",
             about="A shop's first crawl is its baseline, and does not count.",
-            plot=plots.timeline(_flows(ask, unit), unit),
+            plot=plots.timeline(_flows(ask, unit), unit, covering=[row["period"] for row in rows]),
             width="half",
             empty=steady,
         ),
@@ -100,7 +101,13 @@ def _listed(
             row["products"], ask.to("/prices", **narrowed, **ask.during(row["period"], unit))
         )
 
-    return plots.grouped(rows, name, point, shape="step")
+    series = plots.grouped(rows, name, point, shape="bar")
+    periods = sorted({row["period"] for row in rows})
+    for one in series:  # a shop that was not crawled still lists what it listed
+        for before, period in pairwise(periods):
+            if before in one.points:
+                one.points.setdefault(period, one.points[before])
+    return series
 
 
 def _shares(ask: Ask, newest: list[Row], by: str, place: Callable[[Row], str]) -> list[Series]:

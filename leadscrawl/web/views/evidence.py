@@ -27,7 +27,8 @@ def evidence(ask: Ask, name: str) -> View:
     snapshot, page = stored.snapshot, stored.page
     field = ask.one("field")
     document = load_document(ask.store, stored)
-    element = find_element(ask.store, stored, document, field) if document else None
+    element = find_element(ask, stored, document) if document else None
+    address = link("/stored", name, field=field, quote=ask.one("quote"))
     facts = _version(stored)
     if field:
         path = document.path(element) if document and element is not None else None
@@ -37,7 +38,7 @@ def evidence(ask: Ask, name: str) -> View:
             id="page",
             title="The stored page",
             about="Shown without its scripts, pictures and outside style sheets.",
-            address=f"{link('/stored', name, field=field)}#{ANCHOR}" if document else None,
+            address=f"{address}#{ANCHOR}" if document else None,
             width="wide",
             empty=Empty(
                 "No page is stored for this answer",
@@ -78,7 +79,7 @@ def read_values(read: Offer | Page | None, title: str, page: Page | None = None)
 
 def labelled_fields(page: Page | None, snapshot: str | None) -> Table:
     fields = (page and page.fields) or []
-    rows = [f | {"field": f["id"], "snapshot": snapshot} for f in fields if f["label"]]
+    rows = [f | {"field": f"${f['id']}", "snapshot": snapshot} for f in fields if f["label"]]
     return Table(
         id="fields",
         title="Labelled fields",
@@ -104,7 +105,7 @@ def _value(field: str, *records: Offer | Page | None) -> str | None:
 def _figure(stored: Stored, field: str, path: str | None, element: Element | None) -> list[Figure]:
     found = stored.evidence.get(field)
     wrapped = next(
-        (f for f in (stored.page and stored.page.fields) or () if f["id"] == field), None
+        (f for f in (stored.page and stored.page.fields) or () if f"${f['id']}" == field), None
     )
     if found:
         name, value = wording.term(field), _value(field, stored.offer, stored.page)

@@ -65,19 +65,19 @@ def overview(ask: Ask) -> View:
             width="wide",
             empty=replace(calm, title="No price has moved"),
         ),
-        sites.needing_attention(ask),
-        _trend(ask),
         Table(
             id="alerts",
             title="Alerts",
             source=_alerts(ask.scope),
             columns="",
             layout="alerts",
-            size=4,
+            size=3,
             width="narrow",
             more=Link("All alerts", ask.to("/alerts")),
             empty=_NO_ALERTS,
         ),
+        _trend(ask),
+        sites.needing_attention(ask),
         Table(
             id="changes",
             title="Latest changes",
@@ -108,7 +108,12 @@ def changes(ask: Ask) -> View:
 def alerts(ask: Ask) -> View:
     source = _alerts(ask.scope)
     table = Table(
-        id="alerts", title="Alerts", source=source, columns="", layout="alerts", empty=_NO_ALERTS
+        id="alerts",
+        title="Alerts",
+        source=source,
+        columns="time rule",
+        layout="alerts",
+        empty=_NO_ALERTS,
     )
     return View(title="Alerts", about="What the project's rules have found.", panels=[table])
 

@@ -65,7 +65,8 @@ def by_shop(ask: Ask) -> View:
         for currency, of_shops in series.items()
     }
     some = any(len(of_shops) > MAX_SERIES for of_shops in series.values())
-    why = f"The {MAX_SERIES} shops with the most offers." if some else "Lowest to highest price."
+    why = "Of the offers that were seen. Dashed is the highest."
+    why += f" Only the {MAX_SERIES} shops with the most." if some else ""
     table = Table(
         id="shops",
         title="Shops",

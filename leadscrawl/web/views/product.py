@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from leadscrawl.records.answers import Listed
@@ -11,6 +12,7 @@ from leadscrawl.reports.options import Options, period_start
 from leadscrawl.reports.prices import histories
 from leadscrawl.reports.products import LINK_COLUMNS, inbound_links, mentions_about, observations
 from leadscrawl.reports.result import COUNT
+from leadscrawl.reports.scope import Scope
 from leadscrawl.store.query import Is, Period, Row, Where
 from leadscrawl.web import plots, wording
 from leadscrawl.web.ask import Ask, NotFoundError, link
@@ -32,17 +34,17 @@ def product(ask: Ask, name: str) -> View:
     )
     newest = offers[0] if offers else None
     page = store.get(Page, newest.page) if newest and newest.page else None
-    compared = ask.report("compare", own, by="offer") if listed.match else None
-    matches = [row for row in compared or () if row["product"]]
+    compared = ask.report("compare", _without_catalogue(own), by="offer")
+    matches = list(compared)
     links = inbound_links(ask.whole, listed)
-    about = mentions_about(ask.whole, listed, [row["url"] for row in links])
+    about = mentions_about(ask.whole, listed)
     priced = [_prices(ask, listed, offers), *_rivals(ask, listed, matches)]
     panels = [
         Tiles(id="figures", figures=list(_figures(listed, offers))),
         Chart(
             id="timeline",
             title="Price, stock, mentions and links",
-            about="Click a price to see the page that showed it.",
+            about="Click a price to see the page that showed it. Shaded days were out of stock.",
             plot=plots.timeline(
                 [*priced, *_talk(ask, listed, about, links)], "day", "money", listed.currency
             ),
@@ -50,8 +52,8 @@ def product(ask: Ask, name: str) -> View:
         ),
         Table(
             id="matches",
-            title="In other shops",
-            source=rows_source(compared.columns if compared else {}, matches),
+            title="Across shops",
+            source=rows_source(compared.columns, matches),
             columns="site price over_lowest availability",
             headings={"site": "Shop"},
             row_link=lambda row: link("/products", row["product"]),
@@ -73,7 +75,7 @@ def product(ask: Ask, name: str) -> View:
         Table(
             id="mentions",
             title="Mentions",
-            about="In its reviews, and in articles that name it or link to it.",
+            about="In reviews of it, and in articles that name it or link to it, in any shop.",
             source=lambda paging: snippets(ask.whole, paging, about),
             columns="",
             layout="snippets",
@@ -107,6 +109,12 @@ def product(ask: Ask, name: str) -> View:
     )
 
 
+def _without_catalogue(scope: Scope) -> Scope:
+    """With one, only the user's own products would be compared."""
+    compare = scope.config.compare.model_copy(update={"catalogue": None})
+    return replace(scope, config=scope.config.model_copy(update={"compare": compare}))
+
+
 def _figures(listed: Listed, offers: list[Offer]) -> Iterator[Figure]:
     def shown(label: str, offer: Offer, note: str, icon: str) -> Figure:
         price = wording.amount(offer.price, offer.currency) or None
@@ -134,7 +142,7 @@ def _evidence(offer: Offer, field: str) -> str:
 
 def _prices(ask: Ask, listed: Listed, offers: list[Offer]) -> Series:
     """Each day's last observation, so that a point has one piece of evidence."""
-    series = Series(ask.label(listed.site), shape="step", tone="accent")
+    series = Series(ask.label(listed.site), shape="step", bold=True)
     for offer in reversed(offers):
         price = offer.price if offer.currency == listed.currency else None
         flag = "Out of stock" if offer.availability == "OutOfStock" else None

@@ -186,7 +186,7 @@ def _yields(runs: list[Run]) -> list[Series]:
 
 
 def _wrapper(ask: Ask, templates: tuple[Template, ...]) -> list[Panel]:
-    names = {t.id: f"{number} · {t.pages} pages" for number, t in enumerate(templates, 1)}
+    names = {t.id: f"No. {number}" for number, t in enumerate(templates, 1)}
     chosen = ask.chosen("template", names) if names else None
     template = next((t for t in templates if t.id == chosen), None)
     variants = {n.variant.id: n.variant for n in (template.nodes if template else ()) if n.variant}
@@ -202,11 +202,12 @@ def _wrapper(ask: Ask, templates: tuple[Template, ...]) -> list[Panel]:
     fields = Table(
         id="wrapper",
         title="Learned wrapper",
-        about="What varies between a template's pages, and the label found beside it.",
+        about=f"What varies between the {template.pages} pages of a template." if template else "",
         source=rows_source(_FIELDS, rows),
-        columns="label example method variant",
+        columns="variant label example method",
         headings={"method": "Labelled by"},
         size=10,
+        width="half" if template else "full",
         switches=[switch(ask, "template", names)] if len(names) > 1 else [],
         empty=Empty("No template yet", "Learning one takes several pages that are alike."),
     )
@@ -215,5 +216,11 @@ def _wrapper(ask: Ask, templates: tuple[Template, ...]) -> list[Panel]:
     about = '$id is a field and "text" is the same on every page. ? is optional, and + repeats.'
     return [
         fields,
-        Code(id="grammar", title="Its grammar", about=about, lines=list(grammar_lines(template))),
+        Code(
+            id="grammar",
+            width="half",
+            title="Its grammar",
+            about=about,
+            lines=list(grammar_lines(template)),
+        ),
     ]
