@@ -45,11 +45,12 @@ def _course(history: list[Row], currency: str | None) -> Row:
     if not points:
         return dict.fromkeys(_COURSE)
     course = [point["lowest"] for point in points]
+    moving = len(course) > 1 and course[0]
     return {
         "lowest": min(course),
         "highest": max(point["highest"] for point in points),
-        "percent": float(round(100 * (course[-1] / course[0] - 1), 2)) if course[0] else None,
-        "course": course,
+        "percent": float(round(100 * (course[-1] / course[0] - 1), 2)) if moving else None,
+        "course": course if moving else None,
     }
 
 

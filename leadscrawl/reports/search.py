@@ -1,17 +1,19 @@
 """Full-text search over products and pages."""
 
 import re
+from dataclasses import replace
 
 from leadscrawl.batches import batched
 from leadscrawl.errors import InputError
 from leadscrawl.records.answers import Listed
 from leadscrawl.records.readings import Page
-from leadscrawl.reports.options import Options
+from leadscrawl.reports.options import Options, paged
 from leadscrawl.reports.result import BATCH, Columns, Result, picked
 from leadscrawl.reports.scope import Scope
 from leadscrawl.store.query import In, Metric, Row, Where, Words
 from leadscrawl.text import UNSPACED, words
 
+MAX_SORTED = 2000
 EXCERPT_LENGTH = 160
 _LEAD = 50  # characters shown before the first word that was found
 _TOKEN = re.compile(rf"[{UNSPACED}]|[^\s{UNSPACED}]+")
@@ -34,6 +36,8 @@ def search(scope: Scope, options: Options) -> Result:
     text = options.target or ""
     if not words(text):
         raise InputError("There is nothing to search for. Give at least one word.")
+    if options.sort:
+        return _sorted(scope, options)
     store, limit, offset = scope.store, options.limit, options.offset
     named = [*scope.where(Listed), Words(text)]
     count, rows, urls = 0, [], []
@@ -49,7 +53,15 @@ def search(scope: Scope, options: Options) -> Result:
         versions = store.scan(Page, [In("url", batch), *where], order=["fetched_at"])
         newest = {page.url: page for page in versions}
         rows += [_page_row(newest[url], text) for url in batch if url in newest]
-    return Result(_COLUMNS, rows, count + len(urls), "matches")
+    return Result(_COLUMNS, rows, count + len(urls), "matches", sortable=list(_COLUMNS))
+
+
+def _sorted(scope: Scope, options: Options) -> Result:
+    """Products and pages lie in two tables, so they are sorted in memory."""
+    first = search(scope, replace(options, sort=None, limit=MAX_SORTED, offset=0))
+    cut = (first.total or 0) > MAX_SORTED
+    notes = [f"Only the first {MAX_SORTED:,} matches are sorted. Give more words."] if cut else []
+    return replace(paged(_COLUMNS, list(first), options, notes=notes), unit=first.unit)
 
 
 def _page_urls(scope: Scope, where: Where, shown_as_products: list[str]) -> list[str]:

@@ -37,6 +37,8 @@ SHARED = (
 # A first crawl names a brand once for each product, which would drown what is written about it.
 OPINION_PARTS = ("title", "body", "comment", "review")
 
+PERIODS = {"day": "Day", "week": "Week", "month": "Month"}
+
 _LISTS = ("site", "country", "language", "tag", "change", "part", "polarity", "word")
 
 
@@ -64,8 +66,8 @@ class Ask:
         allowed = list(allowed)
         return choice(self.one(name, allowed[0]), f"'{name}' named", allowed)
 
-    def unit(self, *allowed: Unit) -> Unit:
-        return cast(Unit, self.chosen("period", allowed))
+    def unit(self, default: Unit = "day") -> Unit:
+        return cast(Unit, choice(self.one("period", default), "period", PERIODS))
 
     def number(self, name: str, default: int, most: int = MAX_COUNT) -> int:
         given = self.one(name, str(default))

@@ -176,9 +176,9 @@ def result_source(result: Result, *order: str) -> Source:
     return lambda paging: paged(result.columns, list(result), paging, *order, notes=result.notes)
 
 
-def switch(ask: Ask, name: str, choices: Mapping[str, str]) -> list[Link]:
+def switch(ask: Ask, name: str, choices: Mapping[str, str], chosen: str = "") -> list[Link]:
     """Links that set one parameter. The first choice is the default."""
-    chosen = ask.chosen(name, choices)
+    chosen = chosen or ask.chosen(name, choices)
     return [
         Link(text, ask.here(**{name: value}), current=value == chosen)
         for value, text in choices.items()

@@ -1,7 +1,7 @@
 """A stored page made harmless, with the element behind a figure marked.
 
-The page is written anew from known tags and attributes, so nothing in it can run, load or lead
-anywhere. Its sandbox and its content security policy are a second fence.
+The page is written anew from known tags and attributes, so it has no script and leads nowhere. Its
+sandbox and content security policy are a second fence, and stop what a style might still ask for.
 """
 
 import re
@@ -115,8 +115,8 @@ def _quoted(document: Document, quote: str) -> Element | None:
 
 
 def harmless_copy(document: Document, marked: Element | None) -> str:
-    head = f'<!doctype html><meta charset="utf-8"><style>{_BASE_STYLE}</style>'
-    return f"{head}{''.join(_written(document.root, marked))}<style>{_MARK_STYLE}</style>"
+    head = f'<!doctype html><meta charset="utf-8"><style>{_BASE_STYLE}{_MARK_STYLE}</style>'
+    return head + "".join(_written(document.root, marked))
 
 
 def _written(root: Element, marked: Element | None) -> Iterator[str]:

@@ -66,8 +66,8 @@ def test_the_prices_form_chooses_what_is_drawn(page, address):
     assert drawn(page, "chart-EUR") == {"Puma Suede · a.example": [80, None, None, None, None, 60]}
     expect(page.get_by_label("To", exact=True)).to_have_value("2025-09-07")
     press(page, "Week", "link")
-    lines = page.evaluate(f"id => ({_CHART})(id).getOption().series", "chart-EUR")
-    assert [line["data"] for line in lines[:2]] == [[60], [80]]  # the lowest and the highest
+    bars = page.evaluate(f"id => ({_CHART})(id).getOption().series", "chart-EUR")
+    assert [bar["data"] for bar in bars] == [[[60, 0]], [[80, 0]]]  # the lowest and the highest
 
 
 def test_ticked_products_are_drawn_with_a_chart_for_each_currency(page):

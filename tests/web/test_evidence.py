@@ -90,6 +90,7 @@ def test_a_price_leads_to_the_element_that_showed_it(page):
     page.get_by_role("link", name="Highest: £149.95").click()
     marked = page.frame_locator("iframe").locator("[data-leadscrawl=marked]")
     expect(marked).to_have_text("£149.95")
+    expect(marked).to_be_in_viewport()
     expect(marked).to_have_css("outline-style", "solid")
     expect(fact(page, "Value")).to_have_text("149.95")
     expect(fact(page, "Method")).to_contain_text("confident")

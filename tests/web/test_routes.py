@@ -83,6 +83,12 @@ def test_both_stores_give_the_same_answers(either_store, today):
         (market.REVIEW, "the Suede")
     ]
     assert rows(client, "/products/suede", "mentions", "part") == ["comment", "body"]
+    assert rows(client, "/search?q=suede&matches.sort=-price", "matches", "price") == [
+        "90.00",
+        "70.00",
+        "60.00",
+        None,
+    ]
     assert rows(client, "/sites/b.example", "runs", "blocked") == [9, 0, 0, 0]
 
 
@@ -139,6 +145,14 @@ def test_each_point_leads_to_as_many_snippets_as_it_shows(client):
         plot = client.get(f"/api/reception?{query}").json["panels"]["counts"]["plot"]
         for point in filter(None, (p for series in plot["series"] for p in series["points"])):
             assert len(rows(client, point["link"], "snippets", "url")) == point["value"], query
+
+
+def test_mentions_that_span_years_are_counted_by_month(client, store):
+    assert client.get("/api/reception").json["panels"]["counts"]["plot"]["unit"] == "week"
+    store.put([mention("https://n.example/old", "Puma", -3000)])
+    assert client.get("/api/reception").json["panels"]["counts"]["plot"]["unit"] == "month"
+    weeks = client.get("/api/reception?period=week").json["panels"]["counts"]["plot"]
+    assert (len(weeks["labels"]), weeks["cut"]) == (400, True)
 
 
 def test_many_keywords_are_stacked_without_losing_any(store):

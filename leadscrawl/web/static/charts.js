@@ -1,7 +1,7 @@
 // Draws each figure's plot, with a legend, and lets mouse and keyboard open what lies behind a point.
 
 import { colour, element, period, pointText, seriesColours, swatch } from "./labels.js";
-import { SHAPES } from "./shapes.js";
+import { isOnePeriod, SHAPES } from "./shapes.js";
 
 class Chart {
   constructor(figure) {
@@ -41,7 +41,7 @@ class Chart {
 
   drawLegend() {
     const { kind, series } = this.plot;
-    const named = kind === "timeline" || (kind === "bars" && series.length > 1);
+    const named = kind === "timeline" ? !isOnePeriod(this.plot) : kind === "bars" && series.length > 1;
     const buttons = (named ? series : []).map((one, place) => {
       const button = element("button", { type: "button", ariaPressed: !this.hidden.has(place), title: one.name },
         swatch(this.shades[place]), element("span", {}, one.name));

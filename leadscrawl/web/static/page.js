@@ -63,6 +63,15 @@ function setUpPeriod() {
   });
 }
 
+function setUpTicks() {
+  for (const tick of all("input[form=picks]")) {
+    tick.addEventListener("change", () => {
+      tick.form.classList.add("changed");
+      tick.form.querySelector("button").classList.add("primary");
+    });
+  }
+}
+
 function setUpLoading() {
   const show = (busy) => {
     document.querySelector(".loading").hidden = !busy;
@@ -107,6 +116,7 @@ setUpTheme();
 setUpMenus();
 setUpKeys();
 setUpPeriod();
+setUpTicks();
 setUpLoading();
 keepPlace();
 const menu = document.querySelector(".side nav");

@@ -8,7 +8,7 @@ const BAND_HEIGHT = 30;
 const NARROW = 520;
 
 const number = (value) => (value === undefined ? null : Number(value));
-const labelWidth = (width) => Math.min(240, width * 0.36);
+const labelWidth = (width) => Math.min(380, width * 0.36);
 
 function axis(type, rest = {}) {
   const line = { lineStyle: { color: colour("line") } };
@@ -43,7 +43,7 @@ function nameAxis(names, width) {
 }
 
 function grid(rest = {}) {
-  return { left: 4, right: 12, top: 12, bottom: 4, outerBoundsMode: "same", ...rest };
+  return { left: 4, right: 22, top: 12, bottom: 4, outerBoundsMode: "same", ...rest };
 }
 
 function line(plot, one, shade, field) {
@@ -102,8 +102,36 @@ function columnTip(plot, shown, index, title) {
   return tip(title, lines);
 }
 
+// After a first crawl, lines would be lone dots. Bars compare them better.
+export function isOnePeriod(plot) {
+  return plot.labels.length === 1 && plot.series.every((one) => one.shape !== "bar");
+}
+
+function onePeriod(plot, shown, width) {
+  const title = period(plot, plot.labels[0], true);
+  const bar = ({ one, shade, place }, row, field, rest) => ({
+    id: `${place}.${Number(field === "high")}`, name: one.name, type: "bar", color: shade,
+    barWidth: 18, barGap: "-100%", data: [[number(one.points[0][field] ?? one.points[0].value), row]], ...rest,
+  });
+  const label = (one) => ({ show: true, position: "right", color: colour("text"),
+    formatter: () => pointText(plot, one, one.points[0]) });
+  return {
+    height: 50 + BAND_HEIGHT * shown.length,
+    grid: grid({ top: 0, right: Math.min(130, width / 4), bottom: 4 }),
+    xAxis: valueAxis(plot, plot.format, { ...(plot.format === "money" && { min: 0 }), splitNumber: width < NARROW ? 2 : 4,
+      name: title, nameLocation: "middle", nameGap: 26, nameTextStyle: { color: colour("muted") } }),
+    yAxis: nameAxis(shown.map(({ one }) => one.name), width),
+    tooltip: { formatter: ({ seriesIndex }) => columnTip(plot, [shown[Math.floor(seriesIndex / 2)]], 0, title) },
+    series: shown.flatMap((entry, row) => [
+      bar(entry, row, "value", { itemStyle: { borderRadius: 3 } }),
+      bar(entry, row, "high", { itemStyle: { borderRadius: 3, opacity: 0.3 }, label: { ...label(entry.one), opacity: 1 } }),
+    ]),
+  };
+}
+
 // `shown` has each series that the legend lets through: itself, its colour and its place.
-function timeline(plot, shown) {
+function timeline(plot, shown, width) {
+  if (isOnePeriod(plot)) return onePeriod(plot, shown.filter(({ one }) => one.points[0]), width);
   const lanes = plot.series.some((one) => one.below);
   const fixed = { left: 62, outerBoundsMode: "none" }; // so that the lanes' periods line up
   return {
@@ -198,7 +226,7 @@ function flow(plot, _, width) {
       emphasis: { focus: "trajectory" },
       lineStyle: { color: "gradient", opacity: 0.28 },
       label: { color: colour("text"), fontSize: width < NARROW ? 10 : 12.5, overflow: "truncate",
-        width: width / deepest / 2 - 24, formatter: ({ data }) => name(data.name) },
+        textBorderColor: colour("card"), textBorderWidth: 2.5, width: width / deepest / 2 - 24, formatter: ({ data }) => name(data.name) },
       data: plot.nodes.map((node, index) => ({
         name: String(index), depth: deepest - node.depth,
         itemStyle: { color: colourOf(node.name), borderRadius: 3 },

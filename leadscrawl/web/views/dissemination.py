@@ -8,18 +8,17 @@ from itertools import pairwise
 from leadscrawl.reports.listing import change_counts
 from leadscrawl.store.query import Period, Row, Unit
 from leadscrawl.web import plots, wording
-from leadscrawl.web.ask import Ask
+from leadscrawl.web.ask import PERIODS, Ask
 from leadscrawl.web.panels import Chart, Empty, Table, View, rows_source, switch
 from leadscrawl.web.plots import Point, Series
 from leadscrawl.web.views import empty
 
-_PERIODS = {"day": "Day", "week": "Week", "month": "Month"}
 _GROUPS = {"site": "Shop", "country": "Country"}
 _COMING_AND_GOING = ("appeared", "reappeared", "disappeared")
 
 
 def dissemination(ask: Ask) -> View:
-    unit, by = ask.unit("day", "week", "month"), ask.chosen("by", _GROUPS)
+    unit, by = ask.unit(), ask.chosen("by", _GROUPS)
     result = ask.report("assortment", by=by, period=unit)
     rows = list(result)
 
@@ -35,7 +34,7 @@ def dissemination(ask: Ask) -> View:
             title="Products listed",
             about="At the end of each period. A blocked or cut-short crawl causes no dip.",
             plot=plots.timeline(plots.with_others(_listed(ask, rows, unit, by, place)), unit),
-            switches=[switch(ask, "by", _GROUPS), switch(ask, "period", _PERIODS)],
+            switches=[switch(ask, "by", _GROUPS), switch(ask, "period", PERIODS)],
         ),
         Chart(
             id="newest",

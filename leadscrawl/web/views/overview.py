@@ -5,13 +5,13 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from leadscrawl.clock import now
-from leadscrawl.records.answers import Alert, Change
+from leadscrawl.records.answers import Alert, Change, Listed
 from leadscrawl.records.facts import Run
 from leadscrawl.records.readings import Mention
 from leadscrawl.reports.listing import change_counts, listing, price_moves
 from leadscrawl.reports.options import period_start
 from leadscrawl.reports.scope import Scope
-from leadscrawl.store.query import Between, Metric
+from leadscrawl.store.query import Between, Is, Metric
 from leadscrawl.web import plots, wording
 from leadscrawl.web.ask import Ask, Source
 from leadscrawl.web.panels import (
@@ -47,7 +47,11 @@ def overview(ask: Ask) -> View:
     last = (
         f"The last crawl began on {wording.moment(crawls['last'])} UTC." if crawls["last"] else ""
     )
-    calm = Empty("Nothing changed", f"{last} Changes show from a site's second crawl on.")
+    calm = Empty(
+        "Nothing changed",
+        "Changes show from a shop's second crawl on.",
+        link=Link("See the prices", ask.to("/prices")),
+    )
     panels = [
         Tiles(
             id="figures",
@@ -89,7 +93,12 @@ def overview(ask: Ask) -> View:
             empty=calm,
         ),
     ]
-    return View(title="Overview", about=last, panels=panels, empty=None if last else empty.NO_CRAWL)
+    return View(
+        title="Overview",
+        about=f"{_watching(ask)} {last}",
+        panels=panels,
+        empty=None if last else empty.NO_CRAWL,
+    )
 
 
 def changes(ask: Ask) -> View:
@@ -116,6 +125,13 @@ def alerts(ask: Ask) -> View:
         empty=_NO_ALERTS,
     )
     return View(title="Alerts", about="What the project's rules have found.", panels=[table])
+
+
+def _watching(ask: Ask) -> str:
+    listed = ask.store.count(Listed, [Is("gone", False)])
+    counts = {"site": len(ask.sites), "product": listed, "keyword": len(ask.whole.watched)}
+    sites, products, keywords = (f"{n:,} {what}{'s' * (n != 1)}" for what, n in counts.items())
+    return f"Watching {sites}, {products} and {keywords}."
 
 
 def _start(days: int) -> datetime:
@@ -177,7 +193,11 @@ def _trend(ask: Ask) -> Chart:
         id="trend",
         title="Mentions",
         about=f"In articles, comments and reviews of the last {TREND_DAYS} days",
-        plot=plots.timeline(reception.counts(ask, list(rows), "day"), "day"),
+        plot=plots.timeline(
+            reception.counts(ask, list(rows), "day"),
+            "day",
+            covering=[_start(TREND_DAYS), _start(0)],
+        ),
         width="wide",
         more=Link("Reception", ask.to("/reception")),
         empty=empty.no_mentions(ask) or Empty("No recent mentions", "Reception has older ones."),

@@ -8,7 +8,7 @@ from leadscrawl.records.answers import Change, Listed
 from leadscrawl.reports.products import products
 from leadscrawl.store.query import Between, Row, Unit
 from leadscrawl.web import plots
-from leadscrawl.web.ask import Ask, link
+from leadscrawl.web.ask import PERIODS, Ask, link
 from leadscrawl.web.panels import Chart, Empty, Link, Table, View, result_source, switch
 from leadscrawl.web.plots import MAX_SERIES, Point, Series
 from leadscrawl.web.views import empty
@@ -16,12 +16,11 @@ from leadscrawl.web.views import empty
 DRAWN = 8  # products, unless the user has ticked some
 MAX_CURRENCIES = 6  # each has a chart of its own
 
-_PERIODS = {"day": "Day", "week": "Week", "month": "Month"}
 _NO_PRICES = Empty("No prices to draw", "Tick other products, or widen the period.")
 
 
 def by_product(ask: Ask) -> View:
-    unit = ask.unit("day", "week", "month")
+    unit = ask.unit()
     picked, why = _picked(ask)
     chosen = ask.whole.changed(
         products=tuple(picked), since=ask.scope.filters.since, until=ask.scope.filters.until
@@ -49,7 +48,7 @@ def by_product(ask: Ask) -> View:
 
 
 def by_shop(ask: Ask) -> View:
-    unit = ask.unit("day", "week", "month")
+    unit = ask.unit()
     result = ask.report("prices", by="site", period=unit)
     series: dict[str | None, dict[str, Series]] = defaultdict(dict)
     offers: Counter[str] = Counter()
@@ -65,7 +64,7 @@ def by_shop(ask: Ask) -> View:
         for currency, of_shops in series.items()
     }
     some = any(len(of_shops) > MAX_SERIES for of_shops in series.values())
-    why = "Of the offers that were seen. Dashed is the highest."
+    why = "From the lowest to the highest offer that was seen."
     why += f" Only the {MAX_SERIES} shops with the most." if some else ""
     table = Table(
         id="shops",
@@ -127,7 +126,7 @@ def _charts(
     ask: Ask, series: dict[str | None, list[Series]], unit: Unit, title: str, about: str
 ) -> list[Chart]:
     """One for each currency, since their prices share no axis."""
-    switches: Sequence[Sequence[Link]] = [switch(ask, "period", _PERIODS)]
+    switches: Sequence[Sequence[Link]] = [switch(ask, "period", PERIODS)]
     currencies = sorted(series, key=lambda code: (-len(series[code]), code or ""))[:MAX_CURRENCIES]
     if not currencies:
         return [Chart(id="chart", title=title, plot=None, empty=_NO_PRICES)]

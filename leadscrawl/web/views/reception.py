@@ -1,11 +1,13 @@
 """Who writes about a keyword, how kindly and in which words (D5.4 section 4.1.3)."""
 
 from collections import Counter
+from datetime import timedelta
 
+from leadscrawl.records.readings import Mention
 from leadscrawl.reports.mentions import regrouped
-from leadscrawl.store.query import Row, Unit
+from leadscrawl.store.query import Metric, Row, Unit
 from leadscrawl.web import plots
-from leadscrawl.web.ask import Ask
+from leadscrawl.web.ask import PERIODS, Ask
 from leadscrawl.web.panels import (
     NO_MATCH,
     Chart,
@@ -19,15 +21,15 @@ from leadscrawl.web.panels import (
 from leadscrawl.web.plots import MAX_BANDS, Point, Series
 from leadscrawl.web.views.empty import no_mentions
 
+MAX_WEEKS = timedelta(weeks=78)  # a blog's archive spans years, whose weeks would be hairlines
 CHARTED_KEYWORDS = 4  # whose words are drawn; the table has the others'
 
-_PERIODS = {"week": "Week", "day": "Day", "month": "Month"}
 _NO_WORDS = Empty("No describing words", "The mentions have none. Read them under Snippets.")
 _SNIPPETS = "/reception/snippets"
 
 
 def trend(ask: Ask) -> View:
-    unit = ask.unit("week", "day", "month")
+    unit = ask.unit(_usual_unit(ask))
     result = ask.report("mentions", by="site", period=unit)
     rows = list(result)
     in_time, voices = regrouped(rows, "period"), regrouped(rows)
@@ -46,7 +48,7 @@ def trend(ask: Ask) -> View:
             title="Mentions",
             about="Click a bar to read the mentions behind it.",
             plot=plots.timeline(counted, unit),
-            switches=[switch(ask, "period", _PERIODS)],
+            switches=[switch(ask, "period", PERIODS, unit)],
             width="half",
         ),
         Chart(
@@ -74,7 +76,7 @@ def trend(ask: Ask) -> View:
             title=f"Each {unit}, site and keyword",
             source=result_source(result),
             columns="period site keyword mentions share sentiment positive negative",
-            headings={"period": _PERIODS[unit], "share": "Share on the site"},
+            headings={"period": PERIODS[unit], "share": "Share on the site"},
             row_link=lambda row: _behind(ask, row, unit),
             size=15,
         ),
@@ -143,6 +145,12 @@ def counts(ask: Ask, rows: list[Row], unit: Unit) -> list[Series]:
         shape="bar",
     )
     return plots.with_others(series)
+
+
+def _usual_unit(ask: Ask) -> Unit:
+    ends = {"first": Metric("min", "time"), "last": Metric("max", "time")}
+    (span,) = ask.store.aggregate(Mention, ask.scope.where(Mention), (), ends)
+    return "month" if span["first"] and span["last"] - span["first"] > MAX_WEEKS else "week"
 
 
 def _bubbles(ask: Ask, rows: list[Row], unit: Unit) -> list[Series]:
