@@ -73,6 +73,13 @@ class Area:
                 return True
         return False
 
+    def is_lone_tile(self, box: Element) -> bool:
+        """A link and a price may also be a brand and this product's price, if it can be bought."""
+        first = self.document.texts[self.document.span(box)[0]]
+        if first.link is None or box in self._around or box in self._around_known:
+            return False
+        return leads_away(self.document, first.link) and not self.buttons
+
     def is_own(self, text: Text) -> bool:
         """Shown, and about this product."""
         return not self.is_hidden(text.parent) and self.foreign(text.parent) is None

@@ -117,6 +117,11 @@ def _is_one_of_badges(element: Element) -> bool:
     return "badge" in names_of(element) and any("badge" in names_of(twin) for twin in twins)
 
 
+def _is_one_of_offers(element: Element) -> bool:
+    """A row of a table of sellers or sizes has more cells than a label and its value."""
+    return element.tag == "tr" and len(element) > 3
+
+
 def _statement(area: Area, text: Text) -> Statement | None:
     wording = _wording(fold(text.value))
     if not wording or not area.is_own(text):
@@ -130,7 +135,7 @@ def _statement(area: Area, text: Text) -> Statement | None:
         or _CHOICE_CLASS.search(names)
     ):
         return None
-    if _is_one_of_badges(text.parent):
+    if _is_one_of_badges(text.parent) or any(map(_is_one_of_offers, outer)):
         return None
     is_button = any(e.tag == "button" for e in outer)
     if availability is None:

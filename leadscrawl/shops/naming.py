@@ -148,8 +148,9 @@ def _leads_home(link: Element) -> bool:
 def _titled_part(document: Document, texts: list[Text]) -> list[Text]:
     """The longest start of a heading that is one of the page's titles, or else all of it."""
     titles = _titles(document)
-    for end in range(len(texts), 0, -1):
-        if word_set(join(texts[:end])) in titles:
+    ends = {word_set(join(texts[:end])): end for end in range(len(texts), 0, -1)}
+    for said, end in ends.items():
+        if said in titles:
             return texts[:end]
     stated = {squash(name) for name in _stated_names(document)}
     length = sum(len(text.value) for text in texts)

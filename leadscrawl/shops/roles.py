@@ -128,6 +128,8 @@ def _read_role(area: Area, candidate: Candidate, wording: Wording) -> None:
         candidate.settle(role, f"styled as '{styled[0]}'", is_firm=False)
     elif link is not None and leads_away(area.document, link):
         candidate.settle("other_product", "in a link to another page", is_firm=False)
+    elif any(map(area.is_lone_tile, wording.holders)):
+        candidate.settle("other_product", "after a link to another page, with nothing to buy here")
 
 
 def _mark_ranges(area: Area, candidates: list[Candidate]) -> None:

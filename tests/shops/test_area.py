@@ -47,3 +47,14 @@ def test_a_column_that_opens_with_teasers_goes_on_to_the_product_s_details():
         "<div><h2>Customers also viewed</h2><p>Tray</p><div><h2>Details</h2>SKU: N-17</div></div>"
     )
     assert read(f"<p>$80.00</p>{column}").sku == "N-17"
+
+
+def test_a_lone_tile_is_another_product_unless_there_is_a_buy_button():
+    box = '<div><a href="/p/tray">Norrby</a><span class="tarif">76,95 €</span></div>'
+    assert read(box, button="").price is None
+    assert text(read(box).price) == "76.95"
+
+
+def test_another_seller_s_stock_is_not_the_product_s():
+    row = "<table><tr><td>Seller</td><td>New</td><td>2 days</td><td>Out of stock</td></tr></table>"
+    assert read(f"<p>$80.00</p>{row}", button="").availability is None

@@ -21,6 +21,7 @@ DISABLED = "<button disabled>Add to cart</button>"
         f'<h1><span class="sr-only">Details about</span> {NAME}</h1>',
         f'<h1>{NAME} <span class="badge">New</span></h1>',
         f"<h1>{NAME}<small>Turned by hand, in stock now</small></h1>",
+        f"<h1><b>{NAME}</b> - <i>OAK-STOOL</i></h1>",
         f'<h1><a href="/p/4711">{NAME}</a></h1>',
         f'<h2><a href="/p/2">{NAME} Cushion</a></h2><h2>{NAME}</h2>',
     ],
