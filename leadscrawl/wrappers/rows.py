@@ -23,6 +23,7 @@ from leadscrawl.wrappers.phrases import (
 from leadscrawl.wrappers.siblings import (
     Group,
     Occurrence,
+    are_alike,
     families,
     index_by,
     is_single,
@@ -69,7 +70,7 @@ def _without_strays(group: Group) -> Group:
     by_lead = index_by(group, lambda o: [lead_of(o.first)])
     rare = {o for led in by_lead.values() if families(led) <= families(group) / 2 for o in led}
     usual = [occurrence for occurrence in group if occurrence not in rare]
-    if not usual and len(group) < MIN_UNSTEADY_ROWS * families(group):
+    if not usual and (len(group) < MIN_UNSTEADY_ROWS * families(group) or not are_alike(group)):
         return []
     strays = _alternatives(group, by_lead) | {o for o in rare if o.first.block.tag == "h1"}
     if usual:
@@ -84,7 +85,7 @@ def _without_strays(group: Group) -> Group:
 def _alternatives(group: Group, by_lead: dict[str, list[Occurrence]]) -> set[Occurrence]:
     """Texts that take turns in one place, and are in no other, are values."""
     by_family = list(index_by(group, lambda o: [o.family]).values())
-    found = set()
+    found: set[Occurrence] = set()
     for place in (0, 1, 2, -1):
         here = {family[place] for family in by_family if len(family) > max(place, 1)}
         only_here = [led for led in by_lead.values() if here.issuperset(led)]
