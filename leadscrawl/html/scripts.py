@@ -23,6 +23,7 @@ _ESCAPE = re.compile(r'\\(u[0-9a-fA-F]{4}|["\\/bfnrt])|\\x([0-9a-fA-F]{2})|\\(.?
 _HTML_ESCAPED = re.compile(r"\{\s*&(?:quot|#0?34|#x22);")
 _STRING_ESCAPED = re.compile(r'\{(?:\s|\\[nrt])*\\"')
 _BACKSLASHED = re.compile(r'\\(["\\])|\\[nrt]')
+_SURROGATES = re.compile(r"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w", re.IGNORECASE)
 _LITERAL = re.compile(r"-?(?:0|[1-9]\d{0,30})(?:\.\d+)?|true|false|null")
 _CLOSING = {"{": "}", "[": "]"}
 
@@ -41,11 +42,15 @@ def json_values(source: str) -> list[Any]:
 def json_at(source: str, start: int) -> tuple[Any, int]:
     """The JSON or JavaScript literal that opens at `start` (None if past mending), and its end."""
     try:
-        return _DECODER.raw_decode(source, start)
+        value, end = _DECODER.raw_decode(source, start)
+        if not _SURROGATES.search(source, start, end):
+            return value, end
+        literal = source[start:end]
     except (ValueError, RecursionError):
-        mended, end = _mend(source, start)
+        literal, end = _mend(source, start)
     try:
-        return _DECODER.decode(mended), end
+        # Half of an emoji, left by cutting a text short, is no character and cannot be stored.
+        return _DECODER.decode(_SURROGATES.sub(lambda found: found[1] or "", literal)), end
     except (ValueError, RecursionError):
         return None, end
 

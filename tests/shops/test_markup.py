@@ -277,3 +277,10 @@ def test_mending_keeps_what_was_sound(value):
 )
 def test_hopeless_json_gives_no_item(source):
     assert markup.items(Document.from_html(script(source))) == []
+
+
+@pytest.mark.parametrize("end", ["}", ",}"])
+def test_half_an_emoji_is_dropped_and_a_whole_one_kept(end):
+    value = {"a": "Boot \ud83d", "b": "\ude00\U0001f600", "c": "\\ud83d"}
+    source = json.dumps(value)[:-1] + end
+    assert json_values(source) == [{"a": "Boot ", "b": "\U0001f600", "c": "\\ud83d"}]
