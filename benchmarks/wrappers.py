@@ -11,9 +11,9 @@ from pathlib import Path
 
 from leadscrawl.config.learning import LearningSettings
 from leadscrawl.extraction.reader import has_page
+from leadscrawl.html.document import Document
 from leadscrawl.jobs.archives import read_captures
 from leadscrawl.learning.sampling import draw
-from leadscrawl.learning.site import parse_all
 from leadscrawl.wrappers.induction import learn_templates
 from leadscrawl.wrappers.matching import match_template
 
@@ -32,7 +32,7 @@ def main():
     for path in sorted(Path(sys.argv[1]).glob("*.warc*")):
         pages = [c for c in read_captures(path) if has_page(c) and c.status == 200]
         drawn = draw(pages, LearningSettings().k, lambda capture: capture.url)
-        documents, parsing = timed(parse_all, drawn)
+        documents, parsing = timed(list, map(Document, drawn))
         templates, learning = timed(learn_templates, documents)
         matched, matching = timed(match_all, documents, templates)
         count = len(documents)
