@@ -67,10 +67,18 @@ def url_key(url: str) -> str:
 def absolute(base: str, reference: str) -> str | None:
     """The clean http(s) URL that a link leads to, or None if it leads to none."""
     reference = reference.strip()
+    # Most links are a menu's, and lead to the same place from every page of the site.
+    if reference.startswith(("http://", "https://")):
+        base = ""
+    elif reference.startswith("/") and not reference.startswith(("//", "/\t", "/\n", "/\r")):
+        base = "/".join(base.split("/", 3)[:3])
+    return _resolve(base, reference)
+
+
+@lru_cache(maxsize=16384)
+def _resolve(base: str, reference: str) -> str | None:
     try:
-        url = (
-            reference if reference.startswith(("http://", "https://")) else urljoin(base, reference)
-        )
+        url = urljoin(base, reference) if base else reference
     except ValueError:
         return None
     if len(url) > MAX_URL_LENGTH or not url[:8].lower().startswith(("http://", "https://")):
