@@ -93,10 +93,8 @@ def crawl(url, store, pages, day):
     assert (status, offers) == (0, (day + 1) * pages // 50 * PER_CATEGORY), (status, offers)
     milliseconds = 1000 * (usage.ru_utime + usage.ru_stime) / pages
     disk = (store.stat().st_size - before) / pages / 1000
-    print(
-        f"| {pages:,} | {day + 1} | {milliseconds:.1f} | {usage.ru_maxrss / 1024:.0f} | {disk:.1f} |",
-        flush=True,
-    )
+    memory = usage.ru_maxrss / 1024
+    print(f"| {pages:,} | {day + 1} | {milliseconds:.1f} | {memory:.0f} | {disk:.1f} |", flush=True)
 
 
 if __name__ == "__main__":
