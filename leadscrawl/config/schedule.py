@@ -52,5 +52,5 @@ class Timing(Section):
 
 
 class ScheduleSettings(Timing):
-    at_once: int = Field(8, ge=1)  # sites on one machine, each a process of about 200 MB
+    at_once: int = Field(8, ge=1)  # sites on one machine, each a process of about 300 MB
     broker: str | None = None  # the Redis URL through which workers get their sites

@@ -53,7 +53,7 @@ def _dashboard(prefix: str, dashboard: Dashboard) -> Json:
     ]
     kind, controls = dashboard.panels[0].kind, {}
     for order, (field, label) in enumerate(dashboard.controls.items()):
-        control = controls[field] = _control(kind, field, label) | {"order": order}
+        control = controls[field] = _control(kind, field, label, order)
         name = f"controlGroup_{field}:{control['type'].removesuffix('Control')}DataView"
         references.append({"type": "index-pattern", "id": alias(prefix, kind), "name": name})
     heeds_all = ("ignoreFilters", "ignoreQuery", "ignoreTimerange", "ignoreValidations")
@@ -101,11 +101,12 @@ def _panels(prefix: str, dashboard: Dashboard) -> Iterator[Json]:
         }
 
 
-def _control(kind: type[Record], field: str, label: str) -> Json:
+def _control(kind: type[Record], field: str, label: str, order: int) -> Json:
     is_share = columns(kind)[field] == "float"
     own = {"step": 0.05} if is_share else {"searchTechnique": "wildcard"}
     return {
         "type": "rangeSliderControl" if is_share else "optionsListControl",
+        "order": order,
         "grow": True,
         "width": "medium",
         "explicitInput": {"id": field, "fieldName": field, "title": label, **own},

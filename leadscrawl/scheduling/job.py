@@ -50,7 +50,7 @@ def crawl_if_due(store: Store, config: Config, given: str) -> "CrawlResult | Non
         # A crawl that lost its store is no fault of the site's, and stays due.
         lost = isinstance(result.error, StoreError) and not (result.run and result.run.finished_at)
         if not (result.interrupted or lost):
-            error = result.error and _message(result.error)
+            error = _message(result.error) if result.error else None
             store.put([replace(attempt, finished_at=clock.now(), error=error)])
         return result
 

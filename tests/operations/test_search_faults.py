@@ -188,8 +188,9 @@ def test_an_index_gains_the_fields_of_a_newer_version(proxy, opened):
             return replace(reply, body=indices)
         return reply
 
-    for proxy.answer in (proxy.forward, as_it_was):
-        opened().close()
+    opened().close()
+    proxy.answer = as_it_was
+    opened().close()
     (added,) = [request for request in proxy.log if request.method == "PUT"]
     assert added.path.endswith("-tags/_mapping")
     assert json.loads(added.body)["properties"]["url"]["type"] == "keyword"

@@ -10,13 +10,14 @@ from leadscrawl.errors import StoreError
 from leadscrawl.records import TABLES
 from leadscrawl.records.base import Record
 from leadscrawl.records.facts import Body, Snapshot
+from leadscrawl.records.ranks import Rank
 from leadscrawl.records.readings import Link, Offer, Page, Visit
 from leadscrawl.store.interface import missing_store, newer_format
 from leadscrawl.store.search import schema
 from leadscrawl.store.search.connection import Connection
 from leadscrawl.store.search.delivery import BRIEF_PATIENCE
 
-_GROWING = (Body, Snapshot, Visit, Page, Offer, Link)  # with the pages fetched
+_GROWING = (Body, Snapshot, Visit, Page, Offer, Link, Rank)  # with the pages fetched
 
 
 def prepare(connection: Connection, settings: StoreSettings, *, create: bool) -> None:
