@@ -122,6 +122,21 @@ def test_a_wrong_broker_password_is_not_echoed(broker, web, tmp_path):
     assert "wr0ng" not in done.stderr
 
 
+def test_a_worker_that_is_told_to_stop_leaves_its_crawl_to_be_resumed(broker, web, tmp_path):
+    site = web.site("stopping", shop(3))
+    stall(site, "/products/item-2")
+    write_project(tmp_path, [site], more="timeout = 5\n")
+    with (
+        celery_app(Config(schedule={"broker": broker})) as app,
+        started([*LEADSCRAWL, "worker"], tmp_path, "worker", LEADSCRAWL_BROKER=broker) as worker,
+    ):
+        app.send_task(TASK, args=[site.name])
+        wait_for(lambda: "/products/item-2" in site.paths)
+        worker.terminate()
+        assert worker.wait(PATIENCE_SECONDS) == 0
+    assert Crawled(tmp_path, 0, "").run(site).outcome == "interrupted"
+
+
 def parent_of(process):
     return int(Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()[1])
 

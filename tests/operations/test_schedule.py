@@ -101,6 +101,21 @@ def test_a_crawl_that_outlasts_its_interval_is_not_taken_for_dead(store, monkeyp
     assert crew.assigned == [SITE]
 
 
+def test_a_service_takes_up_new_sites_and_outlives_a_broken_project_file(
+    store, tmp_path, monkeypatch, caplog
+):
+    path, crew = tmp_path / "leadscrawl.toml", ScriptedCrew(store)
+    edits = iter(['sites = ["a.example"', 'sites = ["a.example", "b.example"]'])
+    monkeypatch.setenv("LEADSCRAWL_PROJECT", str(path))
+    monkeypatch.setattr(dispatch, "LOOK_SECONDS", 0)
+    monkeypatch.setattr(dispatch.time, "sleep", lambda _: path.write_text(next(edits)))
+    path.write_text('sites = ["a.example"]')
+    with pytest.raises(StopIteration):
+        dispatch.Dispatcher(store, project(), crew, print).run_forever()
+    assert crew.assigned == ["a.example", "b.example"]
+    assert "The settings from before stay in use." in caplog.text
+
+
 def test_a_claimed_site_is_left_alone_by_other_runs_and_jobs(either_store, monkeypatch):
     with SiteLease(either_store, claim_name(SITE)):
         assert run_once(ScriptedCrew(either_store), project(), monkeypatch) == {}
