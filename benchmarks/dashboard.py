@@ -69,6 +69,13 @@ VIEWS = [
     "/products/{product}",
     "/evidence/{snapshot}",
     "/search?q=running+shoe",
+    # The worst case: a keyword that every product has.
+    *(
+        f"/{view}?keyword=running"
+        for view in ("overview", "prices", "prices/shops", "prices/compare")
+    ),
+    "/dissemination?keyword=running",
+    "/paths?target=running",
 ]
 
 

@@ -1,16 +1,15 @@
 """The lowest and highest price over time (D5.4 section 4.1.1)."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import timedelta
 
 from leadscrawl.batches import batched
 from leadscrawl.clock import now
 from leadscrawl.records.answers import Listed
 from leadscrawl.records.readings import Offer
-from leadscrawl.reports.filters import Filters
 from leadscrawl.reports.options import Options, paged, period_start, sorted_rows
-from leadscrawl.reports.result import BATCH, Columns, Result, Streamed, columns_of, picked
+from leadscrawl.reports.result import BATCH, COUNT, Columns, Result, Streamed, columns_of, picked
 from leadscrawl.reports.scope import Scope
 from leadscrawl.store.query import Between, In, Metric, Not, Row
 
@@ -83,35 +82,49 @@ def _of_groups(scope: Scope, options: Options) -> Result:
     return paged(columns, rows, options)
 
 
-def _shares(scope: Scope, options: Options) -> Iterator[Row]:
+def _shares(scope: Scope, options: Options) -> Iterable[Row]:
     """Figures for sets of offers that each lie in one site, country, period and currency.
 
-    An index has the offers in the order of their runs, so that grouping by run sorts nothing.
-    Only a run that crosses into another period is grouped again, by time.
+    They are asked for in the way that an index alone can answer.
     """
-    store, where = scope.store, [*scope.where(Offer), _PRICED]
-    by_time = [*_PLACE, *options.periods("fetched_at")]
-    if options.period in (None, "hour") or not _is_broad(scope.filters):
-        yield from store.aggregate(Offer, where, by_time, _FIGURES)
-        return
+    filters = scope.filters
+    if filters.keywords or filters.products or filters.tags:
+        return _shares_of_products(scope, options)
+    is_short = filters.since and (filters.until or now()) - filters.since <= SHORT_PERIOD
+    if is_short or options.period == "hour":
+        by = [*_PLACE, *options.periods("fetched_at")]
+        return scope.store.aggregate(Offer, [*scope.where(Offer), _PRICED], by, _FIGURES)
+    return _shares_of_runs(scope, options)
+
+
+def _shares_of_products(scope: Scope, options: Options) -> Iterator[Row]:
+    shops = defaultdict(list)
+    for row in scope.store.aggregate(Listed, scope.where(Listed), ["site", "country", "id"], COUNT):
+        shops[row["site"], row["country"]].append(row["id"])
+    by = [*options.periods("fetched_at"), "currency"]
+    for (site, country), products in shops.items():
+        where = [In("product", products), _PRICED, *scope.during("fetched_at")]
+        for share in scope.store.aggregate(Offer, where, by, _FIGURES):
+            yield share | {"site": site, "country": country}
+
+
+def _shares_of_runs(scope: Scope, options: Options) -> Iterator[Row]:
+    """Grouping by run sorts nothing. A run that crosses into another period is grouped again."""
     # Given both ends of a period, SQLite would prefer its index of times, which has no prices.
-    until = scope.filters.until
-    open_ended = [*scope.changed(until=None).where(Offer), _PRICED]
-    open_ended += [Not(Between("fetched_at", until))] if until else []
-    unit, crossing = options.period, set()
-    shares = list(store.aggregate(Offer, open_ended, ["run", *_PLACE], _FIGURES | _SPAN))
-    for share in shares if unit != "all" else ():
-        share["period"] = period_start(share["first"], unit)
-        if share["period"] != period_start(share["last"], unit):
-            crossing.add(share["run"])
+    store, until = scope.store, scope.filters.until
+    where = [*scope.changed(until=None).where(Offer), _PRICED]
+    where += [Not(Between("fetched_at", until))] if until else []
+    crossing = set()
+    shares = list(store.aggregate(Offer, where, ["run", *_PLACE], _FIGURES | _SPAN))
+    if options.period and options.period != "all":
+        for share in shares:
+            share["period"] = period_start(share["first"], options.period)
+            if share["period"] != period_start(share["last"], options.period):
+                crossing.add(share["run"])
     yield from (share for share in shares if share["run"] not in crossing)
     if crossing:
-        yield from store.aggregate(Offer, [*open_ended, In("run", crossing)], by_time, _FIGURES)
-
-
-def _is_broad(filters: Filters) -> bool:
-    short = filters.since and (filters.until or now()) - filters.since <= SHORT_PERIOD
-    return not (short or filters.keywords or filters.products or filters.tags)
+        by = [*_PLACE, *options.periods("fetched_at")]
+        yield from store.aggregate(Offer, [*where, In("run", crossing)], by, _FIGURES)
 
 
 def _joined(shares: list[Row]) -> Row:

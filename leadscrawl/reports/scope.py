@@ -1,7 +1,7 @@
 """Turns filters into a store's conditions, for each kind of record."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -29,9 +29,11 @@ class Scope:
     store: Store
     filters: Filters
     config: Config
+    # The products that keywords and ids name, shared with the scopes that are made from this one.
+    _named: dict[object, list[str]] = field(default_factory=dict, compare=False, repr=False)
 
     def changed(self, **filters: Any) -> "Scope":
-        return Scope(self.store, replace(self.filters, **filters), self.config)
+        return replace(self, filters=replace(self.filters, **filters))
 
     def each_keyword(self) -> Iterator[tuple[str | None, "Scope"]]:
         """A scope for each keyword, so that brands can be compared. Without any, this one."""
@@ -47,7 +49,10 @@ class Scope:
         if kind in (Offer, Change):
             # A product's name is searched once, in `Listed`, and not in each observation.
             if naming := self._naming_products():
-                where.append(In("product", self.values(Listed, "id", naming)))
+                key = self.filters.keywords, self.filters.products
+                if key not in self._named:
+                    self._named[key] = self.values(Listed, "id", naming)
+                where.append(In("product", self._named[key]))
             return where + (_among(change=self.filters.changes) if kind is Change else [])
         if self.filters.products:
             where.append(In("url", self.addresses(self.filters.products)))
@@ -146,7 +151,7 @@ def _time_field(kind: type[Record]) -> str:
 
 
 def _among(**wanted: tuple[str, ...]) -> list[Condition]:
-    return [In(field, values) for field, values in wanted.items() if values]
+    return [In(name, values) for name, values in wanted.items() if values]
 
 
 def _named_by(keyword: Keyword) -> Condition:

@@ -139,7 +139,9 @@ def _plot(kind: str, series: Sequence[Series], labels: Sequence[str | datetime])
 
 
 def _sparse(point: Point | None) -> dict[str, Any] | None:
-    return point and {name: value for name, value in asdict(point).items() if value is not None}
+    if point is None:
+        return None
+    return {name: value for name, value in asdict(point).items() if value is not None}
 
 
 def _total(series: Series) -> Any:

@@ -163,10 +163,10 @@ def short_address(url: str, label: Callable[[str], str]) -> str:
 
 def evidence_query(row: Row) -> dict[str, str]:
     """What a row's evidence marks in the stored page."""
-    if part := row.get("part"):
+    if part := row.get("part", ""):
         is_prose = part not in ("title", "product_name")
         quote = row["snippet"][:QUOTED_CHARACTERS] if is_prose else ""
-        return {"field": _PART_FIELDS.get(part, part), "quote": quote}
+        return {"field": _PART_FIELDS.get(part) or part, "quote": quote}
     about_stock = row.get("change") in ("sold_out", "restocked")
     return {"field": "availability" if about_stock else row.get("field", "price")}
 

@@ -131,6 +131,8 @@ def test_a_product_has_prices_mentions_and_links_on_one_timeline(page):
         "Mentions": [None, 1, 1, *rest, None],
         "Inbound links": [None, 1, None, *rest, None],
     }
+    shading = page.evaluate(f"id => ({_CHART})(id).getOption().series[1].data", "timeline")
+    assert shading == [None, 1, None, *rest, None]  # it was out of stock on the second day
 
 
 def test_a_table_sorts_pages_and_downloads(page):

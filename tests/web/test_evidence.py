@@ -69,7 +69,7 @@ def address(serve, outside):
         said = mention("https://a.example/", "Velmora", 1, 0.5, snippet=NAME, descriptors=[NAME])
         alert = Alert(id="1", rule=NAME, time=day(1), title=NAME, message=NAME, url=SCRIPTED)
         scripted = [replace(rival, url=SCRIPTED), replace(said, url=SCRIPTED, title=NAME)]
-        store.put([*scripted, *offers, alert, link(SCRIPTED, listed.url, anchor=NAME)])
+        store.put([*scripted, *offers, alert, link(f"{SCRIPTED};", listed.url, anchor=NAME)])
 
     with serve(fill) as served:
         yield served

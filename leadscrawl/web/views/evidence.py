@@ -119,7 +119,7 @@ def _figure(stored: Stored, field: str, path: str | None, element: Element | Non
         Figure("Value", value or "Withheld"),
         Figure("Method", method),
     ]
-    if path := path or (found and found["path"]):
+    if path := path or (found["path"] if found else None):
         figures.append(Figure("Element", path, is_code=True))
     if element is not None:
         source = etree.tostring(element, encoding="unicode", method="html", with_tail=False)
@@ -139,7 +139,11 @@ def _version(stored: Stored) -> list[Figure]:
             visit and visit.model and f"Version {visit.model}",
             href=link("/sites", snapshot.site),
         ),
-        Figure("Product", offer and offer.name, href=offer and link("/products", offer.product)),
+        Figure(
+            "Product",
+            offer and offer.name,
+            href=link("/products", offer.product) if offer else None,
+        ),
         Figure("Conflicts", offer and offer.conflicts),
         Figure("Snapshot", snapshot.id, is_code=True),
     ]

@@ -1,5 +1,7 @@
 """The ways by which readers reach a product or a page, and what is linked to most."""
 
+from functools import partial
+
 from leadscrawl.reports.options import MAX_DEPTH
 from leadscrawl.web import plots, wording
 from leadscrawl.web.ask import Ask
@@ -30,21 +32,6 @@ def flow(ask: Ask) -> View:
         depth=ask.number("depth", 2, MAX_DEPTH),
         navigation=bool(ask.one("navigation")),
     )
-
-    def label(group: str) -> str:
-        names = {"site": ask.label, "country": wording.country, "language": wording.language}
-        if by == "page":
-            return wording.short_address(group, ask.label)
-        # A goal is grouped by its site, whatever groups the sources.
-        name = names.get(by, wording.term)
-        return (
-            ask.label(group)
-            if group in ask.sites
-            else "Unknown"
-            if group == "unknown"
-            else name(group)
-        )
-
     unlinked = Empty(
         "No crawled page links there",
         "Check the spelling, include menus and footers, or crawl sites that write about it.",
@@ -54,7 +41,7 @@ def flow(ask: Ask) -> View:
         id="flow",
         title=f"Ways to {target}",
         about="Read from left to right. A band's width is its number of links.",
-        plot=plots.flow(result, label),
+        plot=plots.flow(result, partial(_label, ask, by)),
         switches=[switch(ask, "by", _GROUPS)],
         empty=unlinked,
     )
@@ -66,6 +53,15 @@ def flow(ask: Ask) -> View:
         empty=Empty("No links"),
     )
     return View(title="Access paths", about=_ABOUT, panels=[chart, table])
+
+
+def _label(ask: Ask, by: str, group: str) -> str:
+    if by == "page":
+        return wording.short_address(group, ask.label)
+    if by == "site" or group in ask.sites:  # the goal is a site, whatever groups the sources
+        return ask.label(group)
+    names = {"country": wording.country, "language": wording.language}
+    return "Unknown" if group == "unknown" else names.get(by, wording.term)(group)
 
 
 def ranks(ask: Ask) -> View:

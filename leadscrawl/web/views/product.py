@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from datetime import datetime
 from functools import partial
 
 from leadscrawl.records.answers import Listed
@@ -16,7 +17,7 @@ from leadscrawl.reports.scope import Scope
 from leadscrawl.store.query import Is, Period, Row, Where
 from leadscrawl.web import plots, wording
 from leadscrawl.web.ask import Ask, NotFoundError, link
-from leadscrawl.web.panels import Chart, Empty, Figure, Link, Table, Tiles, View, rows_source
+from leadscrawl.web.panels import Chart, Empty, Figure, Link, Table, Tiles, Tone, View, rows_source
 from leadscrawl.web.plots import MAX_PERIODS, Point, Series
 from leadscrawl.web.views.evidence import labelled_fields, read_values
 
@@ -132,7 +133,7 @@ def _figures(listed: Listed, offers: list[Offer]) -> Iterator[Figure]:
             yield shown(label, offer, f"Last on {wording.day(offer.fetched_at)}", icon)
     stock = "Delisted" if listed.gone else wording.term(newest.availability or "unknown")
     since = f"First seen on {wording.day(listed.first_seen)}"
-    tone = "good" if newest.availability == "InStock" and not listed.gone else "warn"
+    tone: Tone = "good" if newest.availability == "InStock" and not listed.gone else "warn"
     yield Figure("Stock", stock, since, _evidence(newest, "availability"), tone, "box")
 
 
@@ -173,20 +174,14 @@ def _talk(ask: Ask, listed: Listed, about: Where, links: list[Row]) -> list[Seri
     """Only since it was first seen: a review from years ago would squeeze the prices aside."""
     first = period_start(listed.first_seen, "day")
     mentioned = ask.store.aggregate(Mention, about, [Period("time", "day")], COUNT)
-    counts = {
-        ("Mentions", "#mentions", "warn"): {row["period"]: row["count"] for row in mentioned},
-        ("Inbound links", "#links", "plain"): Counter(
-            period_start(r["time"], "day") for r in links if r["time"]
-        ),
-    }
+    linked = Counter(period_start(row["time"], "day") for row in links if row["time"])
+
+    def lane(name: str, tone: Tone, anchor: str, counts: dict[datetime, int]) -> Series:
+        points = {day: Point(count, anchor) for day, count in counts.items() if day >= first}
+        return Series(name, points, "bar", tone, below=True)
+
     series = [
-        Series(
-            name,
-            {day: Point(n, anchor) for day, n in days.items() if day >= first},
-            "bar",
-            tone,
-            below=True,
-        )
-        for (name, anchor, tone), days in counts.items()
+        lane("Mentions", "warn", "#mentions", {row["period"]: row["count"] for row in mentioned}),
+        lane("Inbound links", "plain", "#links", linked),
     ]
     return [one for one in series if one.points]
