@@ -48,16 +48,19 @@ def spellings(url: str) -> list[str]:
 def walk(scope: Scope, targets: list[str], depth: int, navigation: bool) -> Iterator[Step]:
     """Filters choose which sources are shown. The way from them may lead through any page."""
     filtered = scope.changed(keywords=(), products=()).where(Link)
-    frontier, seen = targets, set[str]()
+    frontier, seen, nearer = targets, set[str](), set[str]()
     for distance in range(1, depth + 1):
         addresses = _addresses(scope, frontier[:MAX_PAGES])
-        seen.update(addresses, map(url_key, frontier[MAX_PAGES:]))
+        seen.update(addresses)
+        nearer.update(frontier)  # also the pages whose links are not followed
         found = [
             link | {"target": addresses[link["leads_to"]]}
             for where in _leading_to(addresses, navigation)
             for link in scope.store.aggregate(Link, where, _DESCRIBED, COUNT)
         ]
-        sources = {url for url in {link["url"] for link in found} if url_key(url) not in seen}
+        sources = {
+            url for url in {link["url"] for link in found} - nearer if url_key(url) not in seen
+        }
         links = [link for link in found if link["url"] in sources]
         passing = sources
         if filtered:

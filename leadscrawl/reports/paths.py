@@ -44,7 +44,7 @@ def paths(scope: Scope, options: Options) -> Result:
     """A row is an edge of a flow diagram: from `source` at its depth to `target`, one nearer."""
     goal = _goal(scope, (options.target or "").strip())
     by, rows, notes = str(options.by), [], [ONLY_CRAWLED]
-    groups = {url: url if by == "page" else site_of(url) for url in goal.urls}
+    groups = {url: url if by == "page" else site_of(url) for url in goal.urls[:MAX_PAGES]}
     for step in walk(scope, goal.urls, options.depth, options.navigation):
         edges = defaultdict(list)
         for link in step.links:
