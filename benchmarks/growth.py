@@ -55,7 +55,7 @@ PAGES = {
     "state": lambda n: "<script>" + 'var p = {"price": 5, "sku": "' * n + "</script>",
     "styles": lambda n: "<style>" + ".a .b{display:none;" * n + "</style>",
     "classes": lambda n: '<p class="' + " ".join(f"price-{i}" for i in range(n)) + '">5 €',
-    "attributes": lambda n: "<p " + " ".join(f"a{i}=1" for i in range(n)) + ">5 €",
+    "attributes": lambda n: f"<p {' '.join(f'a{i}=1' for i in range(500))}>5 €" * (n // 500),
 }
 
 

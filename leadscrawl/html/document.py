@@ -18,6 +18,7 @@ T = TypeVar("T")
 
 MAX_BODY_BYTES = 16 * 2**20
 MAX_TAGS = 400_000  # opening and closing; the heaviest real shop pages have a tenth of it
+MAX_ATTRIBUTES = 1000  # of one tag; libxml2 compares each with all before it
 MAX_DEPTH = 500  # browsers flatten what is nested deeper than 512
 
 UNSHOWN_TAGS = frozenset(
@@ -36,6 +37,13 @@ _NAVIGATION_ROLES = frozenset({"navigation", "banner", "contentinfo", "menu", "m
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 # A browser reads on after these, whereas libxml2 may drop the rest of the page.
 _EARLY_END = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
+_LONG_TAG = re.compile(f"<[a-zA-Z][^>]{{{2 * MAX_ATTRIBUTES}}}")
+_TAG = re.compile(
+    r"""<(?:script|style)\b[^>]*+>.*?(?:</(?:script|style)|$)"""
+    r"""|<[a-z]((?:[^>=]++|=\s*+(?:"[^"]*+"|'[^']*+')?)*+)""",
+    re.IGNORECASE | re.DOTALL,
+)
+_VALUE = re.compile(r"""=\s*+(?:"[^"]*+"|'[^']*+'|\S*+)""")
 
 
 @dataclass(slots=True, eq=False)
@@ -212,7 +220,20 @@ def _refuse_oversized(capture: Capture) -> None:
         raise LimitError(f"it has more than {MAX_TAGS:,} tags")
 
 
+def _refuse_crowded_tags(source: str) -> None:
+    # Only a very long tag, or one with many ">" in its values, is worth the closer look.
+    if not _LONG_TAG.search(source) and source.count(">") < source.count("<") + MAX_ATTRIBUTES:
+        return
+    for inside in _TAG.findall(source):
+        if (
+            len(inside) > 2 * MAX_ATTRIBUTES
+            and len(_VALUE.sub(" ", inside).split()) > MAX_ATTRIBUTES
+        ):
+            raise LimitError(f"one of its tags has more than {MAX_ATTRIBUTES:,} attributes")
+
+
 def _parse(source: str) -> Element:
+    _refuse_crowded_tags(source)
     parser = etree.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True, collect_ids=False
     )

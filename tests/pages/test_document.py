@@ -4,7 +4,14 @@ from hypothesis import strategies as st
 
 from leadscrawl import lexicons
 from leadscrawl.errors import LimitError
-from leadscrawl.html.document import MAX_BODY_BYTES, MAX_DEPTH, MAX_TAGS, Document, join
+from leadscrawl.html.document import (
+    MAX_ATTRIBUTES,
+    MAX_BODY_BYTES,
+    MAX_DEPTH,
+    MAX_TAGS,
+    Document,
+    join,
+)
 from leadscrawl.html.links import MAX_LINKS, anchors
 from leadscrawl.records.facts import Capture
 from leadscrawl.text import fold, printable, words
@@ -45,12 +52,23 @@ def test_a_canonical_on_another_site_is_ignored():
 
 @pytest.mark.parametrize(
     "body",
-    [b"x" * (MAX_BODY_BYTES + 1), b"<i>" * (MAX_TAGS + 1), b"<div>" * (MAX_DEPTH + 1)],
-    ids=["bytes", "tags", "depth"],
+    [
+        b"x" * (MAX_BODY_BYTES + 1),
+        b"<i>" * (MAX_TAGS + 1),
+        b"<div>" * (MAX_DEPTH + 1),
+        b"<p " + b" ".join(b"a%d" % n for n in range(MAX_ATTRIBUTES + 1)) + b">",
+        b"<p " + b"".join(b'a%d=">"' % n for n in range(MAX_ATTRIBUTES + 1)) + b">",
+    ],
+    ids=["bytes", "tags", "depth", "attributes", "attributes with >"],
 )
 def test_a_page_past_a_limit_is_refused(body):
     with pytest.raises(LimitError):
         Document(Capture(url="https://site.example/", body=body))
+
+
+def test_long_values_and_scripts_are_no_crowded_tags():
+    many = "a b " * MAX_ATTRIBUTES
+    assert text(f'<p title="{many}">kept</p><script>if (a<b {many}) {{}}</script>') == "kept"
 
 
 PIECES = [
