@@ -5,7 +5,8 @@ sandbox and content security policy are a second fence, and stop what a style mi
 """
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from html import escape
 from itertools import groupby
@@ -88,7 +89,7 @@ def find_element(ask: Ask, stored: Stored, document: Document) -> Element | None
 
 
 def _of_field(store: Store, stored: Stored, document: Document, field: str) -> Element | None:
-    """`field` is one of the product or article, or "$" and the id of one of the wrapper's."""
+    """`field` is one of the product or article, or one of the wrapper's `field_keys`."""
     if field in stored.evidence:
         try:
             found = document.root.xpath(stored.evidence[field].get("path") or "/..")
@@ -101,8 +102,17 @@ def _of_field(store: Store, stored: Stored, document: Document, field: str) -> E
     if not field.startswith("$") or version is None:
         return None
     match = match_template(document, SiteModel.from_json(version.model).templates)
-    texts = (text for f in (match.fields if match else ()) if f.id == field[1:] for text in f.texts)
-    return next((text.parent for text in texts), None)
+    fields = match.fields if match else []
+    found_field = dict(zip(field_keys(f.id for f in fields), fields, strict=True)).get(field)
+    return found_field.texts[0].parent if found_field and found_field.texts else None
+
+
+def field_keys(ids: Iterable[str]) -> Iterator[str]:
+    """The members of a list share an id, so the later ones are "$id:2", "$id:3" and so on."""
+    seen: Counter[str] = Counter()
+    for id in ids:
+        seen[id] += 1
+        yield f"${id}:{seen[id]}" if seen[id] > 1 else f"${id}"
 
 
 def _quoted(document: Document, quote: str) -> Element | None:

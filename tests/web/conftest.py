@@ -2,7 +2,7 @@ import threading
 from contextlib import contextmanager
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from leadscrawl.browser import LAUNCH_FLAGS, find_chromium
 from leadscrawl.clock import SHIFT_VARIABLE
@@ -14,6 +14,9 @@ from tests.needs import require
 from tests.web import market
 
 ONLY_LOOPBACK = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+
+# As long as Playwright waits for anything else: a sandboxed frame starts a process of its own.
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture

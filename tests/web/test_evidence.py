@@ -97,10 +97,11 @@ def test_a_price_leads_to_the_element_that_showed_it(page):
     expect(fact(page, "Element")).to_contain_text("/html/body/main/div/p[1]")
 
 
-def test_a_labelled_field_leads_to_its_element(page):
+@pytest.mark.parametrize("value", ["310 g", "£923.00"])  # the second is a later member of a list
+def test_a_labelled_field_leads_to_its_element(page, value):
     open_product(page)
-    page.locator("#fields tr", has_text="Weight").get_by_role("link").click()
-    expect(page.frame_locator("iframe").locator("[data-leadscrawl=marked]")).to_have_text("310 g")
+    page.locator("#fields tr", has_text=value).get_by_role("link").click()
+    expect(page.frame_locator("iframe").locator("[data-leadscrawl=marked]")).to_have_text(value)
     expect(fact(page, "Method")).to_have_text("Wrapper")
 
 

@@ -155,6 +155,12 @@ def test_mentions_that_span_years_are_counted_by_month(client, store):
     assert (len(weeks["labels"]), weeks["cut"]) == (400, True)
 
 
+def test_the_overview_keeps_its_own_periods(client):
+    assert (
+        client.get("/api/overview?until=0001-01-01T00:00").json == client.get("/api/overview").json
+    )
+
+
 def test_many_keywords_are_stacked_without_losing_any(store):
     store.put(mention(f"https://n.example/{n}", f"brand {n}", 1) for n in range(14))
     plot = (

@@ -5,10 +5,18 @@ from lxml import etree
 from leadscrawl.html.document import Element
 from leadscrawl.records.readings import Offer, Page
 from leadscrawl.reports.result import Columns
+from leadscrawl.store.query import Row
 from leadscrawl.web import wording
 from leadscrawl.web.ask import Ask, link
 from leadscrawl.web.panels import Empty, Facts, Figure, Frame, Table, View, rows_source
-from leadscrawl.web.stored import ANCHOR, Stored, find_element, find_stored, load_document
+from leadscrawl.web.stored import (
+    ANCHOR,
+    Stored,
+    field_keys,
+    find_element,
+    find_stored,
+    load_document,
+)
 
 SHOWN_CHARACTERS = 300  # of a value, and of an element's source
 
@@ -78,8 +86,8 @@ def read_values(read: Offer | Page | None, title: str, page: Page | None = None)
 
 
 def labelled_fields(page: Page | None, snapshot: str | None) -> Table:
-    fields = (page and page.fields) or []
-    rows = [f | {"field": f"${f['id']}", "snapshot": snapshot} for f in fields if f["label"]]
+    fields = _wrapped(page).items()
+    rows = [f | {"field": key, "snapshot": snapshot} for key, f in fields if f["label"]]
     return Table(
         id="fields",
         title="Labelled fields",
@@ -89,6 +97,11 @@ def labelled_fields(page: Page | None, snapshot: str | None) -> Table:
         size=12,
         empty=Empty("No labelled fields", "They come from the wrapper, once one fits this page."),
     )
+
+
+def _wrapped(page: Page | None) -> dict[str, Row]:
+    fields = (page and page.fields) or []
+    return dict(zip(field_keys(f["id"] for f in fields), fields, strict=True))
 
 
 def _value(field: str, *records: Offer | Page | None) -> str | None:
@@ -104,9 +117,7 @@ def _value(field: str, *records: Offer | Page | None) -> str | None:
 
 def _figure(stored: Stored, field: str, path: str | None, element: Element | None) -> list[Figure]:
     found = stored.evidence.get(field)
-    wrapped = next(
-        (f for f in (stored.page and stored.page.fields) or () if f"${f['id']}" == field), None
-    )
+    wrapped = _wrapped(stored.page).get(field)
     if found:
         name, value = wording.term(field), _value(field, stored.offer, stored.page)
         method = f"{wording.term(found['method'])}, {float(found['confidence']):.0%} confident"

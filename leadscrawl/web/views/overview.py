@@ -41,6 +41,8 @@ _NO_ALERTS = Empty(
 
 
 def overview(ask: Ask) -> View:
+    # Its panels have periods of their own.
+    ask = Ask(ask.store, ask.config, ask.path, ask.query | {"since": [], "until": []})
     days = int(ask.chosen("days", _DAYS))
     recent, moving = _last(ask, days), _last(ask, max(days, MOVES_DAYS))
     (crawls,) = ask.store.aggregate(Run, (), (), {"last": Metric("max", "started_at")})
@@ -139,7 +141,7 @@ def _start(days: int) -> datetime:
 
 
 def _last(ask: Ask, days: int) -> Scope:
-    return ask.scope.changed(since=_start(days), until=None)
+    return ask.scope.changed(since=_start(days))
 
 
 def _alerts(scope: Scope) -> Source:
@@ -155,7 +157,7 @@ def _figures(ask: Ask, start: datetime) -> list[Figure]:
     before = _counts(ask, start - (now() - start), start)
 
     def figure(label: str, tone: Tone, icon: str, path: str, **query: object) -> Figure:
-        href = ask.to(path, since=f"{start:%Y-%m-%d}", until=None, **query)
+        href = ask.to(path, since=f"{start:%Y-%m-%d}", **query)
         note = f"{before[label]:,} in the period before"
         return Figure(label, counts[label], note, href, tone, icon)
 
