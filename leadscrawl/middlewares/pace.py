@@ -27,7 +27,7 @@ class StoppedError(IgnoreRequest):
 
 @dataclass(slots=True)
 class _Pace:
-    last: float = float("-inf")  # when the last request left
+    last: float = float("-inf")  # when the last request left, or the last answer came
     paused_until: float = float("-inf")
     backoff: float = 1.0
     turn: asyncio.Lock = field(default_factory=asyncio.Lock)
@@ -70,6 +70,7 @@ class PaceMiddleware:
 
     def process_response(self, request: Request, response: Response) -> Response:
         pace = self._paces[site_of(request.url)]
+        pace.last = monotonic()  # a request may reach the server late, but never after its answer
         if response.status in (429, 503):
             seconds = retry_after(response.headers.get("Retry-After") or b"", datetime.now(UTC))
             if seconds is None and response.status == 429:

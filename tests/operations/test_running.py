@@ -24,7 +24,6 @@ from tests.operations.processes import PATIENCE_SECONDS, started, wait_for
 from tests.search_server import free_port
 
 DELAY = 0.5
-JITTER = 0.1  # between a request leaving and a busy server's thread noting it
 ALERTS = """
 [[alerts.rules]]
 name = "cuts"
@@ -147,7 +146,7 @@ def test_three_workers_crawl_twenty_sites_politely_though_one_is_killed(
     sites = [web.site(f"shop{n}", shop(2)) for n in range(20)]
     victim = sites[0]
     stall(victim, "/products/item-1")
-    write_project(tmp_path, sites, DELAY, "timeout = 300\n")
+    write_project(tmp_path, sites, DELAY, "timeout = 300\nconcurrency = 1\n")
     shared = {"LEADSCRAWL_BROKER": broker, "LEADSCRAWL_STORE": search_url}
     with ExitStack() as stack:
         store = stack.enter_context(open_store(search_url))
@@ -182,6 +181,6 @@ def test_three_workers_crawl_twenty_sites_politely_though_one_is_killed(
     assert sorted(runs) == sorted((site.name, "finished", 2) for site in sites)
     for site in sites:
         gaps = [later.time - earlier.time for earlier, later in pairwise(site.log)]
-        assert min(gaps) > DELAY - JITTER, site.name
+        assert min(gaps) >= DELAY, site.name
         assert site.paths.count("/robots.txt") == (2 if site is victim else 1)
     assert "s3cret" not in "".join(each.output() for each in (dispatcher, *workers))
