@@ -4,6 +4,7 @@ BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.lock --editable
 STORE ?= $(if $(SITES),leadscrawl.db,demo.db)
 
+DEMO_PROJECT := --project leadscrawl/demo/project.toml
 OPENSEARCH_ENV ?= .tools/opensearch
 
 .PHONY: run test lint install lock opensearch neural
@@ -17,7 +18,7 @@ else
 	$(BIN)/leadscrawl report prices --keyword 'Ridge 2' --store '$(STORE)'
 	$(BIN)/leadscrawl report changes --store '$(STORE)'
 endif
-	@echo "To see it in a browser, run: $(BIN)/leadscrawl serve --store $(STORE)"
+	@echo "To see it in a browser, run: $(BIN)/leadscrawl $(if $(SITES),,$(DEMO_PROJECT) )serve --store $(STORE)"
 
 test: $(VENV)/.dev
 	$(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist loadfile $(OPTIONS)

@@ -20,7 +20,7 @@ from pathlib import Path
 
 from rapidfuzz import fuzz, process, utils
 
-from leadscrawl.jobs.matching import suggestions, update_matches
+from leadscrawl.jobs.matching.update import suggestions, update_matches
 from leadscrawl.records.answers import Listed
 from leadscrawl.store import open_store
 

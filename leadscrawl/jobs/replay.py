@@ -12,11 +12,11 @@ from leadscrawl.errors import BusyError, LimitError
 from leadscrawl.extraction.reader import Reader, has_page
 from leadscrawl.extraction.records import Derivation
 from leadscrawl.html.document import Document
-from leadscrawl.jobs.changes import update_changes
+from leadscrawl.jobs.changes.update import update_changes
 from leadscrawl.jobs.identity import fold_products
 from leadscrawl.jobs.indexing import index
 from leadscrawl.jobs.leases import SiteLease
-from leadscrawl.jobs.matching import update_matches
+from leadscrawl.jobs.matching.update import update_matches
 from leadscrawl.jobs.models import find_site, site_reader, update_site
 from leadscrawl.jobs.parsed import ParsedPages
 from leadscrawl.jobs.runs import summarise

@@ -11,8 +11,8 @@ from typing import Protocol
 from leadscrawl.config.comparing import CompareSettings
 from leadscrawl.errors import InputError
 from leadscrawl.files import TableRow, read_table
-from leadscrawl.jobs.likeness import conflict
-from leadscrawl.jobs.traits import describe
+from leadscrawl.jobs.matching.likeness import conflict
+from leadscrawl.jobs.matching.traits import describe
 from leadscrawl.records.answers import Listed
 from leadscrawl.records.base import MAX_MONEY, money
 from leadscrawl.reports.cells import Amounts, currency_of, data_rows, headings, is_blank, mistake

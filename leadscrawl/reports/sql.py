@@ -12,8 +12,8 @@ from leadscrawl.errors import InputError, LimitError
 from leadscrawl.records.base import ColumnType
 from leadscrawl.reports.result import Result
 from leadscrawl.store.interface import Store
-from leadscrawl.store.sqlite import SqliteStore
-from leadscrawl.store.sqlite_views import VIEWS
+from leadscrawl.store.sqlite.store import SqliteStore
+from leadscrawl.store.sqlite.views import VIEWS
 
 MAX_ROWS = 1_000_000  # a column's type is known only from all its values, so they are held
 _STEPS_BETWEEN_SIGNALS = 100_000

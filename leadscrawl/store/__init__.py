@@ -20,6 +20,6 @@ def open_store(settings: StoreSettings | str | Path, *, create: bool = True) -> 
             f"A store cannot be at a {settings.url.partition(':')[0]}: URL. Give a SQLite file's "
             "path, an Elasticsearch URL, or opensearch+http(s)://host:port."
         )
-    from leadscrawl.store.sqlite import SqliteStore
+    from leadscrawl.store.sqlite.store import SqliteStore
 
     return SqliteStore(Path(settings.url).expanduser(), create=create)

@@ -9,8 +9,8 @@ from pydantic import ValidationError
 from leadscrawl.alerts.evaluation import check_rules, try_rule
 from leadscrawl.config.alerts import Receiver, Rule
 from leadscrawl.config.project import Config
-from leadscrawl.jobs.changes import release_holds, update_changes
-from leadscrawl.jobs.matching import update_matches
+from leadscrawl.jobs.changes.update import release_holds, update_changes
+from leadscrawl.jobs.matching.update import update_matches
 from leadscrawl.records.answers import Alert
 from leadscrawl.records.base import record_id
 from leadscrawl.records.ranks import Rank

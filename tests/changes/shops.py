@@ -3,7 +3,7 @@
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 
-from leadscrawl.jobs.changes import update_changes
+from leadscrawl.jobs.changes.update import update_changes
 from leadscrawl.records.answers import Change
 from leadscrawl.records.base import record_id
 from leadscrawl.records.facts import Run

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from leadscrawl.jobs.changes import open_holds, release_holds, update_changes
+from leadscrawl.jobs.changes.update import open_holds, release_holds, update_changes
 from leadscrawl.records.answers import Change, Hold, Listed, News
 from leadscrawl.records.base import record_id
 from leadscrawl.records.facts import Snapshot

@@ -5,7 +5,7 @@ from typer.testing import CliRunner
 
 from leadscrawl.cli.main import app
 from leadscrawl.errors import InputError
-from leadscrawl.jobs.matching import update_matches
+from leadscrawl.jobs.matching.update import update_matches
 from leadscrawl.store import open_store
 from tests.changes.shops import GONE, Shop
 

@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 import pytest
 
 from leadscrawl.clock import SHIFT_VARIABLE
-from leadscrawl.jobs.changes import release_holds
+from leadscrawl.jobs.changes.update import release_holds
 from leadscrawl.records.state import ModelVersion, Site
 from leadscrawl.reports.health import site_health
 from tests.changes.shops import BLOCKED, DOWN, GONE, Shop, day

@@ -3,10 +3,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from leadscrawl.errors import InputError
-from leadscrawl.jobs import matching
-from leadscrawl.jobs.likeness import compare, keys
-from leadscrawl.jobs.matching import decide, suggestions, update_matches
-from leadscrawl.jobs.traits import describe
+from leadscrawl.jobs.matching import update as matching
+from leadscrawl.jobs.matching.likeness import compare, keys
+from leadscrawl.jobs.matching.traits import describe
+from leadscrawl.jobs.matching.update import decide, suggestions, update_matches
 from leadscrawl.records.answers import Listed
 from tests.changes.shops import GONE, Shop
 

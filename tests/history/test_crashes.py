@@ -20,7 +20,7 @@ from leadscrawl.records.readings import Alias, KnownUrl, Link, Mention, Offer, P
 from leadscrawl.records.state import Site
 from leadscrawl.store import open_store
 from leadscrawl.store.query import Is
-from leadscrawl.store.sqlite import SqliteStore
+from leadscrawl.store.sqlite.store import SqliteStore
 from tests.demo_pages import CONFIG, feed, shop_pages
 
 START = datetime(2026, 3, 1, tzinfo=UTC)

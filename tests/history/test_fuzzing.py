@@ -19,7 +19,7 @@ from leadscrawl.extraction.reader import Reader
 from leadscrawl.html.document import Document
 from leadscrawl.learning.site import learn_site
 from leadscrawl.records.facts import Capture, Snapshot
-from leadscrawl.store.sqlite import _values
+from leadscrawl.store.sqlite.store import _values
 from tests.demo_pages import CONFIG, shop_pages
 
 NOW = datetime(2026, 3, 1, tzinfo=UTC)

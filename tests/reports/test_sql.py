@@ -11,7 +11,7 @@ from leadscrawl.records.answers import Listed
 from leadscrawl.records.readings import Visit
 from leadscrawl.records.state import Site
 from leadscrawl.reports import sql
-from leadscrawl.store.sqlite_views import VIEWS
+from leadscrawl.store.sqlite.views import VIEWS
 from tests.needs import require
 from tests.reports.records import column, mention, page, product
 

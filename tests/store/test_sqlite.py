@@ -7,7 +7,8 @@ import pytest
 
 from leadscrawl.errors import InputError, StoreError
 from leadscrawl.records.state import Tag
-from leadscrawl.store import open_store, sqlite
+from leadscrawl.store import open_store
+from leadscrawl.store.sqlite import store as sqlite
 
 TAG = Tag(id="1", tag="kept", site="a")
 

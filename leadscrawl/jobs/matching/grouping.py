@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import lru_cache
 
-from leadscrawl.jobs.likeness import conflict
-from leadscrawl.jobs.traits import Traits, describe
+from leadscrawl.jobs.matching.likeness import conflict
+from leadscrawl.jobs.matching.traits import Traits, describe
 from leadscrawl.records.answers import MatchEntry, Pair
 from leadscrawl.records.base import record_id
 

@@ -6,6 +6,7 @@ from decimal import Decimal
 from functools import cache
 
 from leadscrawl import lexicons
+from leadscrawl.shops.labelled import valid_gtin
 from leadscrawl.text import UNSPACED, fold, squash
 
 MAX_NAME_LENGTH = 300
@@ -181,6 +182,5 @@ def _barcode(gtin: str | None) -> str | None:
 
 def _is_global(barcode: str) -> bool:
     """Whether it is a valid GTIN that means the same in every shop."""
-    total = sum(int(digit) * (1 if place % 2 else 3) for place, digit in enumerate(barcode))
     local = barcode[1:].startswith(_IN_STORE_PREFIXES) or "123456789" in barcode
-    return total % 10 == 0 and not local
+    return valid_gtin(barcode) is not None and not local

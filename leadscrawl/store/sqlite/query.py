@@ -19,7 +19,7 @@ from leadscrawl.store.query import (
     Words,
     metric_type,
 )
-from leadscrawl.store.sqlite_schema import READERS, WRITERS, Converter, convert
+from leadscrawl.store.sqlite.schema import READERS, WRITERS, Converter, convert
 from leadscrawl.store.terms import sought
 
 _PERIOD_STARTS = {

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from leadscrawl.errors import InputError
-from leadscrawl.jobs.grouping import COMPARED, STRENGTH, pair_id, regroup, traits_of
-from leadscrawl.jobs.likeness import compare, keys
+from leadscrawl.jobs.matching.grouping import COMPARED, STRENGTH, pair_id, regroup, traits_of
+from leadscrawl.jobs.matching.likeness import compare, keys
 from leadscrawl.jobs.turns import wait_for_turn
 from leadscrawl.records.answers import Listed, MatchEntry, MatchKey, Pair, PairState
 from leadscrawl.records.base import Record, record_id

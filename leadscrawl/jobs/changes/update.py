@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from leadscrawl import clock
-from leadscrawl.jobs.history import History
-from leadscrawl.jobs.sightings import Sightings, read_sightings
+from leadscrawl.jobs.changes.history import History
+from leadscrawl.jobs.changes.sightings import Sightings, read_sightings
 from leadscrawl.records.answers import Change, Hold, Ledger, Listed, News
 from leadscrawl.records.base import record_id
 from leadscrawl.records.facts import Run

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from datetime import timedelta
 
-from leadscrawl.jobs.sightings import Sightings
+from leadscrawl.jobs.changes.sightings import Sightings
 from leadscrawl.records.answers import Change, ChangeKind, Hold, HoldCause, Listed
 from leadscrawl.records.base import record_id
 from leadscrawl.records.facts import Run

@@ -1,4 +1,4 @@
-"""The store as one SQLite file."""
+"""The store interface over SQLite."""
 
 import sqlite3
 import threading
@@ -10,11 +10,11 @@ from typing import Any
 
 from leadscrawl.errors import StoreError
 from leadscrawl.records.base import Record, columns, per_table
-from leadscrawl.store import sqlite_schema as schema
 from leadscrawl.store.interface import R, Store, missing_store, newer_format
 from leadscrawl.store.query import Group, Is, Metric, Row, Where
-from leadscrawl.store.sqlite_query import Query
-from leadscrawl.store.sqlite_views import VIEWS
+from leadscrawl.store.sqlite import schema
+from leadscrawl.store.sqlite.query import Query
+from leadscrawl.store.sqlite.views import VIEWS
 from leadscrawl.store.terms import terms
 
 LOCK_WAIT_SECONDS = 60.0  # another crawl holds the file for one batch at a time

@@ -53,7 +53,8 @@ def readers(kind: type[Record]) -> list[tuple[str, Converter | None]]:
 
 
 def column_list(kind: type[Record]) -> str:
-    return ", ".join(f'"{name}"' for name in columns(kind))
+    """In brackets: SQLite would read a missing column's quoted name as a string."""
+    return ", ".join(f"[{name}]" for name in columns(kind))
 
 
 def statements() -> Iterator[str]:

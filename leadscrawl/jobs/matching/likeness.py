@@ -6,7 +6,7 @@ from itertools import combinations
 from typing import Literal
 from zlib import crc32
 
-from leadscrawl.jobs.traits import Traits
+from leadscrawl.jobs.matching.traits import Traits
 from leadscrawl.records.base import record_id
 
 Method = Literal["gtin", "part_number", "name"]
