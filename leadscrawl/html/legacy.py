@@ -47,6 +47,11 @@ _HALF_WIDTH = re.compile("[\uff61-\uff9f]")
 _CODE = re.compile(rb"<(script|style)\b[^<]*(?:<(?!/?(?:script|style))[^<]*)*+", re.IGNORECASE)
 _TAG = re.compile(rb"<[^<>]*>|&\w{1,8};")
 _WORD = re.compile(rb"[A-Za-z\x80-\xff]{1,30}")
+# Where Latin-9 has "€", Latin-1 has "¤", which nobody writes beside a number.
+_EURO_OF_LATIN_9 = re.compile(
+    rb"(?<![\x80-\xff])(?:[\d-][ \xa0]{0,3}\xa4(?![\x80-\xff])|\xa4[ \xa0]{0,3}\d)"
+)
+_WINDOWS_ONLY = re.compile(rb"[\x80-\x9f]")
 _LETTERS = re.compile(r"(?:[^\W\d_ªºµ²³¹¼½¾]|[\u0e31-\u0e4e])+")
 _USUAL_SIGNS = frozenset("\xa0\xad€£¥©®™°«»–—‘’‚“”„…•·×§¿¡ªº²½№،؛؟")
 
@@ -69,6 +74,8 @@ def legacy_encoding(body: bytes, declared: list[str]) -> str:
         if not _is_multi_byte(name)
     }
     best = max(scores, key=scores.__getitem__)
+    if best == "cp1252" and _EURO_OF_LATIN_9.search(text) and not _WINDOWS_ONLY.search(text):
+        return "iso8859-15"
     foreign = [word for word in words if not word.isascii()]
     if _likelihood(foreign, best) >= READS_WELL * sum(len(word) + 1 for word in foreign):
         return best

@@ -2,7 +2,7 @@
 
 import re
 from functools import cached_property
-from itertools import islice
+from itertools import islice, takewhile
 
 from leadscrawl import lexicons
 from leadscrawl.html.document import Document, Element, Text
@@ -28,6 +28,7 @@ _OTHERS = re.compile(
     r"|product (?:card|tile|miniature|teaser)|(?:prev|next) product|products? nav\w*)\b"
 )
 _CART = re.compile(r"\b(?:mini ?(?:cart|basket|bag)|(?:cart|basket) (?:drawer|dropdown|preview))\b")
+_REVIEW = re.compile(r"\b(?:reviews?|comments?|testimonials?)\b")
 _SLIDE = re.compile(r"\b(?:slide|carousel (?:item|cell|card)|owl item)\b")
 _DIALOG = re.compile(
     r"\b(?:modal|popup|popover|tooltip|lightbox)\b(?! (?:open|link|trigger|toggle))"
@@ -79,6 +80,17 @@ class Area:
         if first.link is None or box in self._around or box in self._around_known:
             return False
         return leads_away(self.document, first.link) and not self.buttons
+
+    def follows_link(self, text: Text) -> bool:
+        """Whether the line goes on from a link to another page, while nothing can be bought."""
+        link = self.document.texts[text.index - 1].link if text.index and text.gap != "\n" else None
+        if link is None or text is self.known or text.block in self._around:
+            return False
+        return leads_away(self.document, link) and not self.buttons
+
+    def is_in_review(self, element: Element) -> bool:
+        outer = takewhile(lambda e: e not in self._around, (element, *element.iterancestors()))
+        return any(_REVIEW.search(names_of(e)) for e in outer)
 
     def is_own(self, text: Text) -> bool:
         """Shown, and about this product."""

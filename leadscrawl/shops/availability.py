@@ -122,6 +122,18 @@ def _is_one_of_offers(element: Element) -> bool:
     return element.tag == "tr" and len(element) > 3
 
 
+def _is_one_of_buttons(area: Area, outer: list[Element]) -> bool:
+    """A row of buttons beside a working buy button picks a size or a colour."""
+    if not area.buttons or is_disabled(area.buttons[0]) or any(e in area.buttons for e in outer):
+        return False
+    return any(
+        twin is not None and twin.tag == member.tag and twin not in area.buttons
+        for member in outer
+        if member.tag in ("button", "li")
+        for twin in (member.getprevious(), member.getnext())
+    )
+
+
 def _statement(area: Area, text: Text) -> Statement | None:
     wording = _wording(fold(text.value))
     if not wording or not area.is_own(text):
@@ -138,6 +150,8 @@ def _statement(area: Area, text: Text) -> Statement | None:
     if _is_one_of_badges(text.parent) or any(map(_is_one_of_offers, outer)):
         return None
     is_button = any(e.tag == "button" for e in outer)
+    if is_button and _is_one_of_buttons(area, outer):
+        return None
     if availability is None:
         return Statement("OutOfStock", text.parent, False) if is_button else None
     previous = area.document.texts[max(text.index - 1, 0)]

@@ -169,6 +169,8 @@ def _nodes(value: Any) -> list[Node]:
 
 def _offer(variant: Node, product: Node, element: Element) -> StatedOffer:
     node = _keyed(variant)
+    if "handle" in product and "compare_at_price" in variant:  # a theme's abridged variants
+        node["handle"] = product["handle"]
     if node.get("onsale") is False:
         node.pop("saleprice", None)
     offer = StatedOffer(

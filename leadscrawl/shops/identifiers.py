@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from itertools import islice
+from string import ascii_lowercase
 from urllib.parse import urlsplit
 
 from leadscrawl.html import markup
@@ -10,17 +11,24 @@ from leadscrawl.html.document import Document, Element
 from leadscrawl.html.evidence import Evidence
 from leadscrawl.html.markup import ELEMENT, SYNTAX, Item
 from leadscrawl.shops.area import Area
-from leadscrawl.shops.labelled import LABELLED, Labelled, clean, labelled_values, without_label
+from leadscrawl.shops.labelled import (
+    LABELLED,
+    REACH_AFTER,
+    REACH_BEFORE,
+    Labelled,
+    clean,
+    labelled_values,
+    without_label,
+)
 from leadscrawl.shops.model import Roles
 from leadscrawl.shops.schema import GTIN_KEYS, condition_of
 from leadscrawl.shops.stated import StatedOffer
 from leadscrawl.shops.styles import elements_named, names_of
 from leadscrawl.text import squash
 
-# On a known template, labels are looked for only this many text nodes around the name and price.
-REACH_BEFORE = 10
-REACH_AFTER = 40
 MAX_ELEMENTS = 200
+MAX_ADDRESS_PARTS = 40
+MAX_CODE_LINE = 45  # characters of a code and its label
 
 AGREED, SHOWN, STATED, INFERRED = 0.99, 0.85, 0.9, 0.55
 
@@ -35,6 +43,9 @@ _ID_BEFORE = re.compile(
 )
 _SKU_CLASS = re.compile(r"\b(?:sku|(?:product|prod|article|item) (?:code|number|reference|ref))$")
 _CODE = re.compile(r"(?=\D*\d)[\w./-]{3,40}")
+_ADDRESS_PART = re.compile(r"[a-z]*\d[a-z\d]*|[a-z]+")
+_LONG_CODE = re.compile(r"(?=(?:\D*\d){3})[a-z\d]{8,20}|[a-z]{0,2}\d{5,7}")
+_LAST_WORD = re.compile(r"[\s:：#№]")
 _sku_elements = elements_named("sku", "Sku", "SKU", "ode", "umber", "ref", "Ref")
 
 Found = tuple[str, Evidence]
@@ -55,8 +66,9 @@ def read_identifiers(
             found[name] = value
     if "sku" not in found:
         # What a template shows on every page, it has a field for.
-        styled = None if roles else _styled_sku(area)
-        if fallback := styled or _own_number(document, products):
+        shown_code = None if roles else _styled_sku(area) or _addressed_code(area)
+        fallback = shown_code or _own_number(document, products)
+        if fallback := fallback or (None if roles else _sku_attribute(area)):
             found["sku"] = fallback
     return found
 
@@ -144,6 +156,34 @@ def _styled_sku(area: Area) -> Found | None:
     return None
 
 
+def _addressed_code(area: Area) -> Found | None:
+    """A shown code that is in the address, but not in the name, needs no known label."""
+    document = area.document
+    parts = urlsplit(document.url)
+    address = _ADDRESS_PART.findall(f"{parts.path}?{parts.query}".lower())[-MAX_ADDRESS_PARTS:]
+    runs = {"".join(address[i : i + n]) for i in range(len(address)) for n in (1, 2, 3)}
+    runs |= {part.lstrip(ascii_lowercase) for part in address}  # "p4781720"
+    name = squash(document.text_of(area.anchor.block)) if area.anchor else ""
+    codes = {run for run in runs if _LONG_CODE.fullmatch(run) and run not in name}
+    for text in document.texts if codes else []:
+        if len(text.value) <= MAX_CODE_LINE and text.value[-1:].isalnum() and text.link is None:
+            value = _LAST_WORD.split(text.value)[-1]
+            if squash(value) in codes and area.is_own(text):
+                return value, Evidence("url", document.path(text.parent), SHOWN)
+    return None
+
+
+def _sku_attribute(area: Area) -> Found | None:
+    """What the page hands to its cart, if all its own parts agree."""
+    document = area.document
+    elements = islice(document.root.iterfind(".//*[@data-sku]"), MAX_ELEMENTS)
+    stated = [(e.get("data-sku"), e) for e in elements] if "data-sku" in document.source else []
+    stated += [(e.get("value"), e) for e in document.root.iter("input") if e.get("name") == "sku"]
+    own = {clean("sku", raw): e for raw, e in stated if raw and area.foreign(e) is None}
+    value = next(iter(own)) if len(own) == 1 else None
+    return (value, Evidence("page-rule", document.path(own[value]), INFERRED)) if value else None
+
+
 def _own_number(document: Document, products: list[Item]) -> Found | None:
     """A shop without stock codes still numbers its products."""
     for product in products:
@@ -154,4 +194,9 @@ def _own_number(document: Document, products: list[Item]) -> Found | None:
         for found in islice(re.finditer(rf"{number}(?!\d)", source), MAX_ELEMENTS):
             if _ID_BEFORE.search(source[max(found.start() - 80, 0) : found.start()]):
                 return number, Evidence("url", None, INFERRED)
+    # Earlier parts of a path may number the category, which many products share.
+    last = _NUMBER_IN_URL.findall(parts.path.rstrip("/").rpartition("/")[2])[-1:]
+    for number in last if not parts.query else []:
+        if f'="{number}"' in source and number not in document.title:
+            return number, Evidence("url", None, INFERRED)
     return None

@@ -1,7 +1,7 @@
 """Values that a page shows after a label: "SKU: A-17", or a row of its data sheet."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 
@@ -14,9 +14,19 @@ LABELLED = ("sku", "mpn", "gtin", "brand", "condition")
 MAX_LINE_LENGTH = 80
 MAX_CODE_LENGTH = 40
 GTIN_LENGTHS = (8, 12, 13, 14)
+# Text nodes around the name or the price, in which a product's codes usually stand.
+REACH_BEFORE = 10
+REACH_AFTER = 40
 
 _SEPARATORS = " :：#№.-–\u200e\u200f"
 _CODE = re.compile(r"[^\W_][\w./+#-]*(?: [A-Z\d][A-Z\d./-]*(?!\w)){0,3}")
+_CODES = ("sku", "mpn", "gtin")
+_CODE_IN_LINE = re.compile(
+    r"(?<=[\s:：#№])(?=[\w./-]*\d)[A-Za-z\d][A-Za-z\d./-]{2,38}[A-Za-z\d](?![\w%]|,\d)"
+)
+_BEFORE_LABEL = re.compile(r"(?:^|[|,;/(·•–—-]|\d)\s?$")
+_LONG_NUMBER = re.compile(r"\d{6}")
+_COUPON = re.compile(r"[A-Z]{4,}\d\d")
 _HEADINGS = ("h1", "h2", "h3")
 _NO_CODE = frozenset({"n/a", "na", "n/d", "none", "null", "undefined", "0", "brak", "k.a", "k.a."})
 
@@ -37,14 +47,43 @@ def labelled_values(area: Area, texts: Iterable[Text]) -> dict[str, Labelled]:
         raw, holder = _value_after(area, text, label.end())
         if (value := clean(name, raw)) and area.foreign(holder.parent) is None:
             is_explicit = holder is not text or re.search("[:：]", text.value)
-            if (is_explicit or name in ("sku", "mpn", "gtin")) and _is_apart(name, value, text):
+            if (is_explicit or name in _CODES) and _is_apart(name, value, text):
                 found.setdefault(name, []).append(Labelled(value, holder))
+    for name, within in _within_lines(area):
+        found.setdefault(name, [within])
     return {
         name: max(
             values, key=lambda v: (not area.is_hidden(v.text.parent), area.near_name(v.text.index))
         )
         for name, values in found.items()
     }
+
+
+def texts_near_name(area: Area) -> list[Text]:
+    place = area.anchor.index if area.anchor else 0
+    return area.document.texts[max(place - REACH_BEFORE, 0) : place + REACH_AFTER]
+
+
+def _within_lines(area: Area) -> Iterator[tuple[str, Labelled]]:
+    """Codes that share their line with other things: "Model: W9 | SKU: 6418599"."""
+    for text in texts_near_name(area):
+        if len(text.value) > MAX_LINE_LENGTH or " " not in text.value or text is area.anchor:
+            continue
+        for code in _CODE_IN_LINE.finditer(text.value):
+            lead = fold(text.value[: code.start()])
+            label = next((m for m in _labels().finditer(lead) if _ends_label(lead, m)), None)
+            name = label and label.lastgroup
+            if not (label and name in _CODES and (value := clean(name, code[0]))):
+                continue
+            # In "Colour code: 120" and "Use code SAVE100", the label is the end of another.
+            opens = _BEFORE_LABEL.search(lead[: label.start(name)])
+            is_plain = opens or _LONG_NUMBER.search(value)
+            if is_plain and not _COUPON.fullmatch(value) and area.is_own(text):
+                yield name, Labelled(value, text)
+
+
+def _ends_label(lead: str, label: re.Match[str]) -> bool:
+    return not lead[label.end() :].strip(_SEPARATORS)
 
 
 def clean(name: str, raw: str | None) -> str | None:
@@ -106,6 +145,8 @@ def _is_apart(name: str, value: str, label: Text) -> bool:
     """Words such as "Item", "Code" and "Brands" also open sentences and menus."""
     if name in ("sku", "mpn"):
         is_code = len(value) <= MAX_CODE_LENGTH and _CODE.fullmatch(value) is not None
+        if _COUPON.fullmatch(value) and label.value[:4].lower() == "code":
+            return False
         is_sku = label.value[:3].lower() == "sku"
         return is_code and (is_sku or (len(value) > 2 and any(c.isdigit() for c in value)))
     return name == "gtin" or (

@@ -82,7 +82,12 @@ def label_of(wording: Wording) -> Label | None:
         label = _leading(wording, lead) or _sign(wording) or label
     if label and label.role == "shipping" and says("free", f"{lead} {wording.after}"):
         return Label("threshold", label.words, label.is_firm)
-    if label is None and (regular := says("regular", _since_current(lead))):
+    # The Danish "før" folds to the "for" that ends an English phrase.
+    if (
+        label is None
+        and not lead.endswith(" for")
+        and (regular := says("regular", _since_current(lead)))
+    ):
         return Label("regular", regular, False)
     return label
 
@@ -123,6 +128,10 @@ def _note(wording: Wording) -> Label | None:
     shipping = says("shipping", after) if is_added else _starts("shipping", after)
     if shipping and not says("included", after) and not says("free", after):
         return Label("shipping", shipping, bool(is_added))
+    if not wording.is_trail_shared and lexicons.pattern("price.deposit").fullmatch(
+        after.strip(".)")
+    ):
+        return Label("tax", after, bool(is_added))
     text = after or wording.below[:MAX_NOTE_LENGTH]
     if (net := says("net", text)) and not says(
         "gross", f"{wording.before} {text.partition(net)[0]}"
@@ -169,6 +178,8 @@ def _leading(wording: Wording, lead: str) -> Label | None:
             return Label(role, said, is_telling and role not in _RELATIVE)
     if (said := says("voucher", clause)) and not says("with_discount", clause):
         return Label("coupon", said, is_bound)
+    if not clause and wording.is_before_inline and (said := says("member", lead)):
+        return Label("member", said, False)  # "Subscribe and save 15% $17"
     if said := says("cart", clause):
         return Label("other_product", said, is_bound)
     found = pattern("bulk").search(clause)

@@ -4,11 +4,14 @@ The page rules name a best candidate on each page. Cross-checked over the pages 
 fields that mostly hold it take the role, and so put right the pages on which the rules went wrong.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
+from leadscrawl.html.document import Document
 from leadscrawl.shops.labelled import LABELLED, MAX_LINE_LENGTH, clean, without_label
-from leadscrawl.shops.model import NOT_PRICE, ShopModel
+from leadscrawl.shops.model import NOT_PRICE, UNTITLED_NAME, ShopModel
+from leadscrawl.shops.naming import TAG_WEIGHTS
 from leadscrawl.shops.reading import Finding, find_product
 from leadscrawl.shops.roles import Candidate
 from leadscrawl.wrappers.model import Field, Match, Sample
@@ -22,7 +25,11 @@ MAX_LOSER_SHARE = (
 MIN_CURRENCY_SHARE = 0.8
 MIN_VOTING_SCORE = 1.0  # an amount that stands alone reaches it; one in a sentence does not
 MAX_FIELDS = 6  # for one role
+# One product at a few addresses repeats its name too.
+MIN_UNTITLED_PAGES, MIN_UNTITLED_SHARE = 5, 0.8
+MAX_UNTITLED_LENGTH = 150  # a longer text is a description
 
+_NAME_WORD = re.compile(r"[^\W\d_]{4}|[\u3040-\ud7af]{2}")  # more than a currency's code
 _SALE_ROLES = ("former", "list", "highest")
 
 Vote = tuple[str, str, bool]  # a role, a field's id, and whether the field held the role
@@ -36,14 +43,48 @@ def learn_shop(products: Sequence[Sample]) -> ShopModel:
     currencies: Counter[str] = Counter()
     for template, samples in by_template.items():
         findings = [(find_product(s.document, {}), s.match) for s in samples[:MAX_PAGES]]
+        named: dict[str, list[str]] = {}
+        if name_field := _untitled_name(findings):
+            named = {UNTITLED_NAME: [name_field]}
+            findings = [(_find_named(f.area.document, m, name_field), m) for f, m in findings]
         currencies.update(f.product.currency for f, _ in findings if f.product.currency)
         votes = [vote for found, match in findings if match for vote in _votes(found, match)]
-        if template and (elected := _elect(votes)):
+        elected = _elect([vote for vote in votes if not (named and vote[0] == "name")]) | named
+        if template and elected:
             roles[template] = elected
     usual = [
         c for c, pages in currencies.items() if pages >= MIN_CURRENCY_SHARE * currencies.total()
     ]
     return ShopModel(currency=next(iter(usual), None), roles=dict(sorted(roles.items())))
+
+
+def _untitled_name(findings: list[tuple[Finding, Match | None]]) -> str | None:
+    """If the page rules find one name on most pages, it is the shop's: the field to use instead."""
+    names = Counter(found.product.name for found, _ in findings)
+    if max(names.values()) < max(MIN_UNTITLED_PAGES, MIN_UNTITLED_SHARE * len(findings)):
+        return None
+    values: dict[str, set[str]] = defaultdict(set)
+    scores: dict[str, float] = defaultdict(float)
+    for _, match in findings:
+        likely = [field for field in match.fields if _may_be_name(field)] if match else []
+        for place, field in enumerate(likely):
+            values[field.id].add(field.value)
+            scores[field.id] += TAG_WEIGHTS.get(str(field.texts[0].block.tag), 0) + 1 / (1 + place)
+    varied = [id_ for id_ in scores if len(values[id_]) >= MIN_SHARE * len(findings)]
+    return max(varied, key=scores.__getitem__, default=None)
+
+
+def _may_be_name(field: Field) -> bool:
+    if field.in_list or not field.texts or len(field.value) > MAX_UNTITLED_LENGTH:
+        return False
+    first = field.texts[0]
+    is_apart = first.link is None and not (first.navigation or first.hidden)
+    return is_apart and _NAME_WORD.search(field.value) is not None and not field.name
+
+
+def _find_named(document: Document, match: Match | None, field_id: str) -> Finding:
+    fields = [f for f in match.fields if f.id == field_id and f.texts] if match else []
+    return find_product(document, {UNTITLED_NAME: fields})
 
 
 def _votes(found: Finding, match: Match) -> list[Vote]:

@@ -7,6 +7,8 @@ from leadscrawl.wrappers.model import Field, Match
 
 # The role of a field that holds amounts which, page after page, are not the price.
 NOT_PRICE = "not_price"
+# The role of the name's field where all pages have one title, which therefore cannot confirm it.
+UNTITLED_NAME = "untitled_name"
 
 Roles = Mapping[str, Sequence[Field]]
 

@@ -7,6 +7,7 @@ from leadscrawl.html.markup import Item
 from leadscrawl.shops.area import Area
 from leadscrawl.shops.embedded import embedded_offers
 from leadscrawl.shops.labelled import clean
+from leadscrawl.shops.naming import title_name
 from leadscrawl.shops.product import Variant
 from leadscrawl.shops.schema import own_products, schema_offers
 from leadscrawl.shops.stated import StatedOffer, selected
@@ -53,7 +54,7 @@ def stated_offers(area: Area, name: str | None, is_price_known: bool) -> Offers:
     items = own_products(area, name)
     sources = schema_offers(area, items)
     is_priced = is_price_known or any(offer.prices for offers in sources for offer in offers)
-    sources += embedded_offers(document, name, variants_only=is_priced)
+    sources += embedded_offers(document, name or title_name(document), variants_only=is_priced)
     everything = [offer for offers in sources for offer in offers]
     has_new = any(offer.prices and not _is_used(offer) for offer in everything)
     used = [offer for offer in everything if has_new and _is_used(offer)]

@@ -12,7 +12,7 @@ from leadscrawl.shops.area import Area
 from leadscrawl.shops.labels import count_words, unknown_words
 from leadscrawl.shops.model import NOT_PRICE, Roles
 from leadscrawl.shops.roles import NEIGHBOURHOOD, Candidate, with_roles
-from leadscrawl.shops.styles import names_of
+from leadscrawl.shops.styles import is_chosen, names_of
 from leadscrawl.wrappers.model import Field
 
 # An amount's score is a sum of these. Nearness counts once for the nearer of name and button,
@@ -27,6 +27,7 @@ STATED_WEIGHT = 2.0  # the markup states it
 FIELD_WEIGHT = 3.0  # in a field that held the price on the template's other pages
 SOLE_WEIGHT = 0.5  # no other amount on the page looks like a price
 FIRST_WEIGHT = 0.6  # the first after the name: later ones tend to be options and extras
+CHOSEN_WEIGHT = 0.3  # in the option that is selected when the page opens
 SENTENCE_PENALTY = 2.8
 WORDED_PENALTY = 0.6  # words that no lexicon knows may be a label for something else
 HIDDEN_PENALTY = 2.0
@@ -120,7 +121,9 @@ def _looks(candidate: Candidate) -> float:
     elif max(words, on_line) >= MIN_SENTENCE_WORDS:
         score -= SENTENCE_PENALTY
     score -= HIDDEN_PENALTY * candidate.is_hidden + UNMARKED_PENALTY * (amount.mark is None)
-    if amount.element.get("selected") is None:
+    if any(map(is_chosen, wording.holders or outer[:1])):
+        score += CHOSEN_WEIGHT
+    else:
         score -= CHOICE_PENALTY * any(e.tag in ("option", "label") for e in outer)
     if candidate.role == "current" and unknown_words(wording) > 1:
         score -= WORDED_PENALTY

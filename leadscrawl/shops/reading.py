@@ -10,8 +10,15 @@ from leadscrawl.shops.availability import read_availability
 from leadscrawl.shops.currency import read_currency
 from leadscrawl.shops.details import add_details
 from leadscrawl.shops.identifiers import read_identifiers
-from leadscrawl.shops.model import Roles, ShopModel
-from leadscrawl.shops.naming import MAX_NAME_LENGTH, Name, name_in_fields, ranked_names, title_name
+from leadscrawl.shops.model import UNTITLED_NAME, Roles, ShopModel
+from leadscrawl.shops.naming import (
+    MAX_NAME_LENGTH,
+    Name,
+    name_in,
+    name_in_fields,
+    ranked_names,
+    title_name,
+)
 from leadscrawl.shops.offers import Offers, stated_offers
 from leadscrawl.shops.pinning import apply_pins
 from leadscrawl.shops.pricing import ranked_amounts
@@ -82,7 +89,10 @@ def find_product(document: Document, roles: Roles, currency: str | None = None) 
 
 
 def _add_name(product: Product, document: Document, roles: Roles) -> Name | None:
-    if roles.get("name") and (name := name_in_fields(document, roles["name"])):
+    name = name_in_fields(document, roles["name"]) if roles.get("name") else None
+    for field in roles.get(UNTITLED_NAME, [])[:1]:
+        name = name_in(document, field.texts[0].parent, field.texts)
+    if name:
         product.name = name.value
         product.evidence["name"] = Evidence("wrapper", document.path(name.element), LEARNED_NAME)
         return name

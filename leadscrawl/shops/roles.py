@@ -128,8 +128,10 @@ def _read_role(area: Area, candidate: Candidate, wording: Wording) -> None:
         candidate.settle(role, f"styled as '{styled[0]}'", is_firm=False)
     elif link is not None and leads_away(area.document, link):
         candidate.settle("other_product", "in a link to another page", is_firm=False)
-    elif any(map(area.is_lone_tile, wording.holders)):
+    elif any(map(area.is_lone_tile, wording.holders)) or area.follows_link(amount.texts[0]):
         candidate.settle("other_product", "after a link to another page, with nothing to buy here")
+    elif amount.before and amount.after and area.is_in_review(amount.element):
+        candidate.settle("other_product", "in a customer's review")
 
 
 def _mark_ranges(area: Area, candidates: list[Candidate]) -> None:

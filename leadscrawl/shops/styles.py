@@ -68,6 +68,14 @@ def is_offscreen(element: Element) -> bool:
     return _OFFSCREEN.search(element.get("class", "")) is not None
 
 
+def is_chosen(element: Element) -> bool:
+    """An option, a tab or the label of a radio button that is selected."""
+    if element.tag == "label":
+        return element.find(".//input[@type='radio'][@checked]") is not None
+    states = (element.get("aria-selected"), element.get("aria-checked"))
+    return element.get("selected") is not None or "true" in states
+
+
 def is_struck(element: Element) -> bool:
     return element.tag in ("del", "s", "strike") or "line-through" in element.get("style", "")
 

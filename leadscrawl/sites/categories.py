@@ -22,6 +22,8 @@ Finding = tuple[int, str]  # its weight, and what was found
 GOODS_SHARE = 0.1  # a paper with a cart link in its menu has fewer product and category pages
 ARTICLE_SHARE = 0.3
 ARTICLE_SHARE_WITH_FEED = 0.15
+DELIVERY_WORDS = 2  # one may be a slip: "returns" has other meanings
+STORY_SHARE = 0.25  # of an article's text; an entry in a database has less in paragraphs
 NEWSROOM_AUTHORS = 5
 NEWSROOM_DESKS = 3  # menu entries such as "Politics" and "Sport"
 
@@ -50,8 +52,10 @@ def site_category(
         or not (has_feed or dated >= ARTICLE_SHARE * len(pages))
     ):
         return "other", evidence
-    evidence += ["it has a feed"] if has_feed else []
     news, blog = _news_findings(articles, signals), _blog_findings(articles)
+    if not blog and all(weight == 1 for weight, _ in news) and not _most(articles, _is_told):
+        return "other", [*evidence, "its pages are mostly data, not prose"]
+    evidence += ["it has a feed"] if has_feed else []
     evidence += [found for _, found in news + blog]
     is_news = sum(weight for weight, _ in news) > sum(weight for weight, _ in blog)
     return "news" if is_news else "blog", evidence
@@ -63,7 +67,17 @@ def _sells(document: Document, kind: PageKind) -> bool:
         platform_kind(document) == "product"
         or any(markup_claims(document)[name] for name in ("offer", "og_price"))
     )
-    return is_marked or commerce(document).is_e_commerce
+    found = commerce(document)
+    if is_marked or found.bag:
+        return is_marked or found.is_e_commerce
+    # Without a cart, a button may advertise a book, and prices may be those of a buyer's guide.
+    is_selling = found.add_to_bag or found.shipping_words >= DELIVERY_WORDS
+    return found.is_e_commerce and bool(is_selling) and kind in ("product", "category")
+
+
+def _is_told(document: Document) -> bool:
+    is_post = platform_kind(document) == "article"
+    return is_post or features(document).measures["text:story_share"] >= STORY_SHARE
 
 
 def _links_feed(document: Document) -> bool:

@@ -1,18 +1,21 @@
 """The kind of a page: from the page alone, or helped by what is known of its site."""
 
 import math
+from collections import Counter
 
-from leadscrawl.html.document import Document, per_document
+from leadscrawl.html.document import Document, Text, per_document
 from leadscrawl.records.readings import PageKind
+from leadscrawl.shops.amounts import Amount, amounts
 from leadscrawl.sites.classifier import Scores, shipped_classifier
 from leadscrawl.sites.clusters import nearest_cluster
 from leadscrawl.sites.features import features
 from leadscrawl.sites.model import Cluster, Profile, Tally
 from leadscrawl.sites.obstacles import obstacle
-from leadscrawl.sites.offers import named_link, offers
+from leadscrawl.sites.offers import PRICE_TEXT_LENGTH, named_link, offers
+from leadscrawl.sites.outline import card_of, leads_away, length_of
 from leadscrawl.sites.patterns import url_pattern
 from leadscrawl.sites.platforms import platform_kind
-from leadscrawl.sites.rules import BYLINE, HINT, PROOF, SIGN, best, page_scores
+from leadscrawl.sites.rules import BYLINE, CAROUSEL, HINT, PROOF, SIGN, best, page_scores
 from leadscrawl.urls import site_of, url_key
 from leadscrawl.wrappers.model import Match
 
@@ -49,6 +52,8 @@ def site_scores(document: Document, profile: Profile, match: Match | None) -> Sc
     ):
         for kind in scores:
             scores[kind] += PRIOR_SHARE * math.log1p((tally or {}).get(kind, 0))
+    if match and _has_price_field(document, match):
+        scores["product"] += SIGN
     if cluster := nearest_cluster(profile.clusters, document):
         _part(scores, cluster)
     if not _is_mostly_products(profile.templates.get(template)) and _quotes_products(
@@ -63,6 +68,41 @@ def site_scores(document: Document, profile: Profile, match: Match | None) -> Sc
         # A shop's front page shows products without being their page; a blog's has whole posts.
         scores["other" if profile.category == "shop" else "listing"] += 2 * PROOF
     return scores
+
+
+def _has_price_field(document: Document, match: Match) -> bool:
+    """Whether a price that changes from page to page stands outside any list and after no link.
+
+    This needs no headline, which old shops often lack.
+    """
+    measures = features(document).measures
+    is_shop = measures["commerce:bag"] or measures["commerce:add_to_bag"] or measures["offer:tiles"]
+    if not is_shop or measures["tag:ordering"] or measures["cue:near_sorting"]:
+        return False
+    prices = [a for a in amounts(document) if length_of(a.texts[0].value) <= PRICE_TEXT_LENGTH]
+    fields = {text: field for field in match.fields for text in field.texts}
+    varying = [(price, fields[price.texts[0]]) for price in prices if price.texts[0] in fields]
+    counts = Counter(field.id for _, field in varying)
+    priced = {text for price in prices for text in price.texts}
+    # Nested layout tables pass for a list too, but there a labelled price stands once.
+    return sum(field.in_list for _, field in varying) <= 2 * CAROUSEL and any(
+        (not field.in_list or (field.label and counts[field.id] == 1))
+        and _stands_alone(document, price, priced)
+        for price, field in varying
+    )
+
+
+def _stands_alone(document: Document, price: Amount, priced: set[Text]) -> bool:
+    """A teaser's price is a link, or follows one: a name or a picture."""
+    first, card = price.texts[0], card_of(document, price.element)
+    for link in [] if card is None else card.iterfind(".//a[img]"):
+        if leads_away(link) and document.span(link)[0] < first.index:
+            return False
+    before = document.texts[max(first.index - BYLINE, 0) : first.index]
+    near = [first, *[text for text in before if text not in priced][-1:]]
+    return not (first.hidden or first.navigation) and not any(
+        text.link is not None and leads_away(text.link) for text in near
+    )
 
 
 def _quotes_products(document: Document, profile: Profile) -> bool:

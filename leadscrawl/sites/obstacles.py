@@ -41,7 +41,7 @@ _CHALLENGE = re.compile(
     r"|captcha-delivery\.com|px-captcha|_incapsula_resource\?(?:cwudnsai|swudnsai)|incapsula incid"
     r"|errors(?:\.|&#46;)edgesuite|sec-if-cpt|bm-verify|validatecaptcha|gokuprops|sgcaptcha"
     r"|sucuri_cloudproxy_js|ddos-guard/js-challenge|anubis_challenge|/_sec/cp_challenge"
-    r"|queue-it\.net/\?|checkcaptcha|_____tmd_____"
+    r"|queue-it\.net/\?|checkcaptcha|_____tmd_____|ips\.js\?kp_uidz"
 )
 _CAPTCHA = re.compile(r"captcha|cf-turnstile")
 _CHALLENGE_HEADERS = ("cf-mitigated", "x-amzn-waf-action", "x-vercel-mitigated", "sg-captcha")

@@ -38,7 +38,7 @@ def learn_profile(
     samples = sorted(samples, key=lambda sample: record_id(sample.document.url.split("/", 3)[-1]))
     examined, spared = _spare_named(samples)
     documents = [sample.document for sample in examined]
-    found = dict(zip(documents, _first_kinds(documents), strict=True))
+    found = dict(zip(documents, _first_kinds(examined), strict=True))
     pages = [(s.document, found.get(s.document) or spared[s.document]) for s in samples]
     kinds = [kind for _, kind in pages]
     articles = [document for document, kind in found.items() if kind == "article"]
@@ -76,9 +76,10 @@ def _spare_named(samples: Sequence[Sample]) -> tuple[list[Sample], dict[Document
     return examined, spared
 
 
-def _first_kinds(documents: list[Document]) -> list[PageKind]:
+def _first_kinds(samples: list[Sample]) -> list[PageKind]:
     """A page that a category's priced tile links to is likely a product's, whatever its looks."""
-    scores = [site_scores(document, Profile(), None) for document in documents]
+    documents = [sample.document for sample in samples]
+    scores = [site_scores(sample.document, Profile(), sample.match) for sample in samples]
     offered = {
         target
         for document, scored in zip(documents, scores, strict=True)

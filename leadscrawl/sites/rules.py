@@ -17,8 +17,11 @@ HINT, SIGN, PROOF = 1.5, 3.5, 8.0
 BESIDE = 40  # texts between the headline and what belongs to it
 BYLINE = 15
 SMALL_BOX = 150  # texts in the box that holds a product's name and price
+TIGHT_BOX = 20  # the same, where little else fits between them
+AT_ONCE = 3
+NOTICE_LENGTH = 300  # characters
 CAROUSEL = 5  # tiles that a product page commonly shows
-MOST = 0.6
+MOST, NEARLY_ALL = 0.6, 0.85
 FAMILIAR = 0.35  # of a page's words; English pages have about twice that
 SHORT_NAME = 3  # words of a tag, category or author
 
@@ -44,13 +47,35 @@ def _may_be_product(m: Measures) -> bool:
     """Categories that want stars in search results are marked up as one Product too."""
     if m["address:home"] or _is_review(m):
         return False
-    if m["offer:price_first"] and m["button:first"]:
+    if m["offer:price_first"] and (m["button:first"] or m["offer:price_box"] <= TIGHT_BOX):
         return True
     is_sortable = m["cue:near_sorting"] or m["tag:ordering"]
     is_filed = m["address:just_under_category"] and m["offer:tile_distance"] <= BYLINE
-    is_led_by_tiles = m["offer:tiles"] >= 2 * CAROUSEL and m["offer:tile_distance"] <= 3
+    is_led_by_tiles = m["offer:tiles"] >= 2 * CAROUSEL and m["offer:tile_distance"] <= AT_ONCE
     is_grid = m["offer:tiles"] > CAROUSEL and (is_sortable or is_filed or is_led_by_tiles)
-    return not (is_grid or _is_marked_article(m))
+    # A product's reviews are marked up as articles of its name.
+    is_article = _is_marked_article(m) and not (m["markup:own_product"] and m["markup:offer"])
+    return not (is_grid or is_article or _is_only_tiles(m))
+
+
+def _is_only_tiles(m: Measures) -> bool:
+    """Tiles follow the headline at once, and nothing outside them tells of one product."""
+    own = ("offer:prices", "button:own", "cue:near_code", "cue:near_stock", "cue:details")
+    is_counted = m["cue:near_sorting"] or m["cue:results"]
+    if m["markup:own_product"] and not is_counted:
+        return False  # a script may have yet to fill in the offer
+    return (
+        m["offer:tile_distance"] <= AT_ONCE
+        and m["offer:tile_share"] >= (MOST / 2 if is_counted else NEARLY_ALL)
+        and not (m["cue:related"] or any(m[name] for name in own))
+    )
+
+
+def _is_notice(m: Measures) -> bool:
+    """A heading and a line or two, which only its address would make a product's page."""
+    signs = ("commerce:bag", "platform:product", "markup:og_product")
+    is_brief = m["headline:found"] and m["text:length"] < NOTICE_LENGTH and not m["tag:img"]
+    return bool(is_brief) and not (_has_trade(m) or any(m[name] for name in signs))
 
 
 def _has_own_price(m: Measures) -> bool:
@@ -97,7 +122,8 @@ def _is_one_offer(m: Measures) -> bool:
 
 def _is_grid(m: Measures) -> bool:
     is_list = m["offer:tiles"] >= 3 or (m["offer:tiles"] and m["cue:results"])
-    has_subject = m["button:own"] or m["markup:own_product"] or m["cue:related"] or m["cue:details"]
+    signs = ("button:own", "markup:own_product", "cue:related", "cue:details", "cue:near_code")
+    has_subject = any(m[name] for name in signs) and not _is_only_tiles(m)
     return (
         bool(is_list) and m["offer:tile_share"] >= MOST and not (has_subject or _has_own_price(m))
     )
@@ -133,6 +159,12 @@ RULES = (
     Rule("product", HINT, lambda m: m["cue:near_code"] and m["cue:near_stock"]),
     Rule("product", HINT, lambda m: m["address:under_product"] and m["address:number"]),
     Rule("product", HINT, lambda m: m["address:product_id"]),
+    Rule("product", HINT, lambda m: m["address:product_id"] and m["address:ends_product"]),
+    Rule("product", HINT, lambda m: _has_own_price(m) and m["markup:own_product"]),
+    Rule("product", HINT, lambda m: _has_own_price(m) and m["cue:near_code"]),
+    Rule("product", -SIGN, lambda m: m["address:home"] and m["offer:tiles"] >= 3),
+    Rule("product", -SIGN, _is_notice),
+    Rule("category", HINT, _is_only_tiles),
     Rule("category", PROOF, lambda m: m["platform:category"]),
     Rule("category", HINT, _is_grid),
     Rule("article", SIGN, lambda m: m["platform:article"]),
@@ -148,6 +180,9 @@ RULES = (
     Rule("listing", SIGN, lambda m: _is_archive_address(m) and _is_without_goods(m)),
     Rule("listing", HINT, _is_teaser_list),
     Rule("listing", -HINT, lambda m: m["offer:tiles"] >= 3 and m["commerce:bag"]),
+    Rule(
+        "listing", -HINT, lambda m: m["offer:tile_distance"] <= AT_ONCE and m["commerce:add_to_bag"]
+    ),
     Rule("other", 2 * PROOF, lambda m: m["platform:service"]),
     Rule("other", PROOF, lambda m: m["headline:service"] and not m["platform:article"]),
 )
