@@ -25,6 +25,7 @@ MAX_STATED_NAMES = 3  # more than these are a carousel's
 TITLE_WEIGHT = 4.0
 TAG_WEIGHTS = {"h1": 2.6, "h2": 1.0, "h3": 0.7, "h4": 0.4}
 CLASS_WEIGHT = 1.0
+OPENING_WEIGHT = 0.7  # a title has the name before the author, the maker or the category
 OFFER_WEIGHT = 1.2  # a price or a buy button follows
 LINK_PENALTY = 3.0
 OUTSIDE_PENALTY = 2.0  # in a menu, a breadcrumb trail or a logo
@@ -223,6 +224,7 @@ def _score(document: Document, name: Name, titles: list[frozenset[str]]) -> floa
     outer = [name.element, *name.element.iterancestors()][:4]
     score = TITLE_WEIGHT * max((likeness(own, title) for title in titles), default=0)
     score += max(TAG_WEIGHTS.get(str(e.tag), 0) for e in (name.element, first.block))
+    score += OPENING_WEIGHT * _opens_title(document, first.value)
     score += CLASS_WEIGHT * any(map(_is_named, outer[:2]))
     if _is_anchor(document, first):
         score -= LINK_PENALTY
@@ -235,6 +237,11 @@ def _score(document: Document, name: Name, titles: list[frozenset[str]]) -> floa
     if name.element.tag != "h1" and lexicons.mentions("shop.other_products", name.value):
         score -= CLASS_WEIGHT
     return score
+
+
+def _opens_title(document: Document, text: str) -> bool:
+    parts = _TITLE_PARTS.split(document.title[: 2 * MAX_NAME_LENGTH].casefold())
+    return " " in text and any(part.strip().startswith(text.casefold()) for part in parts)
 
 
 def _offer_nearness(document: Document, name: Name) -> float:

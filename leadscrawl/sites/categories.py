@@ -76,8 +76,9 @@ def _sells(document: Document, kind: PageKind) -> bool:
 
 
 def _is_told(document: Document) -> bool:
-    is_post = platform_kind(document) == "article"
-    return is_post or features(document).measures["text:story_share"] >= STORY_SHARE
+    measures = features(document).measures
+    least = STORY_SHARE if measures["text:story_paragraphs"] > 1 else 2 * STORY_SHARE
+    return platform_kind(document) == "article" or measures["text:story_share"] >= least
 
 
 def _links_feed(document: Document) -> bool:

@@ -76,7 +76,7 @@ def _has_price_field(document: Document, match: Match) -> bool:
     This needs no headline, which old shops often lack.
     """
     measures = features(document).measures
-    is_shop = measures["commerce:bag"] or measures["commerce:add_to_bag"] or measures["offer:tiles"]
+    is_shop = measures["commerce:bag"] or measures["offer:tiles"]
     if not is_shop or measures["tag:ordering"] or measures["cue:near_sorting"]:
         return False
     prices = [a for a in amounts(document) if length_of(a.texts[0].value) <= PRICE_TEXT_LENGTH]

@@ -103,3 +103,13 @@ def test_the_sku_outside_a_line_of_its_own(html, path, sku):
 def test_a_coupon_does_not_replace_the_stated_sku():
     head = json_ld(offer(80), sku="NW9")
     assert read(f"{PRICE}<p>Code: SPRING20</p>", head=head).sku == "NW9"
+
+
+def test_the_author_s_heading_is_not_the_book_s_name():
+    name = "Do the Thing<span> : Inside the Movement That Brings Sense Back to Town</span>"
+    html = (
+        "<title>Do the Thing by Ann Roe (Hardcover): pine.example</title>"
+        f"<h2>{name}</h2><h3>by Ann Roe</h3>{PRICE}"
+    )
+    product = read_product(Document.from_html(html, "https://pine.example/1"))
+    assert product.name.startswith("Do the Thing")

@@ -90,3 +90,16 @@ def test_a_price_guide_is_no_shop():
 def test_latin_9_declared_as_latin_1_keeps_its_euro_sign():
     html = "<p>Théière 29,90 €</p>"
     assert decode(html.encode("iso8859-15"), "text/html; charset=ISO-8859-1") == html
+
+
+def test_dated_entries_of_a_database_are_no_blog():
+    rows = "".join(
+        f"<tr><td>Part number {n}</td><td>Played by someone</td></tr>" for n in range(30)
+    )
+    main = "<h1>Film {}</h1><p>12 March 2025</p><p>" + PROSE["en"] + f"</p><table>{rows}</table>"
+    pages = [
+        framed(f"Film {n}", main.format(n), f"{SITE}/2025/03/film-{n}", cart=False)
+        for n in range(10)
+    ]
+    assert {page_kind(page) for page in pages} == {"article"}
+    assert learn(pages).category == "other"
