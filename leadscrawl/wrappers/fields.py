@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from leadscrawl.html.document import Document, Text, join
+from leadscrawl.wrappers.compounds import parts_of, wholes_of
 from leadscrawl.wrappers.marks import CELLS, CURRENCY_SIGNS
 from leadscrawl.wrappers.model import Field, Variant
 from leadscrawl.wrappers.naming import label_id, path_id
@@ -13,6 +14,7 @@ from leadscrawl.wrappers.phrases import (
     is_plain_label,
     is_wordy,
     label_key,
+    leads_to_more,
     shape_of,
     split_label,
     tidy_label,
@@ -37,15 +39,24 @@ def read_fields(document: Document, pieces: list[Piece]) -> list[Field]:
             continue
         if known and node.variant:
             field = _variant_field(texts, piece, node.variant, shown)
-            if field.value and (field.label or is_wordy(field.value)):
+            if _tells_something(field):
                 fields.append(field)
+            if node.variant.inner_labels:
+                unforeseen += parts_of(field, node.variant.inner_labels)
         elif not texts[start].navigation:
             unforeseen += _unforeseen_fields(texts, slot, start, end)
+    unforeseen += wholes_of(texts, fields)
     taken = {field.id: field.value for field in fields}
     for field in unforeseen:
         if taken.get(field.id, field.value) != field.value:
             field.id += "-other"
     return _without_repeats(sorted(fields + unforeseen, key=lambda field: field.texts[0].index))
+
+
+def _tells_something(field: Field) -> bool:
+    if not field.value or leads_to_more(field.texts[0]):
+        return False
+    return bool(field.label) or is_wordy(field.value)
 
 
 def _without_repeats(fields: list[Field]) -> list[Field]:
@@ -119,7 +130,7 @@ def _unforeseen_fields(texts: list[Text], slot: Slot, start: int, end: int) -> I
         if _is_label(texts, slot, first, waiting=label is not None):
             label, line = first, line[1:]
         value = tidy_value(join(line))
-        if not is_wordy(value):
+        if not is_wordy(value) or (len(line) == 1 and leads_to_more(line[0])):
             continue
         wording = label and tidy_label(label.value)
         if label is None:

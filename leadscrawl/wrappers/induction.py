@@ -7,7 +7,8 @@ from itertools import groupby
 from leadscrawl.html.document import Document
 from leadscrawl.records.base import record_id
 from leadscrawl.wrappers.clustering import group_pages
-from leadscrawl.wrappers.labelling import label_variants
+from leadscrawl.wrappers.compounds import inner_labels
+from leadscrawl.wrappers.labelling import label_variants, variant_values
 from leadscrawl.wrappers.landmarks import choose_landmarks
 from leadscrawl.wrappers.merging import merge_pages
 from leadscrawl.wrappers.model import Method, Node, Template
@@ -61,7 +62,9 @@ def _induce(documents: Sequence[Document]) -> list[Node]:
                 invariants[unit.slot.index].add(unit.value)
     for index, texts in invariants.items():
         nodes[index] = nodes[index].model_copy(update={"invariants": tuple(sorted(texts))})
-    for slot, variant in name_variants(pages, label_variants(pages)).items():
+    values = variant_values(pages)
+    for slot, named in name_variants(pages, label_variants(pages)).items():
+        variant = named.model_copy(update={"inner_labels": inner_labels(values.get(slot, []))})
         nodes[slot.index] = nodes[slot.index].model_copy(update={"variant": variant})
     for slot, size in _quiet_sizes(nodes, pages).items():
         nodes[slot.index] = nodes[slot.index].model_copy(update={"quiet_size": size})

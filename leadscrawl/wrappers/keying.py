@@ -32,6 +32,8 @@ from leadscrawl.wrappers.siblings import (
 )
 
 MAX_HINTS_TRIED = 200
+MIN_PUSHED = 5  # on fewer pages, one member of each list may stand out by chance
+MAX_PUSHED_BY = 5  # a child that is further down on some page is one of a long list
 
 
 def choose_rules(broods: Sequence[Group]) -> dict[str, Rules]:
@@ -160,7 +162,8 @@ def _take_hints(rest: Group, unclear: Group, rules: Rules) -> None:
             continue
         says = hint.startswith(">=")
         always = len(found) == len(sizes)
-        if listed and not (always and says and not are_cards(found)) and resemble(found, listed):
+        is_unique = always and ((says and not are_cards(found)) or _is_pushed(found, unclear))
+        if listed and not is_unique and resemble(found, listed):
             continue
         if always or _is_optional(found, sizes, [o for o in unclear if o in left], says):
             twins = [h for h, same in unique[:MAX_HINTS_TRIED] if same == found and h != hint]
@@ -170,6 +173,25 @@ def _take_hints(rest: Group, unclear: Group, rules: Rules) -> None:
             sizes.subtract(counts(found))
             if len(set(sizes.values()) - {0}) <= 1:
                 return
+
+
+def _is_pushed(found: Group, siblings: Group) -> bool:
+    """Whether a block that each page has once comes after others on some pages only.
+
+    So does the main block of a layout, under an advert. In a list, what sets one member apart on
+    every page is that it is the first or the last.
+    """
+    if len(found) < MIN_PUSHED or found[0].size == 1:
+        return False
+    by_family = index_by(siblings, lambda o: [o.family])
+    places = [(by_family[o.family].index(o), len(by_family[o.family])) for o in found]
+    from_start = {place for place, _ in places}
+    is_last = all(place == size - 1 for place, size in places)
+    return (
+        len(from_start) > 1
+        and max(from_start) <= MAX_PUSHED_BY
+        and not (is_last and are_cards(found))
+    )
 
 
 def _is_optional(found: Group, sizes: Counter[int], left: Group, is_a_text: bool) -> bool:

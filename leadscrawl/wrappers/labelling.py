@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from os.path import commonprefix
 
-from leadscrawl.html.document import join
+from leadscrawl.html.document import Text, join
+from leadscrawl.wrappers.compounds import inner_labels
 from leadscrawl.wrappers.geometry import best_first, distance
 from leadscrawl.wrappers.layout import Layout, layout_of
 from leadscrawl.wrappers.model import Label, Method
@@ -27,6 +28,7 @@ from leadscrawl.wrappers.structure import Association, associate, column_headers
 TOLERATED = {"geometry": 0.0, "structure": 0.2}
 CLOSE = 100  # pixels; from further away, an invariant needs more than its place to be a label
 SHARED_TEXTS = 0.6  # of a variant's values, so many must start with a label for it to count
+MAX_UNIT_LETTERS = 2
 
 LabelId = tuple[Slot, str]
 
@@ -73,6 +75,7 @@ def _join_label_parts(page: Page) -> list[Unit]:
         )
         if (
             is_part
+            and not _is_a_footnote(last, text)
             and last.role == unit.role == "invariant"
             and text.gap != "\n"
             and not last.value.endswith(COLONS)
@@ -82,6 +85,13 @@ def _join_label_parts(page: Page) -> list[Unit]:
         else:
             units.append(unit)
     return units
+
+
+def _is_a_footnote(label: Unit, text: Text) -> bool:
+    """A raised figure after a word. After a unit, as in "cm<sup>3</sup>", it is a power."""
+    word = label.value.rpartition(" ")[2]
+    is_a_word = word.isalpha() and len(word) > MAX_UNIT_LETTERS
+    return text.parent.tag == "sup" and is_a_word and text.value.strip("[]()").isdigit()
 
 
 def _stands(label: Label, is_labelled: bool, taken: set[int], shown: set[int]) -> bool:
@@ -166,17 +176,24 @@ def _shared_labels(
     pages: Sequence[Page], others: dict[Slot, tuple[Label, ...]]
 ) -> dict[Slot, tuple[Label, ...]]:
     """Labels that are in the same text node as their value."""
+    shared = {}
+    for slot, found in variant_values(pages).items():
+        if inner_labels(found):
+            continue  # the first label is not that of the whole line
+        is_labelled = any(not label.continued for label in others.get(slot, ()))
+        if texts := _before_colons(found) or ([] if is_labelled else _common_start(found)):
+            shared[slot] = tuple(Label(text=t, node=slot.index, method="structure") for t in texts)
+    return shared
+
+
+def variant_values(pages: Sequence[Page]) -> dict[Slot, list[str]]:
+    """Without headlines, in which a colon marks no label."""
     values: dict[Slot, list[str]] = defaultdict(list)
     for page in pages:
         for unit in page.units:
             if unit.role == "variant" and page.first(unit).block.tag != "h1":
                 values[unit.slot].append(unit.value)
-    shared = {}
-    for slot, found in values.items():
-        is_labelled = any(not label.continued for label in others.get(slot, ()))
-        if texts := _before_colons(found) or ([] if is_labelled else _common_start(found)):
-            shared[slot] = tuple(Label(text=t, node=slot.index, method="structure") for t in texts)
-    return shared
+    return values
 
 
 def _before_colons(values: list[str]) -> list[str]:

@@ -17,6 +17,7 @@ from leadscrawl.wrappers.phrases import (
     could_be_label,
     is_plain_label,
     label_key,
+    rough_shape_of,
     shape_of,
     split_label,
 )
@@ -38,7 +39,7 @@ _STATE = re.compile(
 _SERIAL = re.compile(r"\d{2,}")
 _BUILD_HASH = re.compile(r"(?<=__)(?=[a-z_-]{0,7}[A-Z\d])[\w-]{5,8}$")  # of CSS modules
 _FOLDER = re.compile(r"(?:(?:https?:)?//[^/]*)?(/[A-Za-z_-]{1,30})[/?.]")
-_FILLER = " .,;:：|/\\()[]<>«»‹›·•*-–—_\"'“”\u200b\u200e\u200f\ufeff" + "".join(
+_FILLER = " .,;:：?†‡|/\\()[]<>«»‹›·•*-–—_\"'“”\u200b\u200e\u200f\ufeff" + "".join(
     sorted(CURRENCY_SIGNS)
 )
 _LOOKS = frozenset({"align", "bgcolor", "color", "colspan", "rel", "size", "style", "width"})
@@ -122,7 +123,7 @@ def hints_of(texts: list[Text], child: Child) -> list[str]:
     first = inside[0]
     if first.link is not None and (folder := _FOLDER.match(first.link.get("href", ""))):
         hints.append(folder[1])
-    if shape := shape_of(first.value):
+    if shape := (rough_shape_of if len(inside) == 1 else shape_of)(first.value):
         hints.append(f"~{shape}")
     return list(dict.fromkeys(hints))
 

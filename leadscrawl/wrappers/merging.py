@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean, median
 from typing import NamedTuple
 
-from leadscrawl.html.document import BLOCK_TAGS, Document, join
+from leadscrawl.html.document import BLOCK_TAGS, Document, Element, join
 from leadscrawl.wrappers.keying import choose_rules
 from leadscrawl.wrappers.marks import CELLS, TEXT, USUAL, Child, Rules, children_of, lead_of
 from leadscrawl.wrappers.model import Form, Node
@@ -96,6 +96,8 @@ def _is_fixed(group: Group, document: Document) -> bool:
     if size < MIN_MENU_TEXTS or any(occurrence.size != size for occurrence in group):
         return False
     texts = group[0].inside
+    if _heads_columns(group[0].child.element):
+        return False
     in_menu = sum(t.navigation or t.link is not None or t.block.tag == "option" for t in texts)
     is_menu = in_menu >= 0.75 * size and not any(text.block.tag == "th" for text in texts)
     if size < MIN_FIXED_TEXTS and not is_menu:
@@ -107,6 +109,15 @@ def _is_fixed(group: Group, document: Document) -> bool:
         return False
     values = [text.value for text in texts]
     return all([text.value for text in o.inside] == values for o in group)
+
+
+def _heads_columns(element: Element | None) -> bool:
+    """Headers that sort their table are links, and no menu."""
+    row = element[-1] if element is not None and element.tag == "thead" else element
+    if row is None or row.tag != "tr" or len(row) < MIN_MENU_TEXTS:
+        return False
+    below = row.getnext()
+    return row is not element or (below is not None and len(below) == len(row))
 
 
 def _is_price(group: Group, broods: list[list[Occurrence]]) -> bool:

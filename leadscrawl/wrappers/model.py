@@ -32,6 +32,7 @@ class Label(_Sparse):
 class Variant(_Sparse):
     id: str  # nodes that stand in for each other share one
     labels: tuple[Label, ...] = ()  # a page shows one of them
+    inner_labels: tuple[str, ...] = ()  # of the values that share its text
     example: str = ""
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from leadscrawl.records.base import record_id
 from leadscrawl.text import words
 from leadscrawl.wrappers.model import Label, Variant
-from leadscrawl.wrappers.phrases import common_name, label_key, label_slug, shape_of
+from leadscrawl.wrappers.phrases import common_name, label_key, label_slug, rough_shape_of
 from leadscrawl.wrappers.placing import Slot
 from leadscrawl.wrappers.roles import Page
 
@@ -94,7 +94,7 @@ def _usages(pages: Sequence[Page]) -> list[_Usage]:
             if number in usage.pages:
                 continue
             usage.pages[number] = unit.value
-            usage.shapes[shape_of(unit.value)] += 1
+            usage.shapes[rough_shape_of(unit.value)] += 1
             usage.neighbours.update(
                 (side, page.units[index + side].slot.index)
                 for side in (-1, 1)

@@ -34,6 +34,7 @@ _SHAPES = re.compile(
     r"|(?P<town>[^\d]{2,40} \d{5}(?:-\d{4})?)"
 )
 _SEPARATORS = " :：|·•»›"
+_AROUND_LINKS = " .…»›>()[]+"
 
 
 @lru_cache(maxsize=8192)
@@ -101,6 +102,21 @@ def shape_of(value: str) -> str | None:
     """One of money, phone, date, number, link, email and town (with its postcode)."""
     found = _SHAPES.fullmatch(value) if len(value) <= MAX_LABEL_CHARACTERS else None
     return found and found.lastgroup
+
+
+def rough_shape_of(value: str) -> str | None:
+    """Also "figure" for whatever else starts with a digit, such as a street or a measure."""
+    return shape_of(value) or ("figure" if value[:1].isdigit() else None)
+
+
+def leads_to_more(text: Text) -> bool:
+    """Whether it is a link such as "See more", which ends a list and is no member of it."""
+    return text.link is not None and text.value.lower().strip(_AROUND_LINKS) in _more_links()
+
+
+@cache
+def _more_links() -> frozenset[str]:
+    return frozenset(lexicons.phrases("field_links.more"))
 
 
 def tidy_label(label: str) -> str:

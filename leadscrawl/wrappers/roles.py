@@ -16,6 +16,7 @@ from leadscrawl.wrappers.phrases import (
     has_colon,
     is_plain_label,
     label_key,
+    leads_to_more,
     names_the_subject,
     shape_of,
     split_label,
@@ -151,10 +152,13 @@ def _settle_header_rows(pages: list[Page]) -> None:
     _recast(pages, votes, "variant", "invariant")
 
 
+def are_figures(cells: dict[Element, list[Unit]]) -> bool:
+    return sum(not label_key(cell[0].value) for cell in cells.values()) > 0.7 * len(cells)
+
+
 def _heads_figures(units: list[Unit], below: dict[Element, list[Unit]]) -> bool:
-    figures = sum(not label_key(cell[0].value) for cell in below.values())
     return (
-        figures > 0.7 * len(below)
+        are_figures(below)
         and any(unit.role == "invariant" for unit in units)
         and all(could_be_label(u.value) and not u.value.endswith(COLONS) for u in units)
     )
@@ -204,6 +208,8 @@ def _is_a_value(page: Page, index: int, distance: int) -> bool:
     text = page.first(unit)
     if text.navigation or text.block.tag in ("option", "button") or page.is_plain_label(unit):
         return False
+    if text.parent.tag == "sup" and len(unit.value) == 1:
+        return False  # a footnote's mark
     if text.block.tag == "h1":
         return text.link is None and text.index == page.document.span(text.block)[0]
     if shape_of(unit.value) == "money":
@@ -233,7 +239,11 @@ def _label_before(page: Page, index: int) -> str:
         return ""
     for after in page.units[index + 1 : index + 2]:
         following = page.first(after)
-        if following.gap != "\n" and not page.is_plain_label(after):
+        if (
+            following.gap != "\n"
+            and not leads_to_more(following)
+            and not page.is_plain_label(after)
+        ):
             # Neither "Price: from $5" nor "Share: Facebook Twitter" has a constant value.
             differs = (following.link is None) != (text.link is None)
             is_remark = after.role == "invariant" and differs

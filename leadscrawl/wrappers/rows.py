@@ -86,7 +86,9 @@ def _alternatives(group: Group, by_lead: dict[str, list[Occurrence]]) -> set[Occ
     """Texts that take turns in one place, and are in no other, are values."""
     by_family = list(index_by(group, lambda o: [o.family]).values())
     found: set[Occurrence] = set()
-    for place in (0, 1, 2, -1):
+    # A sorted table ends in whichever rare row it has, so only its first row can be a heading.
+    is_a_table = group[0].child.tag == "tr" and usual_size(group) > 1
+    for place in (0,) if is_a_table else (0, 1, 2, -1):
         here = {family[place] for family in by_family if len(family) > max(place, 1)}
         only_here = [led for led in by_lead.values() if here.issuperset(led)]
         if len(only_here) > 2 and sum(map(len, only_here)) >= USUAL * len(by_family):

@@ -1,10 +1,10 @@
 """Associate labels with values by the structure of one page, for want of bounding boxes."""
 
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import NamedTuple
 
 from leadscrawl.html.document import Document, Element, Text
-from leadscrawl.wrappers.marks import CELLS
+from leadscrawl.wrappers.marks import CELLS, names_of
 from leadscrawl.wrappers.phrases import (
     MAX_LOOSE_WORDS,
     common_name,
@@ -13,7 +13,7 @@ from leadscrawl.wrappers.phrases import (
     split_label,
     tidy_label,
 )
-from leadscrawl.wrappers.roles import Page, Unit, row_led_by, table_rows
+from leadscrawl.wrappers.roles import Page, Unit, are_figures, row_led_by, table_rows
 
 LOOK_BACK = 3  # invariants, such as a "What's this?" link, that may follow a label
 MAX_LABELLED_TEXTS = 12  # a title above more than this heads a section; it labels no single value
@@ -32,7 +32,7 @@ def could_label(page: Page, unit: Unit) -> bool:
     if unit.role != "invariant" or not could_be_label(unit.value) or split_label(unit.value)[0]:
         return False
     text = page.first(unit)
-    if _labels_a_control(text):
+    if _labels_a_control(text) or (unit.value[0] == "(" and unit.value[-1] == ")"):
         return False
     acts = text.link is not None or text.block.tag in ("button", "option") or text.navigation
     if not acts or page.is_plain_label(unit) or common_name(unit.value):
@@ -48,7 +48,7 @@ def associate(page: Page) -> dict[Unit, Association]:
     row: tuple[Unit, int] | None = None  # the last label, and where its row ends
     for index, unit in enumerate(page.units):
         if unit.role != "variant":
-            if row and unit.role == "invariant" and could_label(page, unit):
+            if row and could_label(page, unit) and not _is_a_unit(page, index):
                 row = None
             continue
         if unit.slot in seen:
@@ -63,6 +63,13 @@ def associate(page: Page) -> dict[Unit, Association]:
         elif label := _label_after(page, index):
             found[unit] = Association(label)
     return found
+
+
+def _is_a_unit(page: Page, index: int) -> bool:
+    """A word in lower case after a figure, such as the "city" of "27 city / 36 highway"."""
+    before, unit = page.units[index - 1], page.units[index]
+    follows_a_figure = before.value[-1:].isdigit() and _on_one_line(page, before, unit)
+    return follows_a_figure and unit.value[0].islower() and not page.is_plain_label(unit)
 
 
 def _label_before(page: Page, index: int) -> Unit | None:
@@ -104,9 +111,23 @@ def _stands_as_label(page: Page, index: int, unit: Unit) -> bool:
         is_above = not in_a_row and not _on_one_line(page, label, unit)
         if (is_above and _is_a_headline(page, unit)) or _joins_values(page, index):
             return False
+        if not in_a_row and _are_like_items(text, value):
+            return False
         if not in_a_row and label.value.count(" ") >= MAX_LOOSE_WORDS:
             return False
     return _are_close(page, label, unit, strictly=True)
+
+
+def _are_like_items(one: Text, other: Text) -> bool:
+    """A member of a list that every page has does not label the next member."""
+    items = (one.block, other.block)
+    if items[0] is items[1] or any(item.tag != "li" for item in items):
+        return False
+    around = one.block.getparent()
+    look_alike = one.parent.tag == other.parent.tag and names_of(items[0]) == names_of(items[1])
+    return (
+        look_alike and around is other.block.getparent() and around is not None and len(around) > 2
+    )
 
 
 def _joins_values(page: Page, index: int) -> bool:
@@ -189,13 +210,14 @@ def column_headers(page: Page) -> dict[Unit, Unit]:
     """The header above each variant that is in a table with a row of headers."""
     found: dict[Unit, Unit] = {}
     headers: dict[Element | None, dict[int, Unit]] = {}
-    for row, cells in table_rows(page).items():
+    rows = table_rows(page)
+    for (row, cells), below in zip_longest(rows.items(), list(rows.values())[1:]):
         table = next(row.iterancestors("table"), None)
         columns = {column: cells[cell] for cell, column in _columns(row) if cell in cells}
         if any(len(units) > MAX_LABELLED_TEXTS for units in columns.values()):
             continue  # a table that lays out the page
         if all(unit.role == "invariant" for units in columns.values() for unit in units):
-            if heads := _heads(page, columns):
+            if heads := _heads(page, columns, above_figures=are_figures(below or {})):
                 headers[table] = heads
         elif (heads := headers.get(table, {})) and not _has_own_labels(page, columns):
             for column, units in columns.items():
@@ -215,13 +237,13 @@ def _columns(row: Element) -> list[tuple[Element, int]]:
     return columns
 
 
-def _heads(page: Page, columns: dict[int, list[Unit]]) -> dict[int, Unit]:
+def _heads(page: Page, columns: dict[int, list[Unit]], *, above_figures: bool) -> dict[int, Unit]:
     heads = {
         column: units[0] for column, units in columns.items() if could_be_label(units[0].value)
     }
     plain = [page.is_plain_label(unit) for unit in heads.values()]
     is_a_pair = any(plain) and not all(plain)  # a label beside a constant value
-    is_a_menu = not any(could_label(page, unit) for unit in heads.values())
+    is_a_menu = not above_figures and not any(could_label(page, unit) for unit in heads.values())
     return heads if len(heads) > 1 and not (is_a_pair or is_a_menu) else {}
 
 
