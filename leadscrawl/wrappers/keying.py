@@ -157,7 +157,8 @@ def _take_hints(rest: Group, unclear: Group, rules: Rules) -> None:
     left, sizes = set(unclear), counts(unclear)
     is_a_list = are_records(unclear) and (max(sizes.values()) > 2 or usual_size(unclear) == 1)
     listed = spread_out(unclear) if is_a_list or are_cards(unclear) else None
-    for hint, found in unique[:MAX_HINTS_TRIED]:
+    # Twice: that a child is optional may show only once another optional one is set aside.
+    for hint, found in unique[:MAX_HINTS_TRIED] * 2:
         if not left.issuperset(found):
             continue
         says = hint.startswith(">=")

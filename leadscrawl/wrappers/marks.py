@@ -29,6 +29,7 @@ LABEL_RANK = 1000  # names that identify a child rank before its label, all othe
 _UNRANKED = 10**9
 CURRENCY_SIGNS = frozenset("$€£¥")  # alone in a text they are no value, but part of one
 LOOKED_AT = 8  # texts at the start of a child in which hints are sought
+MAX_COUNTER_CHARACTERS = 40  # of a text such as "12 reviews", whose words are a hint
 
 # Classes that tell a state or a place in a row, not what the element is.
 _STATE = re.compile(
@@ -36,6 +37,7 @@ _STATE = re.compile(
     r"|clearfix|clear)(?:$|[-_])|(?:^|[-_]|row)(?:odd|even)(?:$|[-_]|row)|^(?:is|has)-|^altrow",
     re.IGNORECASE,
 )
+_FIGURE = re.compile(r"\d[\d.,]*")
 _SERIAL = re.compile(r"\d{2,}")
 _BUILD_HASH = re.compile(r"(?<=__)(?=[a-z_-]{0,7}[A-Z\d])[\w-]{5,8}$")  # of CSS modules
 _FOLDER = re.compile(r"(?:(?:https?:)?//[^/]*)?(/[A-Za-z_-]{1,30})[/?.]")
@@ -125,6 +127,13 @@ def hints_of(texts: list[Text], child: Child) -> list[str]:
         hints.append(folder[1])
     if shape := (rough_shape_of if len(inside) == 1 else shape_of)(first.value):
         hints.append(f"~{shape}")
+    if (
+        shape in (None, "figure")
+        and len(inside) == 1
+        and len(first.value) <= MAX_COUNTER_CHARACTERS
+    ):
+        wording, figures = _FIGURE.subn("0", first.value)  # "0 stars from 0 reviews"
+        hints += [f"~{wording}"] * (figures > 0)
     return list(dict.fromkeys(hints))
 
 

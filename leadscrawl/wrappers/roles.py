@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Literal
 
 from leadscrawl.html.document import Document, Element, Text, join
-from leadscrawl.wrappers.marks import CELLS, USUAL, lead_of
+from leadscrawl.wrappers.marks import CELLS, USUAL, lead_of, names_of
 from leadscrawl.wrappers.phrases import (
     COLONS,
     LABEL_TAGS,
@@ -220,10 +220,24 @@ def _is_a_value(page: Page, index: int, distance: int) -> bool:
     if names_the_subject(page.document, text) or (distance <= 1 and shape_of(unit.value) == "date"):
         return True
     if not (label := label or _label_before(page, index)):
-        return False
+        beside = page.units[max(0, index - 1) : index + 2]
+        return any(u.role == "variant" and _are_like_items(text, page.first(u)) for u in beside)
     if common_name(label):
         return distance <= NEARBY_IF_NAMED
     return distance <= NEARBY and len(unit.value) <= MAX_CONSTANT_CHARACTERS
+
+
+def _are_like_items(one: Text, other: Text) -> bool:
+    """Whether both are plain members of one list, of which every page may well have the first."""
+    around = one.block.getparent()
+    return (
+        around is not None
+        and around is other.block.getparent()
+        and len(around) > 2
+        and all(t.parent.tag == "li" and len(t.parent) == 0 for t in (one, other))
+        and names_of(one.block) == names_of(other.block)
+        and len(one.value) <= MAX_CONSTANT_CHARACTERS
+    )
 
 
 def _label_before(page: Page, index: int) -> str:

@@ -68,7 +68,11 @@ def find_labels(group: Group) -> tuple[dict[Occurrence, str], set[str]]:
 def _without_strays(group: Group) -> Group:
     """A block of labelled rows may also hold a name or a price, in a child of the same style."""
     by_lead = index_by(group, lambda o: [lead_of(o.first)])
-    rare = {o for led in by_lead.values() if families(led) <= families(group) / 2 for o in led}
+    # A sheet in sections has each label in one section only, so there pages are counted.
+    are_pairs = usual_size(group) == 2 and all(o.first.link is None for o in group)
+    spread = pages if are_pairs else families
+    half = spread(group) / 2
+    rare = {o for led in by_lead.values() if spread(led) <= half for o in led}
     usual = [occurrence for occurrence in group if occurrence not in rare]
     if not usual and (len(group) < MIN_UNSTEADY_ROWS * families(group) or not are_alike(group)):
         return []
@@ -110,8 +114,10 @@ def _are_labels(group: Group) -> bool:
     if sum(map(families, by_lead.values())) < USUAL * len(group):
         return False
     starts = {(o.page, o.child.start) for o in group}
-    if sum((o.page, o.child.start + 1) in starts for o in group) > len(group) / 4:
-        return False  # a run of like texts has no room for values
+    # A run of like texts has no room for values. Among pairs, a lone text heads a section.
+    tolerated = 1 / 2 if usual_size(group) == 2 else 1 / 4
+    if sum((o.page, o.child.start + 1) in starts for o in group) > tolerated * len(group):
+        return False
     if _are_values(group):
         return False
     recurring = [led for led in by_lead.values() if pages(led) > 1]

@@ -4,7 +4,7 @@ from itertools import islice, zip_longest
 from typing import NamedTuple
 
 from leadscrawl.html.document import Document, Element, Text
-from leadscrawl.wrappers.marks import CELLS, names_of
+from leadscrawl.wrappers.marks import CELLS
 from leadscrawl.wrappers.phrases import (
     MAX_LOOSE_WORDS,
     common_name,
@@ -111,23 +111,9 @@ def _stands_as_label(page: Page, index: int, unit: Unit) -> bool:
         is_above = not in_a_row and not _on_one_line(page, label, unit)
         if (is_above and _is_a_headline(page, unit)) or _joins_values(page, index):
             return False
-        if not in_a_row and _are_like_items(text, value):
-            return False
         if not in_a_row and label.value.count(" ") >= MAX_LOOSE_WORDS:
             return False
     return _are_close(page, label, unit, strictly=True)
-
-
-def _are_like_items(one: Text, other: Text) -> bool:
-    """A member of a list that every page has does not label the next member."""
-    items = (one.block, other.block)
-    if items[0] is items[1] or any(item.tag != "li" for item in items):
-        return False
-    around = one.block.getparent()
-    look_alike = one.parent.tag == other.parent.tag and names_of(items[0]) == names_of(items[1])
-    return (
-        look_alike and around is other.block.getparent() and around is not None and len(around) > 2
-    )
 
 
 def _joins_values(page: Page, index: int) -> bool:

@@ -119,9 +119,40 @@ def test_a_table_that_ends_in_a_row_of_its_own():
     assert pairs(pages[2]) == rows(2)
 
 
-def test_a_constant_item_does_not_label_the_next():
+def test_a_constant_item_is_a_value_and_does_not_label_the_next():
     pages = read_bodies(
         f"<h1>{name(n)}</h1><ul><li>{THINGS[n]}</li><li>Coed</li><li>{MAKERS[n]} Church</li></ul>"
         for n in TEN
     )
     assert holding(pages[0], "Aldo Church").label is None
+    assert holding(pages[0], "Coed")
+
+
+def test_an_optional_counter_above_a_street():
+    streets = [f"{n + 1} {MAKERS[n]} Street" for n in TEN]
+    pages = read_bodies(
+        f"<h1>{name(n)}</h1><div>{f'<p>{n} reviews</p>' * (n % 3 > 0)}<p>{streets[n]}</p></div>"
+        for n in TEN
+    )
+    assert len(ids_of(pages, streets)) == 1
+
+
+def test_tables_that_come_and_go_each_under_a_heading_row():
+    sections = {"Entry": ["Fee", "Essays"], "Costs": ["Board", "Books"], "Site": ["Acres", "Halls"]}
+
+    def shown(n):
+        return {
+            title: [(label, f"{n + 1}{i}{j}") for j, label in enumerate(labels)]
+            for i, (title, labels) in enumerate(sections.items())
+            if n % 4 != i
+        }
+
+    def table(title, rows):
+        cells = "".join(f"<tr><td>{label}</td><td>{value}</td></tr>" for label, value in rows)
+        return f"<table><tr><td colspan=2><b>{title}</b></td></tr>{cells}</table>"
+
+    pages = read_bodies(
+        f"<h1>{name(n)}</h1>" + "".join(table(*part) for part in shown(n).items()) for n in TEN
+    )
+    for n, fields in enumerate(pages):
+        assert pairs(fields) == [pair for rows in shown(n).values() for pair in rows]

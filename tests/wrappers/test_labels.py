@@ -45,6 +45,34 @@ def test_data_sheets(markup):
         assert not any(field.in_list for field in fields)
 
 
+@pytest.mark.parametrize("markup", SHEETS)
+def test_data_sheets_in_sections_that_come_and_go(markup):
+    around, row = SHEETS[markup]
+    sections = {
+        "Entry": ["Fee", "Admitted", "Essays"],
+        "Costs": ["Tuition", "Board", "Books"],
+        "Campus": ["Acres", "Halls", "Clubs"],
+    }
+
+    def shown(n):
+        return {
+            title: [(k, f"{n + 1}{i}{j}") for j, k in enumerate(labels) if (n + i) % 7 != j]
+            for i, (title, labels) in enumerate(sections.items())
+            if n % 5 != i
+        }
+
+    pages = read_bodies(
+        f"<h1>{name(n)}</h1>"
+        + "".join(
+            f"<div><h3>{title}</h3>{around.format(''.join(row.format(*r) for r in rows))}</div>"
+            for title, rows in shown(n).items()
+        )
+        for n in TEN
+    )
+    for n, fields in enumerate(pages):
+        assert pairs(fields) == [pair for rows in shown(n).values() for pair in rows]
+
+
 def test_two_pairs_in_a_row_that_shift_from_page_to_page():
     def body(n):
         cells = [f"<td><b>{label}:</b></td><td>{value}</td>" for label, value in sheet(n)]
