@@ -1,8 +1,11 @@
 """Take out of a body what publishers put among its paragraphs."""
 
+import re
+
 from leadscrawl.articles.bylines import names_after_by
 from leadscrawl.articles.dates import Notation, find_dates
 from leadscrawl.articles.declared import is_news
+from leadscrawl.articles.insets import boxed_lines, pull_quotes
 from leadscrawl.articles.lines import (
     DETAILS_SIZE,
     HEADLINE_SIZE,
@@ -21,6 +24,7 @@ from leadscrawl.text import squash
 MAX_LEAD_DISTANCE = 12  # lines below the title
 _CLOSING_LINES = 6
 _SUMMARY_LETTERS = 60  # a page's description is cut short
+_COPYRIGHT = re.compile(r"©|Copyright (?:©|\(c\)|\d{4})", re.IGNORECASE)
 
 
 Dropped = dict[Line, str]  # with the reason
@@ -29,6 +33,8 @@ Dropped = dict[Line, str]  # with the reason
 def clean(outline: Outline, notation: Notation) -> Dropped:
     """Remove from the outline's lines those that are no body text, and return them."""
     dropped = {line: reason for line in outline.lines if (reason := _furniture(outline, line))}
+    dropped |= dict.fromkeys(boxed_lines(outline), "a box beside the text")
+    dropped |= dict.fromkeys(pull_quotes(outline.lines), "it repeats words of the text")
     dropped |= _opening(outline, [n for n in outline.lines if n not in dropped], notation)
     left = [line for line in outline.lines if line not in dropped]
     related = related_lines(outline, left)
@@ -91,7 +97,7 @@ def _furniture(outline: Outline, line: Line) -> str | None:
     is_aside = line.linked > 0 or not line.ends_sentence or line.text.endswith("!")
     if says(line.text, "prompt") and (is_aside or opens_with(line.text, "prompt")):
         return None if line.text[0] in '"“„«' else "a prompt"
-    if (is_labelled(line.text, "credit") and not line.is_heading) or line.text.startswith("©"):
+    if (is_labelled(line.text, "credit") and not line.is_heading) or _COPYRIGHT.match(line.text):
         return "a credit"
     return None
 

@@ -11,7 +11,7 @@ from functools import cache, lru_cache
 from leadscrawl import lexicons
 from leadscrawl.text import fold
 
-FIRST_YEAR, LAST_YEAR = 1980, 2099  # placeholders such as 0001 and 1970 lie outside
+FIRST_YEAR, LAST_YEAR = 1980, 2098  # placeholders such as 0001, 1970 and 2099 lie outside
 _BUDDHIST_ERA = 543
 _LAST_CENTURY = 40  # "19/11/44" is 1944
 _MAX_LENGTH = 400

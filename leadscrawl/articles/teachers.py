@@ -2,6 +2,7 @@
 
 import logging
 import re
+import warnings
 from collections.abc import Callable, Collection
 from copy import deepcopy
 
@@ -40,7 +41,10 @@ def taught_lines(document: Document, without: Collection[Element] = ()) -> dict[
 
 
 def _trafilatura(html: str) -> str:
-    import trafilatura
+    with warnings.catch_warnings():
+        # It looks for a library for SOCKS proxies, though it fetches nothing here.
+        warnings.filterwarnings("ignore", message="SOCKS support in urllib3")
+        import trafilatura
 
     logging.getLogger("trafilatura").setLevel(logging.CRITICAL)  # it logs each empty result
     return trafilatura.extract(html, fast=True, include_comments=False) or ""

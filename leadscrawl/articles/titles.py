@@ -11,7 +11,7 @@ from leadscrawl.articles.lines import HEADINGS, Line, line_span, lines_of
 from leadscrawl.articles.outline import LINES_ABOVE, Outline
 from leadscrawl.articles.roles import Roles, enclosing, is_named, names_of
 from leadscrawl.html import markup
-from leadscrawl.html.document import Document, Element, join
+from leadscrawl.html.document import Document, Element, Text, join
 from leadscrawl.text import squash, words
 from leadscrawl.urls import absolute
 
@@ -79,15 +79,27 @@ def read_title(document: Document, element: Element, roles: Roles) -> str | None
         return None
     texts = own = document.texts[start:end]
     if len(texts) > 1:
-        stated = {
-            squash(candidate.value) for candidate in _declared(document, site_names(document))
-        }
+        stated = {squash(c.value): c.value for c in _declared(document, site_names(document))}
         outer = roles.of(element)
-        unmarked = [t for t in texts if roles.of(t.parent) <= outer or is_named(t.parent, "kicker")]
+        unmarked = [
+            text
+            for text in texts
+            if roles.of(text.parent) <= outer
+            or is_named(text.parent, "kicker")
+            or text.value == ":"
+        ]
         choices = (texts, unmarked, *(texts[count:] for count in range(1, _KICKER_TEXTS + 1)))
         own = next((c for c in choices if c and squash(join(c)) in stated), unmarked or texts)
-    title = join(own).replace("\n", " ").strip(" ¶")
+        if any(map(_starts_anew, own, own[1:])) and squash(join(own)) in stated:
+            return stated[squash(join(own))]  # it has the colon that the heading leaves to CSS
+    title = join(own).replace("\n", " ").strip(" ¶").lstrip(": ")
     return title if len(title) <= MAX_TITLE_LENGTH else None
+
+
+def _starts_anew(before: Text, text: Text) -> bool:
+    """Whether a headline follows its kicker with no mark between them."""
+    is_apart = text.parent is not before.parent and text.gap != " "
+    return is_apart and text.value[0].isupper() and not before.value.endswith(":")
 
 
 def _headings(outline: Outline, spellings: set[str]) -> list[tuple[Line, Element]]:

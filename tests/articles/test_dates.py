@@ -44,7 +44,7 @@ def test_the_time_and_its_zone_are_kept(text, value):
     [
         *("yesterday", "3 hours ago", "March 2021", "© 2021", "March 4", "31 February 2021"),
         *("0001-01-01T00:00:00Z", "1970-01-01", "12 comments 2021", "10.1.12.14", "9:30:15"),
-        "19/11/44",
+        *("19/11/44", "2099-12-31"),
     ],
 )
 def test_no_date_is_invented(text):

@@ -61,6 +61,23 @@ def test_title(parts):
     assert read(**parts).title == TITLE
 
 
+def test_a_kicker_is_not_glued_to_its_headline():
+    heading = f"<h1><span>Our test</span><span>{TITLE}</span></h1>"
+    title = f"Our test: {TITLE}"
+    assert read(head=json_ld(headline=title), heading=heading).title == title
+
+
+@pytest.mark.parametrize(
+    ("kicker", "title"),
+    [
+        ('<span class="sr-only">Gear</span><span>:</span>', "Why they last"),
+        ('<span>Gear<span class="sr-only">:</span></span> ', "Gear: Why they last"),
+    ],
+)
+def test_the_colon_after_a_kicker_goes_or_stays_with_it(kicker, title):
+    assert read(heading=f"<h1>{kicker}Why they last</h1>").title == title
+
+
 def test_the_declared_headline_beats_a_heading_that_nothing_confirms():
     assert read(head=json_ld(headline=TITLE), heading="<h1>Try these boots</h1>").title == TITLE
 
@@ -178,6 +195,13 @@ def test_an_address_is_no_author():
         {"end": "<h3>Related stories</h3><ul><li>Zentavo is accused</li><li>Ports ease</li></ul>"},
         {"end": '<p>Tags: <a href="/t/1">boots</a>, <a href="/t/2">rain</a></p>'},
         {"end": '<div class="share-bar"><p>Tell your friends about it on any network.</p></div>'},
+        {"end": "<div><h3>Subscribe to read on</h3><p>All our stories for $1 a week.</p></div>"},
+        {"end": "<p>Already a subscriber? <a href=/login>Sign in</a></p>"},
+        {"end": "<div><h4>About the author</h4><p>Ann Lee has tested boots for years.</p></div>"},
+        {"end": "<p>Copyright 2024 Kit Press. This material may not be redistributed.</p>"},
+        {"middle": "<div><p>Our best stories, each day.</p><form><input type=email></form></div>"},
+        {"middle": "<p>To display this content, you must accept advertising cookies.</p>"},
+        {"middle": f"<blockquote><p>“{PARAGRAPHS[0][:70]}”</p></blockquote>"},
         {"under": "<p>By Ann Lee</p><p>4 March 2022</p>"},
         {"after": f'<div id="comment-1"><p>{" ".join(post(7).paragraphs * 2)}</p></div>'},
     ],
