@@ -30,15 +30,16 @@ _BETWEEN = " |;,·•、，；-–—/"
 
 def inner_labels(values: Sequence[str]) -> tuple[str, ...]:
     """The labels of a variant whose values read like "Height: 2 m | Weight: 90 kg"."""
-    lines = [_before_each_colon(value) for value in values]
+    lines = [_before_each_colon(value) for value in values if ":" in value or "：" in value]
     by_last_word: dict[str, list[list[str]]] = defaultdict(list)
     for line in lines:
         for wording, _ in line:
             by_last_word[wording[-1]].append(wording)
+    ends = {word: _shared_end(wordings) for word, wordings in by_last_word.items()}
     found: Counter[str] = Counter()
     compound = 0
     for line in lines:
-        labels = [" ".join(w) if clear else _shared_end(by_last_word[w[-1]]) for w, clear in line]
+        labels = [" ".join(w) if clear else ends[w[-1]] for w, clear in line]
         found.update(set(labels))
         compound += len(labels) > 1 and all(labels)
     recurring = [text for text, count in found.items() if count > 1 and could_be_label(text)]
