@@ -1,7 +1,7 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
-INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.lock --editable
+INSTALL := $(BIN)/python -m pip install --quiet --no-compile --constraint requirements.lock --editable
 STORE ?= $(if $(SITES),leadscrawl.db,demo.db)
 
 DEMO_PROJECT := --project leadscrawl/demo/project.toml

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
@@ -31,12 +32,14 @@ class _Pace:
     paused_until: float = float("-inf")
     backoff: float = 1.0
     turn: asyncio.Lock = field(default_factory=asyncio.Lock)
+    answered: asyncio.Event = field(default_factory=asyncio.Event)
 
 
 class PaceMiddleware:
     """Holds each request until Scrapy's slot will send it at once.
 
-    Waiting in the slot's own queue could be neither prolonged by a 429 nor ended by Ctrl-C.
+    Waiting in the slot's own queue could be neither prolonged by a 429 nor ended by Ctrl-C,
+    and without a delay Scrapy 2.19 sends that whole queue at once, whatever the concurrency.
     """
 
     def __init__(self, crawler: Crawler) -> None:
@@ -65,12 +68,15 @@ class PaceMiddleware:
                     raise StoppedError(f"it asks to be left alone for {seconds:.0f} seconds")
                 if (wait := self._wait(site, crawl_delay)) <= 0:
                     break
-                await asyncio.sleep(min(wait, _POLL_SECONDS))
+                pace.answered.clear()
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(pace.answered.wait(), min(wait, _POLL_SECONDS))
             pace.last = monotonic()
 
     def process_response(self, request: Request, response: Response) -> Response:
         pace = self._paces[site_of(request.url)]
         pace.last = monotonic()  # a request may reach the server late, but never after its answer
+        pace.answered.set()
         if response.status in (429, 503):
             seconds = retry_after(response.headers.get("Retry-After") or b"", datetime.now(UTC))
             if seconds is None and response.status == 429:
@@ -85,7 +91,7 @@ class PaceMiddleware:
     def _wait(self, site: str, crawl_delay: float) -> float:
         pace, slot = self._paces[site], self.crawler.engine.downloader.slots.get(site)
         delay = max(crawl_delay, slot.delay if slot else 0)
-        if delay and slot and len(slot.active) >= slot.concurrency:
+        if slot and len(slot.active) >= slot.concurrency:
             return _POLL_SECONDS
         return max(pace.last + delay, pace.paused_until) - monotonic()
 

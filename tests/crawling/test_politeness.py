@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from leadscrawl.middlewares.pace import retry_after
-from tests.crawling.web import Answer, crawl, expected_prices, product, redirect, shop
+from tests.crawling.web import Answer, crawl, expected_prices, links, page, product, redirect, shop
 
 SLACK = 0.8  # a busy machine delays the server's clock reading of one request more than another's
 
@@ -118,3 +118,19 @@ def test_the_delay_holds_and_grows_for_a_slow_server(web, tmp_path):
 )
 def test_retry_after_has_two_forms(header, seconds):
     assert retry_after(header, datetime(2025, 3, 1, 12, tzinfo=UTC)) == seconds
+
+
+def test_the_concurrency_holds_without_a_delay(web, tmp_path):
+    under_way, counts = [], []
+
+    def slow(request):
+        under_way.append(request)
+        counts.append(len(under_way))
+        time.sleep(0.1)
+        under_way.remove(request)
+        return page("<p>Slowly</p>")
+
+    site = web.site("two-at-once", {"/": page(links(*range(12))), "/sitemap.xml": "", "*": slow})
+    crawl(tmp_path, [site])
+    assert len(counts) > 12
+    assert max(counts) <= 2

@@ -5,6 +5,7 @@ import signal
 import socket
 import subprocess
 import sys
+from functools import partial
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
@@ -69,7 +70,11 @@ def test_every_answer_forbids_inline_and_outside_code(client):
 
 def test_serve_answers_until_it_is_interrupted(store):
     command = [sys.executable, "-m", "leadscrawl", "serve", "--store", store.location, "--port=0"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+    # A job in a shell's background inherits that Ctrl-C is ignored; a user's terminal does not.
+    in_terminal = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(
+        command, stderr=subprocess.PIPE, text=True, preexec_fn=in_terminal
+    ) as server:
         try:
             address = re.search(r"http://127\.0\.0\.1:\d+/", server.stderr.readline())[0]
             with build_opener(ProxyHandler({})).open(address) as answer:
