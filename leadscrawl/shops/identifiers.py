@@ -132,7 +132,7 @@ def _reconcile(
     if any(squash(value) == squash(labelled.value) for value, _ in stated):
         return labelled.value, Evidence(method, path, AGREED)
     # Markup often holds an internal id, where shoppers and buyers quote the code that they see.
-    if stated and (name != "sku" or _is_shown(document, stated[0][0])):
+    if stated and (name != "sku" or not labelled.is_sure or _is_shown(document, stated[0][0])):
         return stated[0]
     passed_over = tuple(f"{value} in {e.method}: the page shows another" for value, e in stated[:1])
     return labelled.value, Evidence(method, path, SHOWN, passed_over)

@@ -35,6 +35,7 @@ _NO_CODE = frozenset({"n/a", "na", "n/d", "none", "null", "undefined", "0", "bra
 class Labelled:
     value: str
     text: Text
+    is_sure: bool = True  # False if its label only ends in a known word, as "Seller ID" does
 
 
 def labelled_values(area: Area, texts: Iterable[Text]) -> dict[str, Labelled]:
@@ -79,7 +80,7 @@ def _within_lines(area: Area) -> Iterator[tuple[str, Labelled]]:
             opens = _BEFORE_LABEL.search(lead[: label.start(name)])
             is_plain = opens or _LONG_NUMBER.search(value)
             if is_plain and not _COUPON.fullmatch(value) and area.is_own(text):
-                yield name, Labelled(value, text)
+                yield name, Labelled(value, text, is_sure=bool(opens))
 
 
 def _ends_label(lead: str, label: re.Match[str]) -> bool:

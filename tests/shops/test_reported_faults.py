@@ -100,9 +100,10 @@ def test_the_sku_outside_a_line_of_its_own(html, path, sku):
     assert read(PRICE + html, url=f"https://shop.example/p/{path}").sku == sku
 
 
-def test_a_coupon_does_not_replace_the_stated_sku():
+@pytest.mark.parametrize("line", ["Code: SPRING20", "Seller ID 1234567"])
+def test_another_code_does_not_replace_the_stated_sku(line):
     head = json_ld(offer(80), sku="NW9")
-    assert read(f"{PRICE}<p>Code: SPRING20</p>", head=head).sku == "NW9"
+    assert read(f"{PRICE}<p>{line}</p>", head=head).sku == "NW9"
 
 
 def test_the_author_s_heading_is_not_the_book_s_name():
