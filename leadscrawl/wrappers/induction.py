@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import groupby
+from urllib.parse import urlsplit
 
 from leadscrawl.html.document import Document
 from leadscrawl.records.base import record_id
@@ -48,8 +49,14 @@ def learn_templates(documents: Sequence[Document]) -> list[Template]:
 def _within_budget(group: list[Document]) -> list[Document]:
     """Of heavy pages fewer are merged, and those with bounding boxes are always among them."""
     affordable = TEXT_BUDGET * len(group) // max(1, sum(len(page.texts) for page in group))
-    drawn = sorted(group, key=lambda page: (page.capture.layout is None, record_id(page.url)))
-    return drawn[: min(max(ENOUGH_PAGES, affordable), MAX_PAGES)]
+    drawn = sorted(group, key=lambda page: (page.capture.layout is None, _lot(page)))
+    return sorted(drawn[: min(max(ENOUGH_PAGES, affordable), MAX_PAGES)], key=_lot)
+
+
+def _lot(page: Document) -> str:
+    """An order that depends neither on the host nor on which pages happened to be measured."""
+    address = urlsplit(page.url)
+    return record_id(address.path, address.query)
 
 
 def _induce(documents: Sequence[Document]) -> list[Node]:

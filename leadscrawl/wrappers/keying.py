@@ -182,16 +182,16 @@ def _is_pushed(found: Group, siblings: Group) -> bool:
     So does the main block of a layout, under an advert. In a list, what sets one member apart on
     every page is that it is the first or the last.
     """
-    if len(found) < MIN_PUSHED or found[0].size == 1:
+    if len(found) < MIN_PUSHED or usual_size(found) == 1:
         return False
     by_family = index_by(siblings, lambda o: [o.family])
     places = [(by_family[o.family].index(o), len(by_family[o.family])) for o in found]
     from_start = {place for place, _ in places}
-    is_last = all(place == size - 1 for place, size in places)
+    ends_a_list = max(from_start) > 1 and all(place == size - 1 for place, size in places)
     return (
         len(from_start) > 1
         and max(from_start) <= MAX_PUSHED_BY
-        and not (is_last and are_cards(found))
+        and not (ends_a_list and are_cards(found))
     )
 
 

@@ -208,3 +208,13 @@ def test_labels_are_drawn_on_a_screenshot(chromium, tmp_path):
     assert drawn.stat().st_size > bare.stat().st_size
     with pytest.raises(InputError, match="cannot be written"):
         draw_labels(document, match, tmp_path / "missing" / "a.png", chromium)
+
+
+def test_which_pages_were_measured_does_not_change_the_merge():
+    documents = [product(n) for n in SIX]
+    no_boxes = json.dumps({"format": 1, "texts": []})
+    learned = [
+        learn_templates([with_layout(d, no_boxes) if d is chosen else d for d in documents])
+        for chosen in documents[:3]
+    ]
+    assert learned[0] == learned[1] == learned[2]
