@@ -1,7 +1,6 @@
 """The `leadscrawl` command."""
 
 import os
-import pkgutil
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -10,7 +9,6 @@ from typing import Annotated
 import typer
 
 from leadscrawl import __version__
-from leadscrawl.cli import commands
 from leadscrawl.cli.terminal import start_logging
 from leadscrawl.errors import LeadscrawlError
 from leadscrawl.text import printable
@@ -46,8 +44,13 @@ def _start(
         os.environ["LEADSCRAWL_PROJECT"] = str(project.absolute())  # child processes need it too
 
 
-for _module in pkgutil.iter_modules(commands.__path__):
-    import_module(f"{commands.__name__}.{_module.name}").register(app)
+# In the order of `--help`.
+for _module in (
+    *("demo", "crawl", "archives", "serve", "report", "export", "querying"),
+    *("models", "explain", "wrapper", "keywords", "sentiment", "tags", "matches", "alerts"),
+    *("schedule", "status", "stores", "kibana"),
+):
+    import_module(f"leadscrawl.cli.commands.{_module}").register(app)
 
 
 def main() -> None:
