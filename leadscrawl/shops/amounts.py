@@ -11,6 +11,7 @@ from leadscrawl import lexicons
 from leadscrawl.html.document import Document, Element, Text, per_document
 from leadscrawl.shops.marks import marks
 from leadscrawl.shops.numbers import NUMBER, RAISED, as_price, normal, value_of
+from leadscrawl.shops.scales import goes_with, is_fuel_rate, scale_after
 from leadscrawl.shops.styles import is_struck
 
 MAX_AMOUNTS = 5000  # of one page; a price list with more is no product page
@@ -29,6 +30,8 @@ _LONGEST_PREFIX = 12
 _ENDS_WHOLE = re.compile(r"(?:^|[^\d.,])\d{1,3}(?:[., ']?\d{3}){0,3}$")
 _LEADING_SEPARATOR = re.compile(r"[.,](?:$|\d{1,3}(?!\d)|[-–—])")
 _LEADING_CENTS = re.compile(r"\d\d(?:$| ?[^\d\s.,%]{1,4}\.?\*?$)")
+_LEADING_TENTHS = re.compile(r"\d(?:$| ?[^\w\s.,%]$)")
+_CENTS_CLASS = re.compile(r"(?<!per)cent(?!er|re)|decim|\bdec\b|frac|penn|pence", re.IGNORECASE)
 _LEADING_GROUP = re.compile(r"\d{2,3}(?!\d)")
 _CENTS_AFTER_MARK = re.compile(rf"{RAISED}?(\d\d)(?![\d%]|[.,]\d| %)| (\d\d)(?=[\x01\x02\n]|$)")
 _RAISED_CLASS = re.compile(r"cent(?!er|re)|decim|frac|penn|pence|sup|minor|small", re.IGNORECASE)
@@ -59,6 +62,7 @@ class _Hit:
     end: int
     mark: str | None = None
     cents: str | None = None
+    factor: int = 1
 
 
 @per_document
@@ -78,7 +82,7 @@ def amounts_in(document: Document, texts: list[Text]) -> list[Amount]:
     hits = _hits(joined, texts, starts)
     found = []
     for place, hit in enumerate(hits):
-        if (value := _value(document, hit)) is None:
+        if (value := _value(document, joined, hit)) is None:
             continue
         first, last = bisect_right(starts, hit.start) - 1, bisect_right(starts, hit.end - 1)
         low = max(starts[first], hits[place - 1].end if place else 0, hit.start - MAX_WORDS_AROUND)
@@ -101,7 +105,7 @@ def _joint(document: Document, left: Text, right: Text) -> str:
     if not first.isdigit():
         return _JOINTS[right.gap]
     if last in ".," and (len(left.value) == 1 or left.value[-2].isdigit()):
-        if (_LEADING_CENTS if right.gap else _LEADING_GROUP).match(right.value):
+        if _continues_number(right):
             return ""
     elif last == "€":
         if (
@@ -113,9 +117,18 @@ def _joint(document: Document, left: Text, right: Text) -> str:
     elif last.isdigit() and _ENDS_WHOLE.search(left.value[-20:]):
         if _LEADING_CENTS.match(right.value) and _is_raised(document, left, right):
             return RAISED
+        if _LEADING_TENTHS.match(right.value) and _is_named_cents(right):
+            return RAISED
         if len(right.value) == 3 and left.value.isdigit() and _are_twins(left.parent, right.parent):
             return " "
     return _JOINTS[right.gap]
+
+
+def _continues_number(text: Text) -> bool:
+    """Whether the text holds the digits that follow a separator."""
+    if _LEADING_TENTHS.match(text.value):
+        return not text.gap or _is_named_cents(text)
+    return (_LEADING_CENTS if text.gap else _LEADING_GROUP).match(text.value) is not None
 
 
 def _follows_digits(document: Document, mark: Text) -> bool:
@@ -137,6 +150,11 @@ def _is_raised(document: Document, left: Text, right: Text) -> bool:
         and end - start <= MAX_AMOUNT_TEXTS
         and not any(len(text.value) > len(left.value) + 2 for text in document.texts[start:end])
     )
+
+
+def _is_named_cents(text: Text) -> bool:
+    """A single raised digit is a footnote's, unless its class says otherwise."""
+    return _CENTS_CLASS.search(text.parent.get("class", "")) is not None
 
 
 def _are_twins(left: Element, right: Element) -> bool:
@@ -167,9 +185,9 @@ def _hits(joined: str, texts: list[Text], starts: list[int]) -> list[_Hit]:
         hit = _marked(joined, number, taken)
         # The two ends of a range may share one mark: 10–20 €, $10–20.
         if hit and unmarked and _is_range(joined, unmarked, number):
-            hits.append(_Hit(unmarked, *unmarked.span(), hit.mark))
+            hits.append(_Hit(unmarked, *unmarked.span(), hit.mark, factor=hit.factor))
         elif hits and not hit and _is_range(joined, hits[-1].number, number):
-            hit = _Hit(number, *number.span(), hits[-1].mark)
+            hit = _Hit(number, *number.span(), hits[-1].mark, factor=hits[-1].factor)
         hit = hit or _bare(joined, number, texts, starts)
         unmarked = None if hit else number
         hits += [hit] if hit else []
@@ -189,7 +207,8 @@ def _is_range(joined: str, low: re.Match[str], high: re.Match[str]) -> bool:
 
 def _marked(joined: str, number: re.Match[str], taken: int) -> _Hit | None:
     prefixes, suffixes = _mark_patterns()
-    start, end = number.span()
+    start = number.start()
+    factor, end = scale_after(joined, number)
     prefix = prefixes.match(joined[max(taken, start - _LONGEST_PREFIX) : start][::-1])
     suffix = suffixes.match(joined, end)
     if suffix and (cents := _cents_after(joined, number, suffix)) and not prefix:
@@ -206,6 +225,7 @@ def _marked(joined: str, number: re.Match[str], taken: int) -> _Hit | None:
     hit = _Hit(
         number, start - (prefix.end() if prefix else 0), suffix.end() if suffix else end, mark
     )
+    hit.factor = factor if goes_with(factor, mark) else 1
     return hit if _is_credible(joined, hit, mark) else None
 
 
@@ -292,12 +312,15 @@ def _bare(joined: str, number: re.Match[str], texts: list[Text], starts: list[in
     return _Hit(number, start, end) if is_price else None
 
 
-def _value(document: Document, hit: _Hit) -> Decimal | None:
+def _value(document: Document, joined: str, hit: _Hit) -> Decimal | None:
     is_dotted = hit.number["group"] == "." and hit.mark in ("$", "£")
-    thousandths = hit.mark in marks().thousandths or (
-        is_dotted and (hit.mark == "£" or _dots_are_decimal(document))
+    thousandths = (
+        hit.mark in marks().thousandths
+        or hit.factor > 1000  # nobody writes 1,250 million
+        or is_fuel_rate(joined, hit.number, hit.mark or "", hit.end)
+        or (is_dotted and (hit.mark == "£" or _dots_are_decimal(document)))
     )
-    value = value_of(hit.number, thousandths) + Decimal(hit.cents or 0) / 100
+    value = value_of(hit.number, thousandths) * hit.factor + Decimal(hit.cents or 0) / 100
     return as_price(value / 100 if hit.mark in marks().hundredths else value)
 
 

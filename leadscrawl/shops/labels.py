@@ -11,7 +11,7 @@ from leadscrawl.shops.wording import Wording
 Role = Literal[
     "current", "regular", "former", "list", "instalment", "unit", "member", "coupon", "cash",
     "bulk", "net", "tax", "shipping", "total", "threshold", "add_on", "used", "saving",
-    "converted", "highest", "other_product",
+    "converted", "highest", "bid", "other_product",
 ]  # fmt: skip
 
 MAX_LABEL_WORDS = 5  # of a label on the line before; more make a sentence of their own
@@ -20,11 +20,11 @@ MAX_NOTE_LENGTH = 45  # how far after an amount its words are read
 # Labels that stand before an amount, the most telling first.
 _LEADING: tuple[Role, ...] = (
     "instalment", "coupon", "member", "former", "list", "used", "saving", "shipping", "add_on",
-    "cash", "net", "unit", "converted", "total", "tax",
+    "bid", "cash", "net", "unit", "converted", "total", "tax",
 )  # fmt: skip
-_CONDITIONS: tuple[Role, ...] = ("coupon", "member", "cash", "used")
+_CONDITIONS: tuple[Role, ...] = ("coupon", "member", "cash", "used", "bid")
 # With one of these roles an amount is the price after all, if the page shows no better one.
-_RELATIVE = frozenset({"net", "unit", "used", "cash", "converted", "total", "bulk"})
+_RELATIVE = frozenset({"net", "unit", "used", "cash", "converted", "total", "bulk", "bid"})
 _SIGNS: dict[str, Role] = {"-": "saving", "−": "saving", "≈": "converted"}
 
 _TIMES_BEFORE = re.compile(r"(?<![\d.,])(?:[2-9]|[1-9]\d) ?[x×](?: ?[^\W\d]+\.?){0,3} ?:?$")
@@ -59,6 +59,11 @@ def leading_words(wording: Wording) -> str:
 
 def includes_tax(wording: Wording) -> bool:
     return bool(says("gross", f"{leading_words(wording)} | {wording.after or wording.below}"))
+
+
+def is_per_piece(wording: Wording) -> bool:
+    words = _trailing_words(wording) or wording.below
+    return pattern("piece").match(words) is not None
 
 
 def unknown_words(wording: Wording) -> int:
@@ -214,7 +219,7 @@ def _is_overruled(role: Role, lead: str, wording: Wording) -> bool:
 
 
 @cache
-def pattern(name: Literal["rate", "measure", "bulk"]) -> re.Pattern[str]:
+def pattern(name: Literal["rate", "measure", "piece", "bulk"]) -> re.Pattern[str]:
     def either(key: str) -> str:
         return f"(?:{lexicons.pattern(f'price.{key}').pattern})"
 
@@ -223,6 +228,8 @@ def pattern(name: Literal["rate", "measure", "bulk"]) -> re.Pattern[str]:
         return re.compile(
             rf"(?:/|{per}) ?(?:(?P<period>{either('period')})|(?:\d[\d.,]* ?)?{measure})"
         )
+    if name == "piece":
+        return re.compile(rf"(?:/|{per})? ?{either('each')}")
     if name == "measure":
         return re.compile(rf"(?:\d ?{measure} ?=|(?:/|{per}) ?(?:\d+ ?)?{measure} ?[:=]?)$")
     return re.compile(

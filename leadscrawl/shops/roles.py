@@ -12,15 +12,25 @@ from itertools import pairwise
 from leadscrawl import lexicons
 from leadscrawl.shops.amounts import Amount
 from leadscrawl.shops.area import Area
-from leadscrawl.shops.labels import Role, includes_tax, label_of, leading_words, pattern, says
+from leadscrawl.shops.labels import (
+    Role,
+    includes_tax,
+    is_per_piece,
+    label_of,
+    leading_words,
+    pattern,
+    says,
+)
 from leadscrawl.shops.sheets import is_struck_by_sheet
 from leadscrawl.shops.styles import is_struck, leads_away, looks_struck, names_of
 from leadscrawl.shops.wording import Wording, wording_of
+from leadscrawl.text import fold
 
 NEIGHBOURHOOD = 14  # text nodes between the amounts of one price block
 MAX_NEIGHBOURS = 6  # on either side
 MAX_RANGE_GAP = 3  # text nodes between the two ends of a range
 TAX_FACTORS = (Decimal("1.02"), Decimal("1.28"))  # the world's rates of VAT lie between
+CENT = Decimal("0.01")  # by which the price of a piece may be rounded
 DEEPEST_SALE = Decimal("0.05")  # the least share of its former price that a price may be
 
 _CLASSES: dict[Role, str] = {
@@ -43,6 +53,7 @@ _GROSS_CLASS = re.compile(r"\b(?:incl?\w* (?:tax|vat)|with tax|(?:tax|vat) incl\
 _RANGE = frozenset(
     {"-", "–", "—", "~", "〜", "～", "to", "through", "bis", "a", "à", "tot", "do", "до"}
 )
+_COUNT = re.compile(r"(?<![\d.,])\d{1,4}(?![.,]?\d)")
 _MAY_TRAIL = ("net", "gross", "unit", "coupon", "member", "cash", "used")
 
 
@@ -89,8 +100,10 @@ def with_roles(area: Area, amounts: list[Amount]) -> list[Candidate]:
     _part_shared_words([wording for _, wording in own])
     for candidate, wording in own:
         _read_role(area, candidate, wording)
+    _mark_promises([candidate for candidate, _ in own])
     _mark_ranges(area, [candidate for candidate, _ in own])
     _mark_sums([candidate for candidate, _ in own if not candidate.is_hidden])
+    _mark_pieces(area, [c for c, _ in own if _is_plain(c) and not c.is_hidden])
     _compare_neighbours([candidate for candidate, _ in own if candidate.may_be_price])
     return candidates
 
@@ -134,6 +147,16 @@ def _read_role(area: Area, candidate: Candidate, wording: Wording) -> None:
         candidate.settle("other_product", "in a customer's review")
 
 
+def _mark_promises(candidates: list[Candidate]) -> None:
+    """In "<b>$50</b> off: pay $14", the first amount's label lies in the second one's text."""
+    for saving, rest in pairwise(candidates):
+        lead = fold(rest.amount.before)
+        is_joined = rest.place - saving.amount.texts[-1].index <= 1
+        said = lexicons.pattern("price.saving_after").match(lead) if is_joined else None
+        if said and says("pay", lead.rpartition(" ")[2]) and saving.may_be_price:
+            saving.settle("saving", f"labelled '{said[0]}'")
+
+
 def _mark_ranges(area: Area, candidates: list[Candidate]) -> None:
     for low, high in pairwise(candidates):
         start, end = low.amount.texts[-1].index, high.place
@@ -161,6 +184,10 @@ def _mark_sums(candidates: list[Candidate]) -> None:
         roles = [part.role for part in parts]
         if "shipping" in roles and whole.may_be_price:
             whole.settle("total", f"the sum of {first.amount} and {second.amount}")
+        elif sorted(roles) == ["current", "saving"]:
+            rest, saving = sorted(parts, key=lambda part: part.role)
+            if _is_promised(saving, rest, whole):
+                rest.settle("coupon", f"{whole.amount} less an offer of {saving.amount}")
         elif (
             roles == ["current"] * 2
             and whole.role in ("former", "list")
@@ -174,6 +201,33 @@ def _mark_sums(candidates: list[Candidate]) -> None:
             ]
             saving = worded[0] if len(worded) == 1 else parts[1]
             saving.settle("saving", f"what is left of {whole.amount}")
+
+
+def _is_promised(saving: Candidate, rest: Candidate, whole: Candidate) -> bool:
+    """As in "Get $50 off: pay $14", a sentence apart from a price that nothing calls former."""
+    block = rest.amount.texts[0].block
+    lead = rest.wording.before if rest.wording and rest.wording.is_before_inline else ""
+    return (
+        whole.role == "current"
+        and saving.amount.texts[0].block is block is not whole.amount.texts[0].block
+        and says("pay", lead) is not None
+        and not says("current", lead)
+    )
+
+
+def _mark_pieces(area: Area, candidates: list[Candidate]) -> None:
+    """An amount for "each" is the price, unless its neighbour is that of a pack of so many."""
+    name = area.anchor.value if area.anchor else ""
+    for pair in pairwise(candidates):
+        piece, pack = sorted(pair, key=lambda c: c.value)
+        if not (piece.wording and pack.wording and is_per_piece(piece.wording)):
+            continue
+        if is_per_piece(pack.wording) or abs(pack.place - piece.place) > NEIGHBOURHOOD:
+            continue
+        words = f"{name} {leading_words(pack.wording)} {pack.wording.after} {pack.wording.below}"
+        counts = [count for count in map(int, _COUNT.findall(words)) if count > 1]
+        if any(abs(pack.value / count - piece.value) < CENT for count in counts):
+            piece.settle("unit", f"one piece of the pack at {pack.amount}")
 
 
 def _compare_neighbours(candidates: list[Candidate]) -> None:
@@ -191,6 +245,8 @@ def _compare_neighbours(candidates: list[Candidate]) -> None:
             candidate.is_firm = any(_bears_out(other, candidate) for other in rivals)
         if candidate.role == "regular":  # what the price is called until there is a sale
             candidate.settle("former" if candidate.is_firm else "current", candidate.reason)
+        if candidate.role == "bid" and not candidate.is_firm:  # an auction has no other price
+            candidate.settle("current", candidate.reason)
         if candidate.role == "current" and not candidate.is_gross:
             for other in rivals:
                 if other.is_gross and _is_plain(other) and _is_taxed(candidate, other):
@@ -201,6 +257,9 @@ def _bears_out(other: Candidate, candidate: Candidate) -> bool:
     """Whether the other amount is the price that makes this one a former, net or unit price."""
     if candidate.role == "net":
         return other.role != "net" and _is_taxed(candidate, other)
+    if candidate.role == "bid":  # a higher amount without a label may be the next bid
+        near = other.wording and f"{leading_words(other.wording)} | {other.wording.after}"
+        return other.value > candidate.value and says("buy_now", near or "") is not None
     if candidate.role in ("former", "list", "regular") and other.role in ("former", "list"):
         return other.value < candidate.value  # themes call the price "original" too
     if not (_is_plain(other) or (other.role == "net" and not _is_taxed(other, candidate))):

@@ -40,6 +40,7 @@ _IN = (
 )  # fmt: skip
 _CONDITIONS = ("refurbished", "used", "damaged", "new")
 _FORMER_TYPE = re.compile(r"list|strike|msrp|srp|regular|rrp|minimumadvertised", re.IGNORECASE)
+_DIGITS = re.compile(r"\d+")
 _CONDITIONAL = ("validForMemberTier", "billingDuration", "billingIncrement", "priceComponentType")
 
 
@@ -113,7 +114,13 @@ def _fit(area: Area, item: Item, titles: list[frozenset[str]]) -> float:
         # A product may have several addresses, but its sister has a word more in her name.
         is_named_so = bool(own) and any(own <= title for title in titles)
         return fit if is_named_so or (fit >= MIN_LIKENESS and _is_shown(area, item)) else -1
-    return fit
+    return -1 if _is_other_model(own, titles) and not _is_shown(area, item) else fit
+
+
+def _is_other_model(own: frozenset[str], titles: list[frozenset[str]]) -> bool:
+    """As "W8" is on the page of "W9": each name has a number that the other lacks."""
+    stated, shown, titled = (set(_DIGITS.findall(" ".join(words))) for words in (own, *titles))
+    return bool(stated - shown - titled and shown - stated)
 
 
 def _is_shown(area: Area, item: Item) -> bool:

@@ -23,6 +23,8 @@ _REVEALING = re.compile(
 _OFFSCREEN = re.compile(
     r"sr-only|visually-?hidden|screen-?reader|offscreen|\bhdn\b|-hdn\b", re.IGNORECASE
 )
+_FAR_AWAY = re.compile(r"(left|right|top|text-indent):-(?:999|\d{4,9})(?:px|r?em)")
+_UNANCHORED = re.compile(r"position:(?:absolute|fixed)")
 _STRIKING = re.compile(r"\b(?:strike\w*|struck|stroke price|line ?through|crossed|barre|tachado)\b")
 
 
@@ -50,7 +52,15 @@ def is_hiding(element: Element) -> bool:
         # React streams parts of a page in hidden elements, and moves them into place at once.
         return not element.get("id", "").startswith("S:")
     style = element.get("style", "").replace(" ", "").lower()
-    return "display:none" in style or "visibility:hidden" in style or is_concealed(element)
+    if "display:none" in style or "visibility:hidden" in style:
+        return True
+    return is_concealed(element) or _is_moved_away(style)
+
+
+def _is_moved_away(style: str) -> bool:
+    """Transparency alone says nothing: animations start from it."""
+    moved = _FAR_AWAY.search(style) if style else None
+    return moved is not None and (moved[1] == "text-indent" or bool(_UNANCHORED.search(style)))
 
 
 def is_concealed(element: Element) -> bool:

@@ -24,6 +24,7 @@ MAX_PASSED_OVER = 12
 # What shops most often put into their markup in place of the price.
 _OTHER_PRICES = frozenset(
     {"former", "list", "member", "coupon", "instalment", "net", "used", "unit", "highest", "bulk"}
+    | {"bid"}
 )
 
 
