@@ -1,6 +1,7 @@
 """Every export and report of a store, in a form that can be compared with another's."""
 
 import json
+from collections import defaultdict
 
 from leadscrawl import api
 from leadscrawl.records.base import plain
@@ -27,6 +28,11 @@ def _rows(result, timeless):
     if not timeless:
         return [plain(row) for row in result.rows]
     kept = [n for n, type_ in result.columns.items() if type_ != "time" and n not in CLOCK_IDS]
-    return sorted(
-        ({name: plain(row[name]) for name in kept} for row in result.rows), key=json.dumps
-    )
+    rows = [{name: plain(row[name]) for name in kept} for row in result.rows]
+    if "match" in kept:
+        # A group keeps the id of the shop whose crawl ended first, so its members are compared.
+        members = defaultdict(list)
+        for row in rows:
+            members[row["match"]].append(row["url"])
+        rows = [row | {"match": sorted(members[row["match"]])} for row in rows]
+    return sorted(rows, key=json.dumps)

@@ -1,5 +1,4 @@
 from types import SimpleNamespace
-from unittest.mock import patch
 
 import pytest
 
@@ -28,8 +27,7 @@ def demo(tmp_path_factory):
     with DemoWeb(first_day()) as web:
 
         def crawl(url):
-            # Without Chromium: which pages it measures depends on the order in which they arrive.
-            with patch.dict("os.environ", PATH=""), open_store(url) as store:
+            with open_store(url) as store:
                 list(crawl_days(web, store, url, ["tarnside", "gipfelkorb", "soggysocks"], days=3))
 
         path = str(tmp_path_factory.mktemp("demo") / "demo.db")
