@@ -99,7 +99,8 @@ def _is_misread(area: Area, shown: Candidate, stated: StatedOffer) -> bool:
     whole, _, cents = str(stated.price).partition(".")
     end = shown.amount.texts[-1].index + 1
     is_cut = shown.value == int(whole) and any(
-        cents in t.value[:4] for t in area.document.texts[end : end + 2]
+        cents in t.value[:4] or t.value == cents.rstrip("0")
+        for t in area.document.texts[end : end + 2]
     )
     return is_cut or shown.value == int(whole + cents)
 

@@ -82,3 +82,8 @@ def test_markup_for_another_model_lends_nothing(name, sku):
     product = read(PRICE, head=head, heading="<h1>Norrby Oak Stool W9</h1>")
     assert (product.price, product.sku) == (64, sku)
     assert sku or product.availability == "InStock"
+
+
+def test_the_markup_bears_out_one_digit_of_cents():
+    shown = '<p class="price">12<span>€</span><span>5</span></p>'
+    assert read(shown, head=json_ld(offer(12.5, "EUR"))).price == Decimal("12.5")
