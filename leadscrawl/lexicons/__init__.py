@@ -18,10 +18,8 @@ _Trie = dict[str, "_Trie"]  # "" marks the end of a phrase
 
 @cache
 def _lexicons() -> dict[str, dict[str, dict[str, list[str]]]]:
-    loaded: dict[str, dict[str, dict[str, list[str]]]] = {}
-    for path in sorted(Path(__file__).parent.rglob("*.toml")):
-        loaded.setdefault(path.stem, {}).update(tomllib.loads(path.read_text(encoding="utf-8")))
-    return loaded
+    paths = sorted(Path(__file__).parent.glob("*.toml"))
+    return {path.stem: tomllib.loads(path.read_text(encoding="utf-8")) for path in paths}
 
 
 def languages() -> list[str]:
