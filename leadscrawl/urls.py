@@ -83,7 +83,10 @@ def _resolve(base: str, reference: str) -> str | None:
         return None
     if len(url) > MAX_URL_LENGTH or not url[:8].lower().startswith(("http://", "https://")):
         return None
-    return clean_url(url) if site_of(url) else None
+    url = clean_url(url)
+    # What could not be escaped, such as half a surrogate pair from JSON, can be neither asked for
+    # nor stored.
+    return url if url.isascii() and site_of(url) else None
 
 
 @lru_cache(maxsize=16384)

@@ -1,10 +1,10 @@
 import os
-import shutil
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from leadscrawl.browser import find_chromium
 from leadscrawl.records import TABLES
 from leadscrawl.records.base import record_id
 from leadscrawl.store import open_store
@@ -40,7 +40,7 @@ def store(tmp_path):
 
 @pytest.fixture(scope="session")
 def chromium():
-    return require(shutil.which("chromium") or shutil.which("chromium-browser"), "Chromium")
+    return require(find_chromium(), "Chromium")
 
 
 @pytest.fixture(scope="session")

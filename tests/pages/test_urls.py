@@ -49,6 +49,14 @@ def test_spellings_of_one_address_share_a_key():
     assert url_key("https://a.example/p?a=1") != url_key("https://a.example/p?a=2")
 
 
+def test_an_address_is_escaped_or_else_dropped():
+    assert (
+        absolute("https://bücher.example/", "/größe")
+        == "https://xn--bcher-kva.example/gr%C3%B6%C3%9Fe"
+    )
+    assert absolute("https://a.example/", "/\ud800") is None
+
+
 def test_a_wrapped_link_leads_to_what_it_wraps():
     assert (
         destination("https://go.example/?u=https%3A%2F%2Fa.example%2Fp%3Fgclid%3D1")

@@ -58,7 +58,10 @@ def test_the_manual_lists_each_views_columns(project, view):
 
 
 def test_a_bi_tool_reads_every_view_through_odbc(store):
-    import pyodbc
+    try:
+        import pyodbc
+    except ImportError:  # the wheel needs the system's driver manager
+        require(None, "unixODBC")
 
     require("SQLite3" in pyodbc.drivers(), "The SQLite ODBC driver")
     with closing(pyodbc.connect(f"Driver=SQLite3;Database={store.location};NoCreat=1")) as odbc:
