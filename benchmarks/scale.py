@@ -4,12 +4,15 @@ python benchmarks/scale.py FOLDER [PAGES...]
 
 The shop is made up and served on loopback. Its pages are small, so that the cost of the frontier
 and the store shows. The smallest size is the baseline; the default sizes are 10,000 and 100,000.
+The server does the same work for each page at any size, so its CPU time shows how fast the machine
+was during a crawl.
 """
 
 import os
 import subprocess
 import sys
 import threading
+import time
 from dataclasses import replace
 from datetime import timedelta
 from decimal import Decimal
@@ -83,26 +86,30 @@ def serve(categories):
 
 
 def crawl(url, store, pages, day):
-    command = [*crawl_command(url, store), "--render=never", f"--max-pages={2 * pages}"]
+    budgets = [f"--max-pages={2 * pages}", "--max-minutes=1440"]
+    command = [*crawl_command(url, store), "--render=never", *budgets]
     shift = {SHIFT_VARIABLE: str(timedelta(days=day).total_seconds())}
     before = store.stat().st_size if store.exists() else 0
+    serving = time.process_time()
     process = subprocess.Popen(command, env=os.environ | shift)
     _, status, usage = os.wait4(process.pid, 0)
+    serving = 1000 * (time.process_time() - serving) / pages
     with open_store(store) as records:
         offers = records.count(Offer)
     assert (status, offers) == (0, (day + 1) * pages // 50 * PER_CATEGORY), (status, offers)
     milliseconds = 1000 * (usage.ru_utime + usage.ru_stime) / pages
     disk = (store.stat().st_size - before) / pages / 1000
     memory = usage.ru_maxrss / 1024
-    print(f"| {pages:,} | {day + 1} | {milliseconds:.1f} | {memory:.0f} | {disk:.1f} |", flush=True)
+    figures = f"{milliseconds:.1f} | {serving:.2f} | {memory:.0f} | {disk:.1f}"
+    print(f"| {pages:,} | {day + 1} | {figures} |", flush=True)
 
 
 if __name__ == "__main__":
-    print("| Pages | Day | CPU ms a page | Peak memory, MB | Disk, KB a page |")
-    print("|---|---|---|---|---|")
+    print("| Pages | Day | CPU ms a page | The server's | Peak memory, MB | Disk, KB a page |")
+    print("|---|---|---|---|---|---|")
     sizes = sorted(map(int, sys.argv[2:])) or [10_000, 100_000]
     for size in sizes:
         path, start = Path(sys.argv[1]) / f"scale-{size}.db", serve(size // 50)
         path.unlink(missing_ok=True)
-        for each_day in range(2 if size == sizes[0] else 1):
+        for each_day in range(2):
             crawl(start, path, size, each_day)

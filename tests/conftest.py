@@ -5,6 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from leadscrawl.browser import find_chromium
+from leadscrawl.jobs import spilling
 from leadscrawl.records import TABLES
 from leadscrawl.records.base import record_id
 from leadscrawl.store import open_store
@@ -72,3 +73,9 @@ def either_store(request, tmp_path):
         request.getfixturevalue("search_url") if is_search else tmp_path / "store.db"
     ) as opened:
         yield opened
+
+
+@pytest.fixture(params=[spilling.IN_MEMORY, 2], ids=["in memory", "spilled"])
+def of_any_size(request, monkeypatch):
+    """Also as for a large site, whose products do not fit in memory."""
+    monkeypatch.setattr(spilling, "IN_MEMORY", request.param)

@@ -1,5 +1,6 @@
 """The `leadscrawl` command."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -56,6 +57,8 @@ for _module in (
 def main() -> None:
     # The arrays here are tiny: more threads would only spin, and would make forking unsafe.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # A page is thousands of objects: at the default of 700, each would be searched many times.
+    gc.set_threshold(50_000)
     try:
         app(prog_name="leadscrawl")
     except LeadscrawlError as error:

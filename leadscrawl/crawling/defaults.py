@@ -25,6 +25,7 @@ DEFAULTS = {
     "SPIDER_MIDDLEWARES": {
         "scrapy.spidermiddlewares.depth.DepthMiddleware": None
     },  # the frontier's
+    "CONCURRENT_ITEMS": 1,  # an answer gives one item, and Scrapy starts this many tasks for each
     "WARN_ON_GENERATOR_RETURN_VALUE": False,
     "TELNETCONSOLE_ENABLED": False,
     "REMOTE_CONTROL_ENABLED": False,

@@ -4,12 +4,14 @@ import re
 from collections import Counter, deque
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from sys import intern
 from typing import Literal
 
 from leadscrawl.config.crawling import CrawlSettings
+from leadscrawl.crawling.known import Known
 from leadscrawl.crawling.patterns import PatternQueue, url_pattern
 from leadscrawl.crawling.scope import Scope, is_action_text, switches_currency
-from leadscrawl.records.readings import KnownUrl, Link
+from leadscrawl.records.readings import Link
 from leadscrawl.urls import url_key
 
 MAX_URLS = 500_000  # that one crawl remembers, unless its page budget is larger still
@@ -30,9 +32,7 @@ class Target:
 
 
 class Frontier:
-    def __init__(
-        self, scope: Scope, settings: CrawlSettings, known: Mapping[str, KnownUrl]
-    ) -> None:
+    def __init__(self, scope: Scope, settings: CrawlSettings, known: Mapping[str, Known]) -> None:
         self.scope, self.settings, self.known = scope, settings, known
         self.waiting = 0
         self._targets: dict[str, Target] = {}  # by `url_key`
@@ -121,7 +121,7 @@ class Frontier:
     def _target(self, url: str, depth: int) -> Target:
         key = url_key(url)
         if key not in self._targets:
-            self._targets[key] = Target(url, depth, url_pattern(url))
+            self._targets[key] = Target(url, depth, intern(url_pattern(url)))
         return self._targets[key]
 
     def _has_room(self, target: Target) -> bool:

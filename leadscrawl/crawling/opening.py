@@ -29,34 +29,35 @@ async def open_walk(
     """Also returns the start page, unless a resumed run has it already."""
     recorder, rendering = recorder_of(crawler), middleware_of(crawler, RenderingMiddleware)
     rendering.configure(settings)
-    response = await _reach(crawler, given)
+    response, memory = await _reach(crawler, given)
     home, store = clean_url(response.url), await recorder.store()
     intake = await recorder.intake(home)
-    memory = await _recall(crawler, intake.site)
+    if memory.site != intake.site or intake.resumed:  # resuming has read what was left unread
+        memory.known.clear()
+        memory = await _recall(crawler, intake.site)
 
     frontier = Frontier(Scope(home, settings), settings, memory.known)
     sources = Sources(crawler, frontier, memory.last_crawl)
     measured = await recorder.call(measured_templates, store, intake.site)
     walk = Walk(frontier, sources, BoxTaker(recorder, intake, rendering, measured))
     if intake.resumed:
-        done = await recorder.call(resume, store, memory, intake.run.id, frontier, sources)
-        walk.take_over(done)
+        await recorder.call(resume, intake, walk)
     is_new = frontier.claim(home, 0)
     for passed in response.meta.get("redirect_urls", ()):
         frontier.claim(clean_url(passed), 0)
-    await recorder.call(seed_products, store, memory, frontier)
+    await recorder.call(seed_products, store, intake.site, frontier)
     if settings.max_depth:
         sources.add_sitemaps(await middleware_of(crawler, RobotsMiddleware).sitemaps(response.url))
     return walk, response if is_new else None
 
 
-async def _reach(crawler: Crawler, given: str) -> Response:
+async def _reach(crawler: Crawler, given: str) -> tuple[Response, Memory]:
     recorder, site = recorder_of(crawler), site_name(given)
     store = await recorder.store()
     # Whoever may be crawling the site must not have their delay broken by even one request.
     leased = await recorder.call(store.get, Lease, site)
     early = await recorder.intake(start_url(given)) if leased else None
-    await _recall(crawler, site)
+    memory = await _recall(crawler, site)
     try:
         response = await _download_start(crawler, given)
     except CrawlError as error:
@@ -65,7 +66,7 @@ async def _reach(crawler: Crawler, given: str) -> Response:
         raise
     if early and site_of(response.url) != site:
         await recorder.finish(early, "failed", f"it has moved to {site_of(response.url)}")
-    return response
+    return response, memory
 
 
 async def _recall(crawler: Crawler, site: str) -> Memory:

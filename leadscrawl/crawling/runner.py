@@ -19,6 +19,11 @@ from leadscrawl.spiders.site import SiteSpider
 from leadscrawl.urls import site_name
 
 SITES_AT_ONCE = 8  # they share one core, which reads about this many polite sites' pages
+# Switched off, but Scrapy would still import them, and with them two HTTP libraries.
+_UNUSED = {
+    "EXTENSIONS_BASE": "scrapy.extensions.remote_control.RemoteControl",
+    "DOWNLOADER_MIDDLEWARES_BASE": "scrapy.downloadermiddlewares.cookies.CookiesMiddleware",
+}
 
 
 @dataclass(slots=True)
@@ -111,4 +116,6 @@ def _settings() -> Settings:
         },
         priority="project",
     )
+    for name, component in _UNUSED.items():
+        settings[name].pop(component, None)
     return settings

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Iterable
 
 from scrapy import Request
 
@@ -70,11 +70,15 @@ class Walk:
             return "its start page has no product, no article and no link that may be followed"
         return "its start URL is no HTML page"
 
-    def take_over(self, done: list[KnownUrl]) -> None:
-        """What a resumed run has had counts toward its budget."""
-        self.asked += len({known.snapshot for known in done})
-        self.read += sum(known.content == known.snapshot for known in done)
-        self.finds += sum(known.kind in ("product", "article") for known in done)
+    def take_over(self, done: Iterable[KnownUrl]) -> None:
+        """What a resumed run has had is not asked for again, and counts toward its budget."""
+        snapshots = set()
+        for known in done:
+            self.frontier.claim(known.url, known.depth)
+            snapshots.add(known.snapshot)
+            self.read += known.content == known.snapshot
+            self.finds += known.kind in ("product", "article")
+        self.asked += len(snapshots)
 
     def stop(self, reason: str | None) -> None:
         """Ask for no more pages. The first reason stands."""

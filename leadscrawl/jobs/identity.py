@@ -1,18 +1,20 @@
 """One product, however many addresses it has, and wherever it moves."""
 
 from bisect import insort
-from collections import defaultdict
-from dataclasses import dataclass, replace
-from typing import Any
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from rapidfuzz import fuzz
 
 from leadscrawl.batches import batched
+from leadscrawl.clock import iso
 from leadscrawl.extraction.records import product_id
+from leadscrawl.jobs.spilling import Spilling
 from leadscrawl.records.base import record_id
 from leadscrawl.records.readings import Alias, Offer
-from leadscrawl.store.batches import delete_among
+from leadscrawl.store.batches import scan_among
 from leadscrawl.store.interface import Store
 from leadscrawl.store.query import In, Is
 from leadscrawl.text import squash
@@ -35,17 +37,21 @@ def likeness(offer: Offer) -> str:
     return record_id(offer.site, squash(offer.name), offer.variant, image, tell, market)
 
 
-@dataclass(slots=True)
-class _Sighting:
-    """As little of an offer as folding needs, since a run's are all in memory."""
+class _Sighting(NamedTuple):
+    """As little of an offer as folding needs."""
 
+    rank: str  # the lowest of a product's sightings is kept
     offer: str
     product: str
     name: str | None
-    addresses: dict[str, str]  # alias id: URL; its own first, then those folded into it before
+    addresses: dict[str, str]  # URLs by alias id: its own first, then those folded into it before
     moved_from: str | None
     looks: tuple[str, ...]  # alias ids, the surest first
-    rank: tuple[object, ...]  # the lowest of a product's sightings is kept
+    known: dict[str, str]  # the product of each of its clues that is a stored alias
+
+    @property
+    def clues(self) -> list[str]:
+        return [*self.addresses, *filter(None, [self.moved_from]), *self.looks]
 
 
 def fold_products(store: Store, site: str, run: str) -> None:
@@ -54,27 +60,32 @@ def fold_products(store: Store, site: str, run: str) -> None:
     Runs must be folded in time order. The result does not depend on the order of a run's pages,
     nor on whether the run was folded before.
     """
-    aliases = {alias.id: alias for alias in store.scan(Alias, [Is("site", site)])}
-    sightings = [_sighting(offer) for offer in store.scan(Offer, [Is("run", run)])]
-    learned: list[Alias] = []
-    changed: dict[str, dict[str, Any]] = {}
-    doubles: list[str] = []
-    for product, (kept, *others) in _by_product(sightings, aliases).items():
-        addresses = {id: url for s in (*others, kept) for id, url in s.addresses.items()}
-        for id in (addresses.keys() | kept.looks) - aliases.keys():
-            url = addresses.get(id)
-            aliases[id] = Alias(id=id, site=site, product=product, name=kept.name, url=url)
-            learned.append(aliases[id])
-        if others or kept.product != product:
-            own = next(iter(kept.addresses.values()))
-            other_urls = sorted(set(addresses.values()) - {own})
-            changed[kept.offer] = {"product": product, "other_urls": other_urls}
-        doubles += [other.offer for other in others]
-    for new_aliases in batched(learned, _BATCH):
-        store.put(new_aliases)
-    for ids in batched(changed, _BATCH):
-        store.put([replace(o, **changed[o.id]) for o in store.scan(Offer, [In("id", ids)])])
-    delete_among(store, Offer, "id", doubles)
+    grouped = _by_product(_recognised(store, run))
+    for aliases in batched(_new_aliases(site, grouped), _BATCH):
+        store.put(aliases)
+    for batch in batched(_corrections(grouped), _BATCH):
+        changed = dict(batch)
+        store.put([replace(o, **changed[o.id]) for o in store.scan(Offer, [In("id", changed)])])
+    for doubles in batched((s.offer for _, same in grouped.each() for s in same[1:]), _BATCH):
+        store.delete(Offer, [In("id", doubles)])
+
+
+def _recognised(store: Store, run: str) -> Iterator[_Sighting]:
+    """Known addresses first, so that a new one joins their product and not the other way round."""
+    sightings: Spilling[_Sighting] = Spilling()
+    for batch in batched(map(_sighting, store.scan(Offer, [Is("run", run)])), _BATCH):
+        clues = [id for sighting in batch for id in sighting.clues]
+        aliases = {alias.id: alias for alias in scan_among(store, Alias, "id", clues)}
+        for sighting in batch:
+            sighting.known.update(
+                (id, aliases[id].product) for id in sighting.clues if id in aliases
+            )
+            origin = aliases.get(sighting.moved_from or "")
+            if sighting.moved_from and not (origin and _is_same_name(origin.name, sighting.name)):
+                sighting = sighting._replace(moved_from=None)
+            is_new = sighting.known.keys().isdisjoint(sighting.addresses)
+            sightings[f"{is_new:d}{sighting.rank}"] = sighting
+    return sightings.by_key()
 
 
 def _sighting(offer: Offer) -> _Sighting:
@@ -86,35 +97,61 @@ def _sighting(offer: Offer) -> _Sighting:
     addresses: dict[str, str] = {}
     for url in (offer.url, *offer.other_urls):
         addresses.setdefault(product_id(offer.site, url, offer.variant), url)
-    plainest = (canonical != own, len(own), offer.url)
+    plainest = f"{canonical != own:d}{len(own):05}{offer.url}"
     return _Sighting(
+        rank=f"{offer.price is None:d}{plainest} {not origin:d}{iso(offer.fetched_at)}{offer.id}",
         offer=offer.id,
         product=offer.product,
         name=offer.name,
         addresses=addresses,
         moved_from=product_id(offer.site, origin, offer.variant) if origin else None,
         looks=(declared, likeness(offer)),
-        rank=(offer.price is None, *plainest, not origin, offer.fetched_at),
+        known={},
     )
 
 
-def _by_product(
-    sightings: list[_Sighting], aliases: dict[str, Alias]
-) -> dict[str, list[_Sighting]]:
-    products = {id: alias.product for id, alias in aliases.items()}
-    grouped: dict[str, list[_Sighting]] = defaultdict(list)
-    # Known addresses first, so that a new one joins their product and not the other way round.
-    for sighting in sorted(
-        sightings, key=lambda s: (aliases.keys().isdisjoint(s.addresses), s.rank)
-    ):
-        origin = aliases.get(sighting.moved_from or "")
-        moved = [origin.id] if origin and _is_same_name(origin.name, sighting.name) else []
-        clues = [*sighting.addresses, *moved, *sighting.looks]
-        product = next((products[id] for id in clues if id in products), clues[0])
-        for id in clues:
-            products.setdefault(id, product)
-        insort(grouped[product], sighting, key=lambda each: each.rank)
+_Groups = Spilling[tuple[str, list[_Sighting]]]  # a product, and its sightings by rank
+
+
+def _by_product(sightings: Iterable[_Sighting]) -> _Groups:
+    claimed: Spilling[str] = Spilling()  # the product of each clue that is no stored alias
+    grouped: _Groups = Spilling()
+    for sighting in sightings:
+        products = {id: sighting.known.get(id) or claimed.get(id) for id in sighting.clues}
+        product = next(filter(None, products.values()), sighting.clues[0])
+        for id in products:
+            if not products[id]:
+                claimed[id] = product
+        _, same = grouped.get(product, (product, []))
+        insort(same, sighting)
+        grouped[product] = product, same
     return grouped
+
+
+def _new_aliases(site: str, grouped: _Groups) -> Iterator[Alias]:
+    given: Spilling[bool] = Spilling()
+    for product, same in grouped.each():
+        addresses = _addresses(same)
+        known = {id for sighting in same for id in sighting.known}
+        for id in (*addresses, *same[0].looks):
+            if id not in known and id not in given:
+                given[id], url = True, addresses.get(id)
+                yield Alias(id=id, site=site, product=product, name=same[0].name, url=url)
+
+
+def _corrections(grouped: _Groups) -> Iterator[tuple[str, dict[str, Any]]]:
+    """The offers that are kept but not right as they are, each with its new values."""
+    for product, same in grouped.each():
+        kept = same[0]
+        if len(same) > 1 or kept.product != product:
+            own = next(iter(kept.addresses.values()))
+            other_urls = sorted(set(_addresses(same).values()) - {own})
+            yield kept.offer, {"product": product, "other_urls": other_urls}
+
+
+def _addresses(same: list[_Sighting]) -> dict[str, str]:
+    """URLs by alias id. Of two spellings, that of the sighting that is kept."""
+    return {id: url for each in (*same[1:], same[0]) for id, url in each.addresses.items()}
 
 
 def _is_same_name(old: str | None, new: str | None) -> bool:

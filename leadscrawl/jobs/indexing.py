@@ -60,7 +60,7 @@ def _addresses(store: Store, derivations: Sequence[Derivation]) -> list[Record]:
             if known is None or known.fetched_at <= snapshot.fetched_at:
                 after[url] = _advance(known, url, derivation)
                 if after[url].links != (known and known.links):
-                    links[url] = derivation.links if url == snapshot.url else []
+                    links[url] = derivation.links if after[url].links else []
     if outdated := [url for url in links if url in before and before[url].links]:
         store.delete(Link, [In("url", outdated)])
     return [*(link for page in links.values() for link in page), *after.values()]
@@ -104,7 +104,8 @@ def _advance(known: KnownUrl | None, url: str, derivation: Derivation) -> KnownU
         content=snapshot.id,
         etag=headers.get("etag"),
         last_modified=headers.get("last-modified"),
-        links=_digest(derivation.links),
+        # A surveyed page's links are written when a model has read it.
+        links=_digest(derivation.links) if derivation.visit.stamp else None,
     )
 
 

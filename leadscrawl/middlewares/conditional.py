@@ -8,7 +8,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import StopDownload
 from scrapy.http import Headers
 
-from leadscrawl.records.readings import KnownUrl
+from leadscrawl.crawling.known import Known
 from leadscrawl.urls import clean_url
 
 # Servers give pages the last two types by mistake.
@@ -19,7 +19,7 @@ class ConditionalMiddleware:
     """Acts on requests with `meta["page"]`. The spider fills `known`, by URL."""
 
     def __init__(self) -> None:
-        self.known: Mapping[str, KnownUrl] = {}
+        self.known: Mapping[str, Known] = {}
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -33,8 +33,7 @@ class ConditionalMiddleware:
         # After a redirect, these are still the ones of the URL before.
         request.headers.pop("If-None-Match", None)
         request.headers.pop("If-Modified-Since", None)
-        known = self.known.get(clean_url(request.url))
-        if known and known.content:
+        if known := self.known.get(clean_url(request.url)):
             if known.etag:
                 request.headers["If-None-Match"] = known.etag.encode("latin-1", "replace")
             if known.last_modified:

@@ -12,6 +12,8 @@ from leadscrawl.records.facts import Snapshot
 from leadscrawl.store import open_store
 from tests.changes.shops import BLOCKED, DOWN, GONE, Shop, day
 
+pytestmark = pytest.mark.usefixtures("of_any_size")
+
 
 @pytest.fixture
 def shop(store):

@@ -7,7 +7,7 @@ from leadscrawl.jobs.matching import update as matching
 from leadscrawl.jobs.matching.likeness import compare, keys
 from leadscrawl.jobs.matching.traits import describe
 from leadscrawl.jobs.matching.update import decide, suggestions, update_matches
-from leadscrawl.records.answers import Listed
+from leadscrawl.records.answers import Listed, MatchEntry
 from tests.changes.shops import GONE, Shop
 
 EAN, OTHER_EAN = "4006381333931", "5901234123457"
@@ -122,6 +122,15 @@ def groups(store):
     return sorted(group for group in members.values() if len(group) > 1)
 
 
+def test_keys_that_a_crash_left_without_their_product_do_no_harm(store):
+    stock(store, "a", item("Drill", gtin=EAN))
+    store.delete(MatchEntry, [])
+    stock(store, "b", item("Bohrer", gtin=EAN))
+    update_matches(store, "a")
+    assert groups(store) == [["a/p0", "b/p0"]]
+
+
+@pytest.mark.usefixtures("of_any_size")
 def test_shops_join_a_group_by_different_methods(store):
     stock(store, "a", item("Drill", gtin=EAN, mpn="GSR-120"), item("Lamp"))
     first = store.first(Listed, order=["url"]).match
@@ -140,6 +149,7 @@ def test_a_vague_product_does_not_bridge_two_different_ones(store):
 
 
 @pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.usefixtures("of_any_size")
 def test_twins_in_one_shop_are_left_to_the_user(store, order):
     for site, count in [("a", 2), ("b", 1)][::order]:
         stock(store, site, *[item("Shirt")] * count)
@@ -149,6 +159,7 @@ def test_twins_in_one_shop_are_left_to_the_user(store, order):
     assert list(suggestions(store)) == []
 
 
+@pytest.mark.usefixtures("of_any_size")
 def test_a_relisted_product_takes_the_place_of_the_one_that_went(store):
     shop = stock(store, "a", item("Drill"))
     stock(store, "b", item("Drill"))
@@ -160,6 +171,7 @@ def test_a_relisted_product_takes_the_place_of_the_one_that_went(store):
     assert groups(store) == [["a/p0", "a/p1", "b/p0"]]
 
 
+@pytest.mark.usefixtures("of_any_size")
 def test_an_altered_product_leaves_its_group(store):
     for site in "abc":
         stock(store, site, item("Drill"))
@@ -167,6 +179,7 @@ def test_an_altered_product_leaves_its_group(store):
     assert groups(store) == [["b/p0", "c/p0"]]
 
 
+@pytest.mark.usefixtures("of_any_size")
 def test_a_confirmation_outlasts_a_new_name(store):
     stock(store, "a", item("Phone 15 black"))
     stock(store, "b", item("Phone 15"))

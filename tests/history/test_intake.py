@@ -69,6 +69,7 @@ def test_an_unchanged_page_adds_an_observation_and_nothing_else(store):
     assert store.count(Body) == len(pages)
 
 
+@pytest.mark.usefixtures("of_any_size")
 def test_a_product_at_several_addresses_is_one_product_in_any_order(tmp_path):
     pages = shop_pages("gipfelkorb")
     pages += [replace(page, url=f"{page.url}&kategorie=7") for page in pages[-4:]]
@@ -90,6 +91,7 @@ def test_a_canonical_that_unlike_pages_share_joins_nothing(store):
 
 
 @pytest.mark.parametrize("redirected", [True, False])
+@pytest.mark.usefixtures("of_any_size")
 def test_a_move_keeps_the_history_even_with_a_new_price(store, redirected):
     pages = shop_pages("gipfelkorb")
     take_in(store, pages)

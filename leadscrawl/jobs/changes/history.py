@@ -4,11 +4,12 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from datetime import timedelta
 
-from leadscrawl.jobs.changes.sightings import Sightings
+from leadscrawl.jobs.changes.sightings import Observation, Sightings
+from leadscrawl.jobs.spilling import Spilling
 from leadscrawl.records.answers import Change, ChangeKind, Hold, HoldCause, Listed
 from leadscrawl.records.base import record_id
 from leadscrawl.records.facts import Run
-from leadscrawl.records.readings import Offer, Visit
+from leadscrawl.records.readings import Visit
 from leadscrawl.urls import url_key
 
 MISSES_TO_DISAPPEAR = 2  # one 404 may be a deployment
@@ -25,108 +26,103 @@ _CURRENT = ("url", "price", "regular_price", "currency", "availability")
 
 @dataclass(slots=True)
 class History:
-    products: dict[str, Listed] = field(default_factory=dict)
+    products: Spilling[Listed] = field(default_factory=Spilling)
     holds: dict[str, Hold] = field(default_factory=dict)
     covered_by: str | None = None
     blind_spots: set[str] = field(default_factory=set)
     touched: set[str] = field(default_factory=set)  # products that need writing
 
-    def digest(self, seen: Sightings, visited_before: Collection[str]) -> list[Change]:
+    def digest(self, seen: Sightings, visited_before: Collection[str]) -> Iterator[Change]:
         """Take in the next run. `visited_before` has the new products whose pages are not new."""
-        new = [offer for offer in seen.offers.values() if offer.product not in self.products]
-        known = [offer for offer in seen.offers.values() if offer.product in self.products]
-        arrivals = self._arrivals(seen, [o for o in new if o.product not in visited_before])
-        changes = [*self._departures(seen), *self._comparisons(seen.run, known)]
-        for offer in new:
-            self.products[offer.product] = listed = Listed(
-                id=offer.product,
-                site=offer.site,
-                url=offer.url,
-                first_seen=offer.fetched_at,
-                last_seen=offer.fetched_at,
-            )
-            self._observe(listed, offer)
-            _accept(listed, offer)
-        if not self._open("currency"):  # another country's storefront has other products
-            changes += [_change("appeared", self.products[o.product], o) for o in arrivals]
+        arrivals = self._arrivals(seen, visited_before)
+        yield from self._departures(seen)
+        held = self._holds_currency(seen)
+        for offer in seen.offers.each():
+            if listed := self.products.get(offer.product):
+                yield from _compare(listed, offer, held=held)
+            else:
+                listed = _new(offer)
+                # Another country's storefront has other products.
+                if offer.product in arrivals and not held:
+                    yield _change("appeared", listed, offer)
+            self._keep(listed)
         self._extend_coverage(seen)
-        return changes
+
+    def unknown(self, seen: Sightings) -> Iterator[Observation]:
+        return (seen.offers[product] for product in seen.offers if product not in self.products)
 
     def _is_baseline(self, seen: Sightings) -> bool:
         """Whether the run may have reached pages that earlier ones could not."""
         opened = (seen.answered[spot] for spot in self.blind_spots & seen.answered.keys())
         # An archive may hold any part of a site, so it is a baseline only for other archives.
         return self.covered_by not in ("crawl", seen.run.source) or any(
-            visit.kind not in ("product", "article", "gone") for visit in opened
+            kind not in ("product", "article", "gone") for kind in opened
         )
 
     def _extend_coverage(self, seen: Sightings) -> None:
         if self._is_baseline(seen):
-            yielded = any(v.kind in ("product", "article") for v in seen.answered.values())
+            yielded = any(kind in ("product", "article") for kind in seen.answered.values())
             whole = seen.run.outcome == "finished" and yielded
             self.covered_by = seen.run.source if whole else None
             self.blind_spots = self.blind_spots | seen.failed if whole else set()
         self.blind_spots -= seen.answered.keys()
 
-    def _arrivals(self, seen: Sightings, new: list[Offer]) -> list[Offer]:
+    def _arrivals(self, seen: Sightings, visited_before: Collection[str]) -> set[str]:
         if (hold := self._open("flood")) and seen.run.started_at - hold.time >= FLOOD_LAPSES:
             hold.state = "cleared"
         if self._is_baseline(seen):
-            return []
-        new = [offer for offer in new if self.blind_spots.isdisjoint(_addresses(offer))]
-        stocked = sum(not listed.gone for listed in self.products.values())
-        flood = len(new) >= MIN_FLOOD and len(new) > stocked
-        return [] if flood and self._hold("flood", seen.run, len(new)) else new
+            return set()
+        new = {
+            offer.product
+            for offer in self.unknown(seen)
+            if offer.product not in visited_before
+            and self.blind_spots.isdisjoint(_addresses(offer))
+        }
+        flood = len(new) >= MIN_FLOOD and len(new) > sum(not p.gone for p in self.products.each())
+        return set() if flood and self._hold("flood", seen.run, len(new)) else new
 
     def _departures(self, seen: Sightings) -> Iterator[Change]:
-        absent = [p for p in self.products.values() if not p.gone and p.id not in seen.offers]
-        found = [(p, proof) for p in absent if (proof := seen.found_gone(p.addresses))]
-        present = sum(product in self.products for product in seen.offers)
-        newly = sum(not listed.misses for listed, _ in found)
-        for listed, _ in found:
-            listed.misses += 1
-            self.touched.add(listed.id)
+        absent = [id for id in self.products if id not in seen.offers]
+        present, newly, missed = len(self.products) - len(absent), 0, 0
+        overdue: dict[str, Visit] = {}
+        for listed in (p for id in absent if not (p := self.products[id]).gone):
+            if proof := seen.found_gone(listed.addresses):
+                newly += not listed.misses
+                listed.misses += 1
+                self._keep(listed)
+                if listed.misses >= MISSES_TO_DISAPPEAR:
+                    overdue[listed.id] = proof
+            missed += listed.misses > 0
         if hold := self._open("vanished"):
-            hold.products = sum(listed.misses > 0 for listed in absent)
-            if present and not _is_large(hold.products, present):
+            hold.products = missed
+            if present and not _is_large(missed, present):
                 hold.state = "cleared"
         elif _is_large(newly, present):
             self._hold("vanished", seen.run, newly)
         if not self._open("vanished"):
-            for listed, proof in found:
-                if listed.misses >= MISSES_TO_DISAPPEAR:
-                    listed.gone = True
-                    yield _change("disappeared", listed, proof)
+            for id, proof in overdue.items():
+                listed = self.products[id]
+                listed.gone = True
+                self._keep(listed)
+                yield _change("disappeared", listed, proof)
 
-    def _comparisons(self, run: Run, offers: list[Offer]) -> Iterator[Change]:
-        priced = [o for o in offers if o.currency and self.products[o.product].known_currency]
-        flipped = {o.product for o in priced if _flips(self.products[o.product], o)}
-        large = _is_large(len(flipped), len(priced) - len(flipped))
+    def _holds_currency(self, seen: Sightings) -> bool:
+        priced = flipped = 0
+        for offer in seen.offers.each() if self.products else ():
+            listed = self.products.get(offer.product)
+            if listed and listed.known_currency and offer.currency:
+                priced += 1
+                flipped += _flips(listed, offer)
+        large = _is_large(flipped, priced - flipped)
         if hold := self._open("currency"):
-            if len(flipped) < len(priced) and not large:
+            if flipped < priced and not large:
                 hold.state = "cleared"
         elif large:
-            self._hold("currency", run, len(flipped))
-        held = self._open("currency") is not None
-        for offer in offers:
-            listed = self.products[offer.product]
-            self._observe(listed, offer)
-            if listed.gone:
-                listed.gone = False
-                yield _change("reappeared", listed, offer)
-            if not held or (offer.currency and offer.product not in flipped):
-                yield from _differences(listed, offer)
-                _accept(listed, offer)
+            self._hold("currency", seen.run, flipped)
+        return self._open("currency") is not None
 
-    def _observe(self, listed: Listed, offer: Offer) -> None:
-        for name in _LASTING:
-            setattr(listed, name, getattr(offer, name) or getattr(listed, name))
-        for name in _CURRENT:
-            setattr(listed, name, getattr(offer, name))
-        listed.last_seen, listed.offer, listed.misses = offer.fetched_at, offer.id, 0
-        address = url_key(offer.url)
-        earlier = [other for other in listed.addresses if other != address]
-        listed.addresses = [*earlier, address][-MAX_ADDRESSES:]
+    def _keep(self, listed: Listed) -> None:
+        self.products[listed.id] = listed
         self.touched.add(listed.id)
 
     def _open(self, cause: HoldCause) -> Hold | None:
@@ -152,16 +148,47 @@ def _is_large(affected: int, others: int) -> bool:
     return affected >= enough and affected >= LARGE_SHARE * (affected + others)
 
 
-def _addresses(offer: Offer) -> list[str]:
+def _addresses(offer: Observation) -> list[str]:
     return [url_key(url) for url in (offer.url, offer.requested_url) if url]
 
 
-def _flips(listed: Listed, offer: Offer) -> bool:
+def _flips(listed: Listed, offer: Observation) -> bool:
     both = offer.currency and listed.known_currency
     return bool(both) and offer.currency != listed.known_currency
 
 
-def _differences(listed: Listed, offer: Offer) -> Iterator[Change]:
+def _new(offer: Observation) -> Listed:
+    time = offer.fetched_at
+    listed = Listed(
+        id=offer.product, site=offer.site, url=offer.url, first_seen=time, last_seen=time
+    )
+    _observe(listed, offer)
+    _accept(listed, offer)
+    return listed
+
+
+def _compare(listed: Listed, offer: Observation, *, held: bool) -> Iterator[Change]:
+    _observe(listed, offer)
+    if listed.gone:
+        listed.gone = False
+        yield _change("reappeared", listed, offer)
+    if not held or (offer.currency and not _flips(listed, offer)):
+        yield from _differences(listed, offer)
+        _accept(listed, offer)
+
+
+def _observe(listed: Listed, offer: Observation) -> None:
+    for name in _LASTING:
+        setattr(listed, name, getattr(offer, name) or getattr(listed, name))
+    for name in _CURRENT:
+        setattr(listed, name, getattr(offer, name))
+    listed.last_seen, listed.offer, listed.misses = offer.fetched_at, offer.id, 0
+    address = url_key(offer.url)
+    earlier = [other for other in listed.addresses if other != address]
+    listed.addresses = [*earlier, address][-MAX_ADDRESSES:]
+
+
+def _differences(listed: Listed, offer: Observation) -> Iterator[Change]:
     old, new = listed.known_price, offer.price
     if old and new and old != new and not _flips(listed, offer):
         change = _change("price_changed", listed, offer)
@@ -172,14 +199,14 @@ def _differences(listed: Listed, offer: Offer) -> Iterator[Change]:
         yield _change("restocked" if now == "InStock" else "sold_out", listed, offer)
 
 
-def _accept(listed: Listed, offer: Offer) -> None:
+def _accept(listed: Listed, offer: Observation) -> None:
     if offer.price:
         listed.known_price = offer.price
         listed.known_currency = offer.currency or listed.known_currency
     listed.known_availability = offer.availability or listed.known_availability
 
 
-def _change(kind: ChangeKind, listed: Listed, proof: Offer | Visit) -> Change:
+def _change(kind: ChangeKind, listed: Listed, proof: Observation | Visit) -> Change:
     return Change(
         id=record_id(listed.id, proof.run, kind),
         change=kind,

@@ -1,10 +1,12 @@
 """Keep a site's listed products and changes up with its runs."""
 
 from dataclasses import replace
+from itertools import chain
 
 from leadscrawl import clock
 from leadscrawl.jobs.changes.history import History
 from leadscrawl.jobs.changes.sightings import Sightings, read_sightings
+from leadscrawl.jobs.spilling import Spilling
 from leadscrawl.records.answers import Change, Hold, Ledger, Listed, News
 from leadscrawl.records.base import record_id
 from leadscrawl.records.facts import Run
@@ -39,14 +41,13 @@ def update_changes(store: Store, site: str, *, rebuild: bool = False) -> int:
     derived: set[str] = set()
     news = []
     for run in pending:
-        seen = read_sightings(store, run)
-        changes = history.digest(seen, _visited_before(store, history, seen))
-        ids = [change.id for change in changes]
+        changes = _digest(store, history, run)
+        ids = list(changes)
         derived.update(ids)
         if run.source == "crawl" and digested.get(run.id) != stamps[run.id]:
             news.append(_crawl_news(run, ids))
         freed = [id for id in ids if id not in before] if ledger.releasing else []
-        store.put([*changes, *([_release_news(run, freed)] if freed else [])])
+        store.put(chain(changes.each(), [_release_news(run, freed)] if freed else []))
 
     if rebuild:
         delete_among(store, Change, "id", before - derived)
@@ -54,8 +55,8 @@ def update_changes(store: Store, site: str, *, rebuild: bool = False) -> int:
     ledger = Ledger(
         id=site, runs=stamps, covered_by=history.covered_by, blind_spots=sorted(history.blind_spots)
     )
-    products = [history.products[product] for product in sorted(history.touched)]
-    store.put([*products, *history.holds.values(), *news, ledger])
+    products = (history.products[product] for product in sorted(history.touched))
+    store.put(chain(products, history.holds.values(), news, [ledger]))
     return len(derived - before)
 
 
@@ -72,10 +73,16 @@ def release_holds(store: Store, site: str) -> int:
     return update_changes(store, site)
 
 
+def _digest(store: Store, history: History, run: Run) -> Spilling[Change]:
+    seen = read_sightings(store, run)
+    return Spilling((c.id, c) for c in history.digest(seen, _visited_before(store, history, seen)))
+
+
 def _resumed(store: Store, ledger: Ledger) -> History:
+    here = [Is("site", ledger.id)]
     return History(
-        products={listed.id: listed for listed in store.scan(Listed, [Is("site", ledger.id)])},
-        holds={hold.id: hold for hold in store.scan(Hold, [Is("site", ledger.id)])},
+        products=Spilling((listed.id, listed) for listed in store.scan(Listed, here)),
+        holds={hold.id: hold for hold in store.scan(Hold, here)},
         covered_by=ledger.covered_by,
         blind_spots=set(ledger.blind_spots or ()),
     )
@@ -95,7 +102,7 @@ def _visited_before(store: Store, history: History, seen: Sightings) -> set[str]
     """New products whose pages an earlier run fetched, and took for something else."""
     if not history.covered_by:
         return set()
-    new = {o.url: o.product for o in seen.offers.values() if o.product not in history.products}
+    new = {offer.url: offer.product for offer in history.unknown(seen)}
     earlier = [
         Between("fetched_at", end=seen.run.started_at),
         In("kind", ["other", "article", "category", "listing"]),
@@ -106,8 +113,8 @@ def _visited_before(store: Store, history: History, seen: Sightings) -> set[str]
 def _replace_products(store: Store, site: str, history: History) -> None:
     dropped = []
     for old in store.scan(Listed, [Is("site", site)]):
-        if old.id in history.products:
-            history.products[old.id].match = old.match
+        if listed := history.products.get(old.id):
+            history.products[old.id] = replace(listed, match=old.match)
         else:
             dropped.append(old.id)
     delete_among(store, Listed, "id", dropped)

@@ -17,7 +17,7 @@ def traits_of(entry: MatchEntry) -> Traits:
     return _described(*(getattr(entry, name) for name in COMPARED))
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=10_000)
 def _described(*values: str | None) -> Traits:
     return describe(**dict(zip(COMPARED, values, strict=True)))
 

@@ -4,15 +4,17 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from leadscrawl.batches import batched
 from leadscrawl.errors import InputError
 from leadscrawl.jobs.matching.grouping import COMPARED, STRENGTH, pair_id, regroup, traits_of
 from leadscrawl.jobs.matching.likeness import compare, keys
+from leadscrawl.jobs.spilling import Spilling
 from leadscrawl.jobs.turns import wait_for_turn
 from leadscrawl.records.answers import Listed, MatchEntry, MatchKey, Pair, PairState
-from leadscrawl.records.base import Record, record_id
+from leadscrawl.records.base import record_id
 from leadscrawl.store.batches import among, delete_among, scan_among
 from leadscrawl.store.interface import Store
-from leadscrawl.store.query import Is, Metric
+from leadscrawl.store.query import In, Is, Metric
 from leadscrawl.urls import clean_url
 
 METHOD_VERSION = 1  # raising it matches every product again
@@ -20,6 +22,7 @@ METHOD_VERSION = 1  # raising it matches every product again
 MAX_SHARING = {"gtin": 500, "part": 200, "name": 200, "words": 25}
 MAX_LINKS = 3  # of a product to one group: enough to hold it when a partner leaves
 MAX_SUGGESTIONS = 3  # for each product
+_BATCH = 1000
 _JOB = "product matching"
 _DECIDED = ("confirmed", "rejected")
 
@@ -27,19 +30,19 @@ _DECIDED = ("confirmed", "rejected")
 def update_matches(store: Store, site: str) -> None:
     """Match the site's new and altered products against the index of all shops' products."""
     with wait_for_turn(store, _JOB):
-        listed = {product.id: product for product in store.scan(Listed, [Is("site", site)])}
-        indexed = {entry.id: entry for entry in store.scan(MatchEntry, [Is("site", site)])}
-        current = (_entry(product, indexed.get(id)) for id, product in listed.items())
-        altered = {entry.id: entry for entry in current if entry != indexed.get(entry.id)}
-        dropped = {id: entry for id, entry in indexed.items() if id not in listed}
-        altered = {
-            id: indexed[id] for id in _heirs(store, altered) if id in listed and id in indexed
-        } | altered
+        altered, dropped, unlike = _differences(store, site)
+        for heir in scan_among(store, MatchEntry, "id", _heirs(store, altered), [Is("site", site)]):
+            if heir.id not in dropped and heir.id not in altered:
+                altered[heir.id] = heir
         if altered or dropped:
-            indexed |= _match(store, site, altered, dropped)
+            unlike.update(_match(store, site, altered, dropped))
         # The index is the truth, so this also mends what a crash or a race left behind.
-        stale = [product for id, product in listed.items() if product.match != indexed[id].match]
-        store.put(replace(product, match=indexed[product.id].match) for product in stale)
+        for ids in batched(sorted(unlike), _BATCH):
+            matches = {entry.id: entry.match for entry in store.scan(MatchEntry, [In("id", ids)])}
+            products = store.scan(Listed, [In("id", ids)])
+            store.put(
+                [replace(p, match=matches[p.id]) for p in products if p.match != matches[p.id]]
+            )
 
 
 def suggestions(store: Store, site: str | None = None) -> Iterator[tuple[Pair, Listed, Listed]]:
@@ -69,8 +72,27 @@ def decide(store: Store, one: str, other: str | None = None, *, same: bool) -> b
         a, b = sorted(entries)
         state: PairState = "confirmed" if same else "rejected"
         pair = Pair(id=pair_id(a, b), one=a, other=b, state=state, method="user")
-        entries |= _write_groups(store, entries, [pair], [])
+        entries |= _write_groups(store, entries, [pair])
         return entries[a].match == entries[b].match
+
+
+def _differences(
+    store: Store, site: str
+) -> tuple[Spilling[MatchEntry], dict[str, MatchEntry], set[str]]:
+    """The entries to renew, those to drop, and the products whose match is not their entry's."""
+    altered: Spilling[MatchEntry] = Spilling()
+    listed, unlike = set(), set()
+    for products in batched(store.scan(Listed, [Is("site", site)]), _BATCH):
+        ids = [product.id for product in products]
+        listed.update(ids)
+        indexed = {entry.id: entry for entry in store.scan(MatchEntry, [In("id", ids)])}
+        for product in products:
+            if (entry := _entry(product, indexed.get(product.id))) != indexed.get(product.id):
+                altered[entry.id] = entry
+            elif product.match != entry.match:
+                unlike.add(entry.id)
+    dropped = {e.id: e for e in store.scan(MatchEntry, [Is("site", site)]) if e.id not in listed}
+    return altered, dropped, unlike
 
 
 def _entry(product: Listed, old: MatchEntry | None) -> MatchEntry:
@@ -84,42 +106,61 @@ def _entry(product: Listed, old: MatchEntry | None) -> MatchEntry:
     )
 
 
-def _heirs(store: Store, altered: dict[str, MatchEntry]) -> set[str]:
+def _heirs(store: Store, altered: Spilling[MatchEntry]) -> set[str]:
     """Products that may have been kept out of a group by one that has now gone."""
-    groups = (entry.match for entry in altered.values() if entry.gone and entry.match)
+    groups = (entry.match for entry in altered.each() if entry.gone and entry.match)
     fellows = [entry.id for entry in scan_among(store, MatchEntry, "match", groups)]
     return _ends(pair for pair in _pairs_of(store, fellows) if pair.state == "suggested")
 
 
 def _match(
-    store: Store, site: str, altered: dict[str, MatchEntry], dropped: dict[str, MatchEntry]
-) -> dict[str, MatchEntry]:
-    known = [id for id, entry in (altered | dropped).items() if entry.match]
+    store: Store, site: str, altered: Spilling[MatchEntry], dropped: dict[str, MatchEntry]
+) -> list[str]:
+    """Returns the site's products whose match may have changed."""
+    known = [*(entry.id for entry in altered.each() if entry.match), *dropped]
     earlier = list(_pairs_of(store, known))
     decided = {pair.id for pair in earlier if pair.state in _DECIDED}
     delete_among(store, Pair, "id", {pair.id for pair in earlier} - decided)
-    delete_among(store, MatchKey, "product", known)
+    delete_among(store, MatchKey, "product", [*altered, *dropped])
     delete_among(store, MatchEntry, "id", dropped)
 
-    own_keys = {id: keys(traits_of(entry)) for id, entry in altered.items()}
-    sharing = _sharing(store, site, {key for found in own_keys.values() for key in found})
-    others = {e.id: e for e in scan_among(store, MatchEntry, "id", set().union(*sharing.values()))}
-    found = [
-        pair
-        for id, entry in altered.items()
-        for other in sorted(set().union(*(sharing.get(key, ()) for key in own_keys[id])))
-        if (pair := _pair(entry, others[other])) and pair.id not in decided
-    ]
-    pairs = _best(_without_rivals(found, altered | others), others)
+    found: list[Pair] = []
+    others: dict[str, MatchEntry] = {}
+    for batch in batched(altered.each(), _BATCH):
+        for pair, other in _compared(store, site, batch):
+            if pair.id not in decided:
+                found.append(pair)
+                others.setdefault(other.id, other)
+    for batch in batched(altered.each(), _BATCH):
+        store.put([key for entry in batch for key in _keys_of(entry)])
+    tied = {id: altered[id] for id in {*known, *(pair.one for pair in found)} - dropped.keys()}
+    # New products without a candidate are groups of their own, and need not be in memory at once.
+    for batch in batched((entry for entry in altered.each() if entry.id not in tied), _BATCH):
+        _write_groups(store, {entry.id: entry for entry in batch}, [], site=site)
+    pairs = _best(_without_rivals(found, tied | others), others)
     partners = {pair.other: others[pair.other] for pair in pairs if pair.state == "automatic"}
     left = scan_among(store, MatchEntry, "match", (entry.match for entry in dropped.values()))
-    index = [
-        MatchKey(id=record_id(key, id), key=key, product=id, site=site)
-        for id, its_keys in own_keys.items()
-        for key in its_keys
-    ]
-    entries = {entry.id: entry for entry in left} | partners | altered
-    return _write_groups(store, entries, pairs, index, site=site)
+    entries = {entry.id: entry for entry in left} | partners | tied
+    grouped = _write_groups(store, entries, pairs, site=site)
+    return [*altered, *(id for id, entry in grouped.items() if entry.site == site)]
+
+
+def _keys_of(entry: MatchEntry) -> Iterator[MatchKey]:
+    for key in keys(traits_of(entry)):
+        yield MatchKey(id=record_id(key, entry.id), key=key, product=entry.id, site=entry.site)
+
+
+def _compared(
+    store: Store, site: str, entries: list[MatchEntry]
+) -> Iterator[tuple[Pair, MatchEntry]]:
+    """Keys are stored before their entries, so after a crash some may lead to none."""
+    own_keys = {entry.id: keys(traits_of(entry)) for entry in entries}
+    sharing = _sharing(store, site, set().union(*own_keys.values()))
+    others = {e.id: e for e in scan_among(store, MatchEntry, "id", set().union(*sharing.values()))}
+    for entry in entries:
+        for id in sorted(set().union(*(sharing.get(key, ()) for key in own_keys[entry.id]))):
+            if id in others and (pair := _pair(entry, others[id])):
+                yield pair, others[id]
 
 
 def _sharing(store: Store, site: str, wanted: set[str]) -> dict[str, set[str]]:
@@ -193,7 +234,6 @@ def _write_groups(
     store: Store,
     entries: dict[str, MatchEntry],
     pairs: list[Pair],
-    index: Iterable[Record],
     site: str | None = None,
 ) -> dict[str, MatchEntry]:
     """Group the entries and their fellows anew. The caller writes `site`'s own products."""
@@ -204,7 +244,7 @@ def _write_groups(
     matches, doubted = regroup(entries, links.values())
     entries = {id: replace(entry, match=matches[id]) for id, entry in entries.items()}
     written = [entry for id, entry in entries.items() if entry != stored.get(id)]
-    store.put([*written, *{pair.id: pair for pair in (*pairs, *doubted)}.values(), *index])
+    store.put([*written, *{pair.id: pair for pair in (*pairs, *doubted)}.values()])
     foreign = [entry.id for entry in written if entry.site != site]
     for product in list(scan_among(store, Listed, "id", foreign)):
         # If this loses to a crawl of that shop, its own `update_matches` follows and mends it.

@@ -1,14 +1,19 @@
 """Tables, indexes and the spelling of values in SQLite, all from the records' one schema."""
 
 import json
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime
 from decimal import Decimal
+from functools import lru_cache
+from operator import attrgetter
+from sys import intern
 from typing import Any
 
 from leadscrawl.clock import iso
 from leadscrawl.records import TABLES
 from leadscrawl.records.base import MONEY_PLACES, ColumnType, Record, columns, money, per_table
+from leadscrawl.store.query import Row
 
 FORMAT_VERSION = 1
 APPLICATION_ID = int.from_bytes(b"LEAD")
@@ -27,7 +32,7 @@ WRITERS: dict[ColumnType, Converter] = {
     "keywords": _json,
     "json": _json,
     "money": lambda amount: round(Decimal(amount).scaleb(MONEY_PLACES)),
-    "time": iso,
+    "time": lru_cache(maxsize=256)(iso),  # all of a page's records have one time
 }
 READERS: dict[ColumnType, Converter] = {
     "keywords": json.loads,
@@ -36,6 +41,8 @@ READERS: dict[ColumnType, Converter] = {
     "time": datetime.fromisoformat,
     "boolean": bool,
 }
+# Few values fill these columns, so the records of a large scan share their strings.
+_REPEATED = re.compile("site|run|kind|country|language|brand|(known_)?(currency|availability)")
 
 
 def convert(converter: Converter | None, value: Any) -> Any:
@@ -43,15 +50,42 @@ def convert(converter: Converter | None, value: Any) -> Any:
 
 
 @per_table
-def writers(kind: type[Record]) -> list[tuple[str, Converter | None]]:
-    return [(name, WRITERS.get(type_)) for name, type_ in columns(kind).items()]
+def encoder(kind: type[Record]) -> Callable[[Record], list[Any]]:
+    """Gives a record's values as they are stored."""
+    fields = attrgetter(*columns(kind))
+    converted = _converting(WRITERS.get(type_) for type_ in columns(kind).values())
+    return lambda record: converted(fields(record))
 
 
 @per_table
-def readers(kind: type[Record]) -> list[tuple[str, Converter | None]]:
-    return [(name, READERS.get(type_)) for name, type_ in columns(kind).items()]
+def decoder(kind: type[Record]) -> Callable[[Sequence[Any]], Row]:
+    return row_reader(
+        [
+            (name, intern if _REPEATED.fullmatch(name) else READERS.get(type_))
+            for name, type_ in columns(kind).items()
+        ]
+    )
 
 
+def row_reader(readers: list[tuple[str, Converter | None]]) -> Callable[[Sequence[Any]], Row]:
+    names, converted = [name for name, _ in readers], _converting(read for _, read in readers)
+    return lambda row: dict(zip(names, converted(row), strict=True))
+
+
+def _converting(converters: Iterable[Converter | None]) -> Callable[[Sequence[Any]], list[Any]]:
+    needed = [(place, converter) for place, converter in enumerate(converters) if converter]
+
+    def converted(row: Sequence[Any]) -> list[Any]:
+        values = list(row)
+        for place, converter in needed:
+            if values[place] is not None:
+                values[place] = converter(values[place])
+        return values
+
+    return converted
+
+
+@per_table
 def column_list(kind: type[Record]) -> str:
     """In brackets: SQLite would read a missing column's quoted name as a string."""
     return ", ".join(f"[{name}]" for name in columns(kind))

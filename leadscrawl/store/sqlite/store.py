@@ -4,7 +4,7 @@ import sqlite3
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from itertools import groupby
+from itertools import chain, groupby, islice
 from pathlib import Path
 from typing import Any
 
@@ -49,11 +49,11 @@ class SqliteStore(Store):
                 raise
 
     def put(self, records: Iterable[Record]) -> None:
-        batches = [(kind, [_values(r) for r in rows]) for kind, rows in groupby(records, type)]
-        if batches:
+        rest = iter(records)
+        if first := list(islice(rest, 1)):
             with self._transaction() as writer:
-                for kind, rows in batches:
-                    writer.executemany(_upsert(kind), rows)
+                for kind, rows in groupby(chain(first, rest), type):
+                    writer.executemany(_upsert(kind), map(schema.encoder(kind), rows))
 
     def get(self, kind: type[R], id: str) -> R | None:
         return self.first(kind, [Is("id", id)])
@@ -101,7 +101,7 @@ class SqliteStore(Store):
     ) -> Iterator[Row]:
         query = Query(kind)
         sql, readers = query.aggregation(where, by, metrics)
-        return (_read(readers, row) for row in self._rows(sql, query.parameters))
+        return map(schema.row_reader(readers), self._rows(sql, query.parameters))
 
     def close(self) -> None:
         with self._lock:
@@ -138,6 +138,8 @@ class SqliteStore(Store):
         # In WAL mode this survives a killed process; a power cut can cost the last batches.
         writer.execute("PRAGMA synchronous = NORMAL")
         writer.execute("PRAGMA cache_size = -32000")
+        # Each batch alters the same index pages, which a longer log copies back less often.
+        writer.execute("PRAGMA wal_autocheckpoint = 10000")
 
     def _is_empty(self) -> bool:
         return self._writer.execute("SELECT 1 FROM sqlite_master LIMIT 1").fetchone() is None
@@ -189,18 +191,8 @@ def _upsert(kind: type[Record]) -> str:
 
 
 def _values(record: Record) -> list[Any]:
-    return [
-        value if (value := getattr(record, name)) is None or write is None else write(value)
-        for name, write in schema.writers(type(record))
-    ]
-
-
-def _read(readers: list[tuple[str, schema.Converter | None]], row: Sequence[Any]) -> Row:
-    return {
-        name: value if value is None or read is None else read(value)
-        for (name, read), value in zip(readers, row, strict=True)
-    }
+    return schema.encoder(type(record))(record)
 
 
 def _record(kind: type[R], row: Sequence[Any]) -> R:
-    return kind(**_read(schema.readers(kind), row))
+    return kind(**schema.decoder(kind)(row))
