@@ -1,6 +1,8 @@
-"""CPU time of each report's first page on a made-up store, beside reading every offer once.
+"""CPU time of each report's first page under each filter, beside reading one day's offers.
 
 python benchmarks/reports.py FOLDER [OFFERS]
+
+The made-up store is left in FOLDER for the next run. The default of 10 million offers takes 11 GB.
 """
 
 import sqlite3
@@ -15,6 +17,7 @@ from leadscrawl.store import open_store
 from leadscrawl.store.terms import terms
 
 DAYS, SITES, BRANDS, MENTIONS = 30, 40, 50, 100_000
+CHANGE_EVERY = 47  # offers
 PAGE = 50
 
 TIME = "strftime('%Y-%m-%dT%H:%M:%S.000Z', '2025-03-01', ({}) || ' days')"
@@ -22,20 +25,29 @@ COUNT_TO = "WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE
 # Each product is sold by four shops, and an offer carries evidence of the usual size.
 _FILL = f"""
     {COUNT_TO.format("{products}")}
-    INSERT INTO products (id, site, url, first_seen, last_seen, country, name, price, currency,
-        gone, "match")
+    INSERT INTO products (id, site, url, first_seen, last_seen, country, language, name, price,
+        currency, gone, "match")
     SELECT lower(hex(randomblob(10))), printf('shop%d.example', i % {SITES}),
         printf('https://shop%d.example/p/%d', i % {SITES}, i), {TIME.format(0)},
-        {TIME.format(DAYS - 1)}, 'DE', printf('Brand%d running shoe %d', i / 4 % {BRANDS}, i / 4),
+        {TIME.format(DAYS - 1)}, substr('DEFRITESNLAT', i % {SITES} % 6 * 2 + 1, 2),
+        substr('defritesnlde', i % {SITES} % 6 * 2 + 1, 2),
+        printf('Brand%d running shoe %d', i / 4 % {BRANDS}, i / 4),
         500000 + i % 977 * 100, 'EUR', 0, printf('%020d', i / 4) FROM n;
     {COUNT_TO.format(DAYS)}
-    INSERT INTO offers (id, snapshot, site, url, fetched_at, country, run, product, name, price,
-        currency, evidence)
+    INSERT INTO offers (id, snapshot, site, url, fetched_at, country, language, run, product, name,
+        price, currency, evidence)
     SELECT printf('%010d%010d', i, _row), printf('%010d%010d', i, _row), site, url,
-        {TIME.format("i")}, country, site || i, id, name, price + i * 100, currency,
+        {TIME.format("i")}, country, language, site || i, id, name, price + i * 100, currency,
         json_object('price', json_object('method', 'wrapper', 'path', hex(zeroblob(220)),
             'confidence', 1))
     FROM n CROSS JOIN (SELECT * FROM products ORDER BY site);
+    INSERT INTO changes (id, change, time, site, url, product, run, country, language, name,
+        old_price, price, currency, percent)
+    SELECT id, iif(_row % 7, 'price_changed', 'disappeared'), fetched_at, site, url, product, run,
+        country, language, name, price - 100, price, currency, _row % 41 - 20
+    FROM offers WHERE _row % {CHANGE_EVERY} = 0;
+    INSERT INTO tags (id, tag, site) VALUES ('1', 'rival', 'shop1.example'),
+        ('2', 'rival', 'shop2.example');
     INSERT INTO runs (id, site, started_at, outcome, pages, products, articles, blocked, gone,
         errors, price_rate)
     SELECT run, site, min(fetched_at), 'finished', count(*), count(*), 0, 0, 0, 0, 1
@@ -47,42 +59,67 @@ _FILL = f"""
         printf('Brand%d', i % 7), {TIME.format(f"i % {DAYS}")}, i % 9 / 10.0, 'positive',
         json_array('word' || (i % 300), 'light'), hex(zeroblob(100)), 'body' FROM n;
 """
-CASES = [
-    ("prices", {}),
-    ("prices", {"keyword": "Brand3"}),
-    ("prices", {"keyword": "Brand3", "by": "site"}),
-    ("prices", {"by": "site"}),
-    ("assortment", {}),
-    ("compare", {}),
-    ("mentions", {}),
-    ("voice", {}),
-    ("snippets", {}),
-    ("search", {"target": "running shoe"}),
-]
+FILTERS = {
+    "keyword": {"keyword": "Brand3"},
+    "site": {"site": "shop3.example"},
+    "country": {"country": "FR"},
+    "language": {"language": "fr"},
+    "tag": {"tag": "rival"},
+    "day": {"since": "2025-03-20", "until": "2025-03-20"},
+    "week": {"since": "2025-03-24"},
+    "all of them": {"keyword": "Brand3", "country": "FR", "tag": "rival", "since": "2025-03-24"},
+    "none": {},
+}
+CASES = {
+    "prices": {},
+    "prices --by site": {"by": "site"},
+    "assortment": {},
+    "assortment --by product": {"by": "product"},
+    "changes": {},
+    "compare": {},
+    "mentions": {},
+    "voice": {},
+    "snippets": {},
+    "search": {"target": "running shoe"},
+}
 
 
 def fill(path: Path, offers: int) -> None:
     open_store(path).close()
-    with closing(sqlite3.connect(path)) as database:
+    with closing(sqlite3.connect(path, isolation_level=None)) as database:
         database.create_function("terms", -1, terms)
-        database.execute("PRAGMA cache_size = -200000")
-        database.executescript(_FILL.replace("{products}", str(offers // DAYS)))
+        database.executescript("PRAGMA journal_mode = OFF; PRAGMA cache_size = -500000")
+        # An index is made much faster at the end than row by row.
+        of_offers = "SELECT name, sql FROM sqlite_master WHERE name LIKE 'offers_by_%'"
+        indexes = dict(database.execute(of_offers))
+        script = [
+            *(f"DROP INDEX {name}" for name in indexes),
+            _FILL.replace("{products}", str(offers // DAYS)),
+            *indexes.values(),
+            "PRAGMA journal_mode = WAL",
+        ]
+        database.executescript(";".join(script))
+
+
+def seconds(project: api.Project, case: str, filters: dict[str, str]) -> float:
+    start = time.process_time()
+    list(project.report(case.split()[0], limit=PAGE, **CASES[case], **filters))
+    return time.process_time() - start
 
 
 def main() -> None:
-    offers = int(sys.argv[2]) if len(sys.argv) > 2 else 1_000_000
+    offers = int(sys.argv[2]) if len(sys.argv) > 2 else 10_000_000
     path = Path(sys.argv[1]) / f"offers-{offers}.db"
     if not path.exists():
         fill(path, offers)
+    print(f"| CPU seconds | {' | '.join(FILTERS)} |\n{'|---' * (len(FILTERS) + 1)}|")
     with api.connect(path) as project:
-        for name, asked in CASES:
-            start = time.process_time()
-            result = project.report(name, limit=PAGE, **asked)
-            spent = time.process_time() - start
-            print(f"{spent:6.2f} s  {name} {asked or ''}: {result.total:,} {result.unit}")
+        for case in CASES:
+            figures = (f"{seconds(project, case, filters):.2f}" for filters in FILTERS.values())
+            print(f"| `{case}` | {' | '.join(figures)} |", flush=True)
         start = time.process_time()
-        read = sum(1 for _ in project.store.scan(Offer))
-        print(f"{time.process_time() - start:6.2f} s  reading all {read:,} offers")
+        read = sum(1 for _ in project.store.scan(Offer, limit=offers // DAYS))
+        print(f"Reading one day's {read:,} offers: {time.process_time() - start:.1f} s")
 
 
 if __name__ == "__main__":
