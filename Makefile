@@ -1,11 +1,14 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
-INSTALL := $(BIN)/python -m pip install --quiet --no-compile --constraint requirements.lock --editable
+INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.lock
 STORE ?= $(if $(SITES),leadscrawl.db,demo.db)
 
 DEMO_PROJECT := --project leadscrawl/demo/project.toml
 OPENSEARCH_ENV ?= .tools/opensearch
+
+# Containers often set it, and then each of the tests' many processes compiles what it imports.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test lint install lock opensearch neural
 
@@ -37,7 +40,7 @@ opensearch:
 		--prefix '$(abspath $(OPENSEARCH_ENV))' --channel conda-forge opensearch=3.5.0
 
 neural: $(VENV)/.dev
-	$(INSTALL) '.[neural]' 'torch==2.13.0'
+	$(INSTALL) --no-compile --editable '.[neural]' 'torch==2.13.0'
 
 lock:
 	uv pip compile pyproject.toml --universal --python-version 3.11 --no-annotate --no-header \
@@ -49,9 +52,11 @@ $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/.installed: pyproject.toml requirements.lock | $(BIN)/python
-	$(INSTALL) .
+	$(INSTALL) --editable .
+	$(BIN)/python -m compileall -q leadscrawl
 	@touch $@
 
 $(VENV)/.dev: pyproject.toml requirements.lock | $(BIN)/python
-	$(INSTALL) '.[dev,fleet,geoip,parquet]'
+	$(INSTALL) --editable '.[dev,fleet,geoip,parquet]'
+	$(BIN)/python -m compileall -q leadscrawl
 	@touch $@ $(VENV)/.installed
