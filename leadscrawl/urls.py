@@ -25,11 +25,16 @@ _NOISE_PARAMETER = re.compile(
 _PATH_SESSION = re.compile(r";(?:jsessionid|phpsessid|sid)=[^/]*", re.IGNORECASE)
 _INNER_URL = re.compile(r"https?(?::|%3A)", re.IGNORECASE)
 _HOST = re.compile(r"[\w.-]+|[0-9a-f:.]+")
+# Most links have nothing to escape, resolve or drop, and so need only their origin looked at.
+_PLAIN = re.compile(r"(https?://[a-z0-9.:-]+)((?:/(?!\.|%2[eE])[\w.~%+,=@-]+)*+/?)", re.ASCII)
+_INDEX_PAGE = re.compile(r"/(?:index\.(?:html?|php))?$")
 
 
 @lru_cache(maxsize=16384)
 def site_of(url: str) -> str:
     """The host, `www.` folded, with its port if not the default. Empty if there is none."""
+    if (plain := _PLAIN.fullmatch(url)) and plain[2]:
+        return site_of(plain[1])
     try:
         parts = urlsplit(url)
         host, port = (parts.hostname or "").rstrip(".").removeprefix("www."), parts.port
@@ -42,15 +47,23 @@ def site_of(url: str) -> str:
     return f"{host}:{port}" if port and port != DEFAULT_PORTS.get(parts.scheme) else host
 
 
-@lru_cache(maxsize=16384)
 def clean_url(url: str) -> str:
     """The address that records carry: no fragment, credentials, tracking or session parameters."""
+    return _cleaned(url) or url
+
+
+@lru_cache(maxsize=16384)
+def _cleaned(url: str) -> str | None:
+    """None if it is no http(s) address that can be asked for."""
+    if (plain := _PLAIN.fullmatch(url)) and plain[2]:
+        origin = _cleaned(plain[1])
+        return origin and origin.removesuffix("/") + plain[2]
     try:
         parts = urlsplit(safe_url_string(url))
     except ValueError:
-        return url
+        return None
     if parts.scheme not in DEFAULT_PORTS:
-        return url
+        return None
     host = parts.netloc.rpartition("@")[2].lower().removesuffix(f":{DEFAULT_PORTS[parts.scheme]}")
     query = "&".join(p for p in parts.query.split("&") if p and not _NOISE_PARAMETER.match(p))
     return urlunsplit((parts.scheme, host, _PATH_SESSION.sub("", parts.path) or "/", query, ""))
@@ -58,8 +71,10 @@ def clean_url(url: str) -> str:
 
 def url_key(url: str) -> str:
     """Equal for the spellings of an address: scheme, `www.`, parameter order, a last slash."""
+    if plain := _PLAIN.fullmatch(url):
+        return site_of(plain[1]) + _INDEX_PAGE.sub("", plain[2])
     parts = urlsplit(clean_url(url))
-    path = re.sub(r"/(?:index\.(?:html?|php))?$", "", parts.path)
+    path = _INDEX_PAGE.sub("", parts.path)
     query = "&".join(sorted(parts.query.split("&")))
     return f"{site_of(url)}{path}?{query}".removesuffix("?")
 
@@ -77,22 +92,21 @@ def absolute(base: str, reference: str) -> str | None:
 
 @lru_cache(maxsize=16384)
 def _resolve(base: str, reference: str) -> str | None:
+    is_plain = reference[:1] == "/" and _PLAIN.fullmatch(base + reference) and base.count("/") == 2
     try:
-        url = urljoin(base, reference) if base else reference
+        url = base + reference if is_plain or not base else urljoin(base, reference)
     except ValueError:
         return None
     if len(url) > MAX_URL_LENGTH or not url[:8].lower().startswith(("http://", "https://")):
         return None
-    url = clean_url(url)
-    # What could not be escaped, such as half a surrogate pair from JSON, can be neither asked for
-    # nor stored.
-    return url if url.isascii() and site_of(url) else None
+    clean = _cleaned(url)
+    return clean if clean and clean.isascii() and site_of(clean) else None
 
 
 @lru_cache(maxsize=16384)
 def destination(url: str) -> str:
     """The `url_key` of where a link leads, seen through URLs that carry another in a parameter."""
-    for _ in range(MAX_WRAPPERS):
+    for _ in range(MAX_WRAPPERS if "?" in url else 0):
         values = (value for _, value in parse_qsl(url.partition("?")[2]))
         inner = next(filter(_INNER_URL.match, values), None)
         if not inner or not (found := absolute(url, inner if "://" in inner else unquote(inner))):

@@ -1,6 +1,5 @@
 """A reading as one line of `leadscrawl extract`."""
 
-from dataclasses import asdict
 from typing import Any
 
 from leadscrawl.extraction.reading import Reading
@@ -15,8 +14,8 @@ def reading_line(reading: Reading) -> dict[str, Any]:
         "site": reading.document.site or None,
         "language": reading.language,
         "kind": reading.kind,
-        "product": plain(asdict(reading.product)) if reading.product else None,
-        "article": plain(asdict(reading.article)) if reading.article else None,
+        "product": plain(reading.product),
+        "article": plain(reading.article),
         "fields": field_rows(reading),
     }
 

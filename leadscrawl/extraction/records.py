@@ -1,6 +1,6 @@
 """Shape a page's reading and analysis into records, with deterministic ids."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field, fields
 from datetime import datetime
 from typing import Any
 
@@ -10,7 +10,7 @@ from leadscrawl.extraction.output import field_rows
 from leadscrawl.extraction.reading import Reading
 from leadscrawl.html.evidence import Evidence
 from leadscrawl.html.links import anchors
-from leadscrawl.records.base import columns, plain, record_id
+from leadscrawl.records.base import Record, columns, plain, record_id
 from leadscrawl.records.facts import Snapshot
 from leadscrawl.records.readings import Derived, Link, Mention, Offer, Page, Visit
 from leadscrawl.shops.product import Product
@@ -69,14 +69,23 @@ def derive(snapshot: Snapshot, reading: Reading, analysis: Analysis, stamp: str)
         page,
         _offer(snapshot, reading.product, page, shared) if reading.product else None,
         [_mention(finding, page, shared) for finding in analysis.findings],
-        _links(reading, analysis, shared),
+        _links(reading, analysis, visit),
     )
 
 
-def _links(reading: Reading, analysis: Analysis, shared: dict[str, Any]) -> list[Link]:
+def _links(reading: Reading, analysis: Analysis, visit: Visit) -> list[Link]:
+    # Spelled out, since a page has hundreds of links and `**` would take most of their time.
     return [
         Link(
-            id=record_id(shared["url"], anchor.url),
+            id=record_id(visit.url, anchor.url),
+            snapshot=visit.snapshot,
+            site=visit.site,
+            url=visit.url,
+            fetched_at=visit.fetched_at,
+            kind=visit.kind,
+            category=visit.category,
+            country=visit.country,
+            language=visit.language,
             target=anchor.url,
             target_site=site_of(anchor.url),
             leads_to=destination(anchor.url),
@@ -84,10 +93,9 @@ def _links(reading: Reading, analysis: Analysis, shared: dict[str, Any]) -> list
             sentiment=analysis.link_sentiment.get(anchor.url),
             nofollow=anchor.nofollow,
             navigation=anchor.navigation,
-            **shared,
         )
         for anchor in anchors(reading.document)
-        if anchor.url != shared["url"]
+        if anchor.url != visit.url
     ]
 
 
@@ -108,11 +116,11 @@ def _page(reading: Reading, analysis: Analysis, stamp: str, shared: dict[str, An
     if article := reading.article:
         page.title, page.text, page.author = article.title, article.body, article.author
         page.published, page.updated = _moment(article.date), _moment(article.updated)
-        page.comments = [asdict(comment) for comment in article.comments]
+        page.comments = plain(article.comments)
         page.fingerprint, page.evidence = article.fingerprint, _evidence(article.evidence)
     elif product := reading.product:
         page.title, page.text = product.name, product.description
-        page.comments = [asdict(review) for review in product.reviews]
+        page.comments = plain(product.reviews)
     page.title = page.title and page.title[:MAX_TITLE_LENGTH]
     # Rotating teasers and "3 hours ago" are no new version.
     remarks = [comment["text"] for comment in page.comments or []]
@@ -122,7 +130,7 @@ def _page(reading: Reading, analysis: Analysis, stamp: str, shared: dict[str, An
 
 
 def _offer(snapshot: Snapshot, product: Product, page: Page, shared: dict[str, Any]) -> Offer:
-    values = {name: value for name, value in asdict(product).items() if name in columns(Offer)}
+    values = _values_for(Offer, product)
     values |= {
         "name": page.title,
         "other_prices": plain(values["other_prices"]) or None,
@@ -153,14 +161,18 @@ def _mention(finding: Finding, page: Page, shared: dict[str, Any]) -> Mention:
         page=page.id,
         title=page.title,
         topic=page.topic,
-        **{name: value for name, value in asdict(finding).items() if name in columns(Mention)},
+        **_values_for(Mention, finding),
         **shared,
     )
 
 
+def _values_for(kind: type[Record], source: Product | Finding) -> dict[str, Any]:
+    return {f.name: getattr(source, f.name) for f in fields(source) if f.name in columns(kind)}
+
+
 def _labels(reading: Reading) -> list[str]:
-    fields = reading.match.fields if reading.match else []
-    pairs = (f"{f.name or f.label}={f.value}" for f in fields if f.label and not f.in_list)
+    found = reading.match.fields if reading.match else []
+    pairs = (f"{f.name or f.label}={f.value}" for f in found if f.label and not f.in_list)
     return list(dict.fromkeys(p for p in pairs if len(p) <= MAX_LABEL_LENGTH))[:MAX_LABELS]
 
 

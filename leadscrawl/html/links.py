@@ -22,34 +22,35 @@ class Anchor:
 def anchors(document: Document) -> list[Anchor]:
     """One for each http(s) target, in page order; a link with text in the content is preferred."""
     found: dict[str, Anchor] = {}
-    resolved: dict[str, str | None] = {}
+    base = document.base_url
     for element in document.root.iter("a", "area"):
         reference = element.get("href")
-        if not reference or reference.startswith("#"):
+        if not reference or reference[0] == "#" or (url := absolute(base, reference)) is None:
             continue
-        if reference not in resolved:
-            resolved[reference] = absolute(document.base_url, reference)
-        url = resolved[reference]
-        known = found.get(url or "")
-        if url is None or (known and known.text and not known.navigation):
-            continue
-        if known is None and len(found) >= MAX_LINKS:
-            break
-        anchor = _anchor(document, element, url)
-        if known is None or (anchor.text and not (known.text and anchor.navigation)):
-            found[url] = anchor
+        if (known := found.get(url)) is None:
+            if len(found) >= MAX_LINKS:
+                break
+            found[url] = _anchor(document, element, url)
+        elif known.navigation or not known.text:
+            anchor = _anchor(document, element, url)
+            if anchor.text and not (known.text and anchor.navigation):
+                found[url] = anchor
     return list(found.values())
 
 
 def _anchor(document: Document, element: Element, url: str) -> Anchor:
-    texts = document.texts_in(element)
-    text = document.text_of(element) or element.get("aria-label") or element.get("title")
-    if not text:
-        text = next((image.get("alt") for image in element.iter("img")), None)
-    return Anchor(
-        url=url,
-        text=" ".join((text or "").split())[:MAX_ANCHOR_LENGTH],
-        element=element,
-        nofollow="nofollow" in element.get("rel", "").lower(),
-        navigation=bool(texts) and texts[0].navigation,
-    )
+    start, end = document.span(element)
+    if end == start + 1:
+        text = document.texts[start].value
+    else:
+        text = document.text_of(element) or _description(element)
+    relation = element.get("rel")
+    nofollow = relation is not None and "nofollow" in relation.lower()
+    navigation = start < end and document.texts[start].navigation
+    return Anchor(url, text[:MAX_ANCHOR_LENGTH], element, nofollow, navigation)
+
+
+def _description(link: Element) -> str:
+    pictured = (image.get("alt") for image in link.iter("img"))
+    text = link.get("aria-label") or link.get("title") or next(pictured, None)
+    return " ".join((text or "").split())

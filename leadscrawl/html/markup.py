@@ -3,7 +3,7 @@
 import html
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from lxml import etree
@@ -27,8 +27,8 @@ _LINK_PROPERTIES = frozenset(
 )
 _VOCABULARY = re.compile(r".*[/#:]")
 _TAG = re.compile(r"</?[a-zA-Z][^<>]{0,500}>")
-_MICRODATA = etree.XPath("//*[@itemprop or @itemscope]")
-_RDFA = etree.XPath("//*[@typeof or @property]")
+_MICRODATA = etree.XPath("descendant-or-self::*[@itemprop or @itemscope]")
+_RDFA = etree.XPath("descendant-or-self::*[@typeof or @property]")
 
 
 @per_document
@@ -90,7 +90,7 @@ def plain_text(value: str) -> str:
     """Without tags and entities, which many publishers escape twice."""
     if "&" in value:
         value = html.unescape(html.unescape(value))
-    return " ".join(_TAG.sub(" ", value).split())
+    return " ".join((_TAG.sub(" ", value) if "<" in value else value).split())
 
 
 @per_document
@@ -112,10 +112,11 @@ def _spellings(key: str) -> tuple[str, ...]:
 def _listed(value: Any) -> list[Any]:
     if not isinstance(value, list):
         return [] if value is None else [value]
-    flat = (inner for m in value for inner in (m if isinstance(m, list) else [m]))
+    flat = [inner for m in value for inner in (m if isinstance(m, list) else [m])]
     return [member for member in flat if member is not None]
 
 
+@lru_cache(maxsize=1024)
 def _local(name: str) -> str:
     return name[found.end() :] if (found := _VOCABULARY.match(name.rstrip("/"))) else name
 

@@ -3,7 +3,7 @@
 import hashlib
 import types
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, is_dataclass
 from datetime import datetime
 from decimal import Decimal
 from functools import cache
@@ -55,8 +55,11 @@ class Record:
 
 def record_id(*parts: object) -> str:
     """The same parts always give the same id."""
-    joined = "\x1f".join(iso(p) if isinstance(p, datetime) else str(p) for p in parts)
-    return hashlib.blake2b(joined.encode(errors="replace"), digest_size=10).hexdigest()
+    try:
+        joined = "\x1f".join(parts)  # type: ignore[arg-type]  # most ids are made of strings alone
+    except TypeError:
+        joined = "\x1f".join([iso(p) if isinstance(p, datetime) else str(p) for p in parts])
+    return hashlib.blake2b(joined.encode("utf-8", "replace"), digest_size=10).hexdigest()
 
 
 def money(amount: Decimal) -> Decimal:
@@ -89,6 +92,8 @@ def _column_type(hint: Any) -> ColumnType:
 
 def plain(value: object) -> Any:
     """A value as JSON shows it: money as a decimal string, times in ISO 8601."""
+    if value is None or isinstance(value, str):
+        return value
     if isinstance(value, Decimal):
         return str(money(value))
     if isinstance(value, datetime):
@@ -97,6 +102,8 @@ def plain(value: object) -> Any:
         return {key: plain(member) for key, member in value.items()}
     if isinstance(value, list | tuple):
         return [plain(member) for member in value]
+    if is_dataclass(value):
+        return {field.name: plain(getattr(value, field.name)) for field in fields(value)}
     return value
 
 

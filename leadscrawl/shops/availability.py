@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from leadscrawl import lexicons
 from leadscrawl.html.document import Element, Text
@@ -67,11 +68,13 @@ def read_availability(
 
 
 def said_in(text: str) -> Availability | None:
-    return _MEANINGS.get(_wording(fold(text)))
+    return _MEANINGS.get(_wording(text))
 
 
-def _wording(folded: str) -> str:
+@lru_cache(maxsize=4096)
+def _wording(text: str) -> str:
     """Both "not available" and "notify me when available" have the words for being in stock."""
+    folded = fold(text)
     return next(
         (key for key in ("out", "notify", "in") if lexicons.pattern(f"stock.{key}").search(folded)),
         "",
@@ -135,7 +138,7 @@ def _is_one_of_buttons(area: Area, outer: list[Element]) -> bool:
 
 
 def _statement(area: Area, text: Text) -> Statement | None:
-    wording = _wording(fold(text.value))
+    wording = _wording(text.value)
     if not wording or not area.is_own(text):
         return None
     availability = _MEANINGS.get(wording)

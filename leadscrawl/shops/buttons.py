@@ -1,6 +1,7 @@
 """The controls that put a product into the cart."""
 
 import re
+from functools import lru_cache
 
 from leadscrawl import lexicons
 from leadscrawl.html.document import Document, Element, per_document
@@ -57,30 +58,40 @@ def is_disabled(control: Element) -> bool:
 
 
 def _is_control(element: Element) -> bool:
-    if element.tag == "input":
-        return element.get("type", "").lower() in ("submit", "image", "button")
-    if element.tag in ("div", "span"):
-        return element.get("role") == "button" or bool(
-            element.get("onclick") or _BUTTON_CLASS.search(element.get("class", ""))
-        )
-    return True
+    tag = element.tag
+    if tag in ("div", "span"):
+        for name, value in element.items():
+            if name == "class" and _BUTTON_CLASS.search(value):
+                return True
+            if (name == "role" and value == "button") or (name == "onclick" and value):
+                return True
+        return False
+    return tag != "input" or element.get("type", "").lower() in ("submit", "image", "button")
 
 
 def _buys(document: Document, control: Element) -> bool:
     said = caption(document, control)
     if len(said) > MAX_CAPTION_LENGTH:
         return False
+    tag = control.tag
+    is_box = tag in ("div", "span") and len(control) > 1
+    return _reads_as_buying(said, tag == "a", None if is_box else tuple(control.items()))
+
+
+@lru_cache(maxsize=8192)  # most controls are a menu's, and the same on every page
+def _reads_as_buying(
+    said: str, is_link: bool, attributes: tuple[tuple[str, str], ...] | None
+) -> bool:
     said = fold(said)
     if lexicons.pattern("shop.add_to_cart").search(said):
         return True
-    if control.tag in ("div", "span") and len(control) > 1:
+    if attributes is None:
         return False
-    names = " ".join([control.get(name, "") for name in _NAMING]).lower()
-    is_plain_link = control.tag == "a" and not _BUTTON_CLASS.search(names)
+    values = dict(attributes)
+    names = " ".join([values.get(name, "") for name in _NAMING]).lower()
+    is_plain_link = is_link and not _BUTTON_CLASS.search(names)
     if not is_plain_link and lexicons.pattern("shop.buy").fullmatch(said.strip(" !>»›+")):
         return True
-    if not _BUYING_NAME.search(
-        f"{names} {control.get('href') or control.get('src') or ''}".lower()
-    ):
+    if not _BUYING_NAME.search(f"{names} {values.get('href') or values.get('src') or ''}".lower()):
         return False
     return not lexicons.pattern("shop.not_buying").search(f"{said} {names.replace('_', ' ')}")

@@ -13,7 +13,7 @@ from leadscrawl.html.markup import ELEMENT, SYNTAX, Item
 from leadscrawl.shops.area import Area
 from leadscrawl.shops.naming import likeness, word_set
 from leadscrawl.shops.product import Product, Review
-from leadscrawl.shops.styles import names_of
+from leadscrawl.shops.styles import elements_named, names_of
 from leadscrawl.text import fold
 from leadscrawl.urls import absolute
 
@@ -30,7 +30,7 @@ BEST_RATING = 5  # ratings are scaled to it
 
 STATED, SHOWN, SUMMARY = 0.9, 0.8, 0.6
 
-_TELLING = re.compile("esc|rumb|eview|comment")
+_telling_elements = elements_named("esc", "rumb", "eview", "comment")
 _DESCRIPTION = re.compile(r"\bdesc(?:ription)?\b")
 _REVIEW_TEXT = re.compile(
     r"\b(?:review|rev) (?:\w+ )?(?:text|body|content|comment)$|\bcomment text\b"
@@ -52,22 +52,16 @@ def add_details(product: Product, area: Area, items: list[Item]) -> None:
 
 
 def _marked_elements(area: Area) -> list[tuple[Element, str]]:
-    """Elements with a telling class or id, in page order. Menus are most of a page, and skipped."""
+    """Elements with a telling class or id, in page order, outside menus."""
     anchor = area.anchor.index if area.anchor else 0
-    seen: set[Element] = set()
-    marked: list[tuple[Element, str]] = []
-    for text in area.document.texts:
-        if text.navigation and not 0 < anchor - text.index <= CRUMBS_REACH:
-            continue
-        found = []
-        element: Element | None = text.parent
-        while element is not None and element not in seen:
-            seen.add(element)
-            if _TELLING.search(f"{element.get('class')} {element.get('id')}"):
-                found.append((element, names_of(element)))
-            element = element.getparent()
-        marked += reversed(found)
-    return marked[:MAX_MARKED]
+    return [
+        (element, names_of(element))
+        for element in _telling_elements(area.document)[:MAX_MARKED]
+        if any(
+            not text.navigation or 0 < anchor - text.index <= CRUMBS_REACH
+            for text in area.document.texts_in(element)
+        )
+    ]
 
 
 def _from_item(document: Document, item: Item) -> Evidence:

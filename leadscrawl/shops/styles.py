@@ -3,9 +3,6 @@
 import re
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any, cast
-
-from lxml import etree
 
 from leadscrawl.html.document import Document, Element, per_document
 from leadscrawl.urls import absolute, url_key
@@ -34,16 +31,14 @@ def names_of(element: Element) -> str:
 
 
 def elements_named(*parts: str) -> Callable[[Document], list[Element]]:
-    """A quick finder of the elements whose class or id has any of the parts."""
-    has_part = " or ".join(f"contains(., '{part}')" for part in parts)
-    # Two searches, since libxml2 takes quadratic time to unite their results.
-    paths = [etree.XPath(f"//@{attribute}[{has_part}]") for attribute in ("class", "id")]
+    """A quick finder of the elements whose class or id has any of the parts, in page order."""
+    pattern = re.compile("|".join(parts))
 
-    def find(document: Document) -> list[Element]:
-        found = (attribute for path in paths for attribute in cast(list[Any], path(document.root)))
-        return list(dict.fromkeys(attribute.getparent() for attribute in found))
+    @lru_cache(maxsize=8192)
+    def is_named(names: tuple[str | None, str | None]) -> bool:
+        return pattern.search(" ".join(filter(None, names))) is not None
 
-    return find
+    return lambda document: [e for e, names in document.names.items() if is_named(names)]
 
 
 def is_hiding(element: Element) -> bool:

@@ -18,6 +18,7 @@ COUNTS = {
     "price_values": "commerce:price_values",
     "images": "tag:img",
 }
+MAX_ROUNDS = 100  # two clusters of a sample settle in a few
 RADIUS_SPREADS = 2  # a page further out than this many mean distances is of neither cluster
 LEAST_RADIUS = 0.5  # lets a count differ by half, where the sampled pages were all alike
 
@@ -30,7 +31,7 @@ def learn_clusters(pages: Sequence[tuple[Document, PageKind]]) -> tuple[Cluster,
     """
     points = [_point(document) for document, _ in pages]
     kinds = [kind for _, kind in pages]
-    halves: dict[int, list[tuple[Point, PageKind]]] = defaultdict(list)
+    halves: dict[PageKind, list[tuple[Point, PageKind]]] = defaultdict(list)
     for half, point, kind in zip(_halve(points, kinds), points, kinds, strict=True):
         halves[half].append((point, kind))
     return tuple(_cluster(members) for _, members in sorted(halves.items()))
@@ -49,22 +50,26 @@ def _point(document: Document) -> Point:
     return tuple(math.log1p(measures[name]) for name in COUNTS.values())
 
 
-def _halve(points: list[Point], kinds: list[PageKind]) -> list[int]:
-    """Started from the two kinds' means, or it may part pages with few images from the rest."""
-    starts = {
-        kind: _centre([point for point, own in zip(points, kinds, strict=True) if own == kind])
-        for kind in sorted(set(kinds))
-    }
-    nearest = [min(starts, key=lambda kind: math.dist(starts[kind], point)) for point in points]
-    # Where no page would change sides, k-means has converged, and its import of a second is spared.
-    if nearest == kinds or len(set(starts.values())) < 2:
-        return [list(starts).index(kind) for kind in nearest]
-    from sklearn.cluster import KMeans
-    from threadpoolctl import threadpool_limits
+def _halve(points: list[Point], kinds: list[PageKind]) -> list[PageKind]:
+    """Lloyd's algorithm: scikit-learn's would take longer to import than a site takes to learn.
 
-    with threadpool_limits(1):  # OpenMP's pool would deadlock a process forked later
-        halves = KMeans(n_clusters=2, init=list(starts.values()), n_init=1).fit_predict(points)
-    return [int(half) for half in halves]
+    It starts from the two kinds' means, or it may part pages with few images from the rest.
+    """
+    halves = kinds
+    for _ in range(MAX_ROUNDS):
+        centres = {
+            half: _centre([point for point, own in zip(points, halves, strict=True) if own == half])
+            for half in sorted(set(halves))
+        }
+        nearest = [_nearest(centres, point) for point in points]
+        if nearest == halves:
+            break
+        halves = nearest
+    return halves
+
+
+def _nearest(centres: dict[PageKind, Point], point: Point) -> PageKind:
+    return min(centres, key=lambda half: math.dist(centres[half], point))
 
 
 def _centre(points: list[Point]) -> Point:

@@ -5,6 +5,7 @@ counts only on a page that has little else, and never beside an offer of the pag
 """
 
 import re
+from functools import lru_cache
 from itertools import islice
 from typing import Literal
 
@@ -71,6 +72,7 @@ def _says(name: str, text: str) -> bool:
     return lexicons.mentions(f"obstacle.{name}", text)
 
 
+@per_document
 def _headings(document: Document) -> list[str]:
     """The title's parts, and the first headings of the highest rank that the page has."""
     found: list[str] = []
@@ -99,6 +101,7 @@ def _has_offer(document: Document) -> bool:
     return bool(found.buttons and found.prices)
 
 
+@lru_cache(maxsize=1024)  # a site repeats its name in every title
 def _is_terse(name: str, text: str) -> bool:
     """Whether a text says little beyond a list's phrases, as a headline about them would."""
     rest, found = lexicons.pattern(f"obstacle.{name}").subn(" ", fold(text))
@@ -214,6 +217,8 @@ def _says_gone(document: Document) -> bool:
         return _is_only_notice(document)
     if len(document.texts) > CONSENT_TEXTS and not any(_is_terse("apology", h) for h in headings):
         return False
+    if _has_item(document):
+        return False
     early = (t.value for t in document.texts if t.link is None and not t.navigation)
     if not _says("gone", "\n".join(islice(filter(_is_line, early), EARLY_LINES))):
         return False
@@ -224,7 +229,7 @@ def _says_gone(document: Document) -> bool:
     return (
         any(_says("page", line) or (is_open and _says("subject", line)) for line in notices)
         and _prose(document) <= NOTICE_PROSE / 3
-        and not (offers(document).prices or _has_item(document))
+        and not offers(document).prices
     )
 
 

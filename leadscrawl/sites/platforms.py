@@ -1,6 +1,7 @@
 """The kind of page that a widely used platform writes on its <body>."""
 
 import re
+from functools import lru_cache
 
 from leadscrawl.html.document import Document, per_document
 
@@ -32,7 +33,7 @@ MAX_NAMES_LENGTH = 4000
 @per_document
 def body_names(document: Document) -> set[str]:
     """The body's classes, and its id after a "#". Every number but 404 reads as 0."""
-    body = document.root.find("body")
+    body = next(document.root.iterchildren("body"), None)
     if body is None:
         return set()
     names = f"#{body.get('id', '')} {body.get('class', '')}"[:MAX_NAMES_LENGTH].lower().split()
@@ -43,5 +44,10 @@ def body_names(document: Document) -> set[str]:
 
 @per_document
 def platform_kind(document: Document) -> str | None:
-    names = body_names(document)
-    return next((k for k, pattern in _PATTERNS.items() if any(map(pattern.fullmatch, names))), None)
+    named = set(map(_kind_named, body_names(document)))
+    return next((kind for kind in _PATTERNS if kind in named), None)
+
+
+@lru_cache(maxsize=4096)
+def _kind_named(name: str) -> str | None:
+    return next((kind for kind, pattern in _PATTERNS.items() if pattern.fullmatch(name)), None)

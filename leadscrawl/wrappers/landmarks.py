@@ -3,8 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-
-from lxml import etree
+from functools import lru_cache
+from itertools import chain
 
 from leadscrawl.html.document import Document
 
@@ -13,12 +13,16 @@ MAX_CHARACTERS = 40
 MIN_LEAD = 0.7  # by so much, its share of a template's pages must exceed that of any other's
 
 _NUMBER = re.compile(r"\d[\d.,]")
-_CLASSES = etree.XPath("//@class", smart_strings=False)
 
 
 def signs_of(document: Document) -> set[str]:
-    classes = " ".join(set(_CLASSES(document.root))).split()
-    return {f".{name}" for name in classes} | {text.value for text in document.texts}
+    distinct = {classes for _, classes in document.names.values() if classes}
+    return {text.value for text in document.texts}.union(*map(_class_signs, distinct))
+
+
+@lru_cache(maxsize=8192)
+def _class_signs(classes: str) -> tuple[str, ...]:
+    return tuple(f".{name}" for name in classes.split())
 
 
 def choose_landmarks(groups: Sequence[Sequence[Document]]) -> list[tuple[str, ...]]:
@@ -27,7 +31,7 @@ def choose_landmarks(groups: Sequence[Sequence[Document]]) -> list[tuple[str, ..
     shares = []
     best: dict[str, list[float]] = {}  # the two highest shares of each sign
     for group in groups:
-        spread = Counter(s for page in group for s in signs_of(page)) if len(group) > 1 else {}
+        spread = Counter(chain.from_iterable(map(signs_of, group))) if len(group) > 1 else {}
         shares.append({s: n / len(group) for s, n in spread.items() if _may_last(s)})
         for sign, share in shares[-1].items():
             best[sign] = sorted([share, *best.get(sign, [0, 0])], reverse=True)[:2]

@@ -6,7 +6,7 @@ like), `/genre` (where it links to) and `[width=50]`.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
@@ -46,6 +46,8 @@ _FILLER = " .,;:：?†‡|/\\()[]<>«»‹›·•*-–—_\"'“”\u200b\u200
 )
 _LOOKS = frozenset({"align", "bgcolor", "color", "colspan", "rel", "size", "style", "width"})
 
+_Hinter = Callable[[Element | None, list[Text]], list[str]]
+
 
 class Child(NamedTuple):
     """An element that holds text, or a text node. `start` and `end` index `Document.texts`."""
@@ -58,9 +60,9 @@ class Child(NamedTuple):
 
 def children_of(document: Document, element: Element, start: int, end: int) -> list[Child]:
     """Those with more than punctuation in them, and all cells, since these keep their column."""
-    texts, children = document.texts, []
-    for inner in element:
-        first, last = document.span(inner)
+    texts, spans, children = document.texts, document.spans, []
+    for inner in element[:]:
+        first, last = spans.get(inner, (0, 0))
         if (first < last and (last > first + 1 or texts[first].value.strip(_FILLER))) or (
             inner.tag in CELLS
         ):
@@ -108,33 +110,56 @@ def _lead(value: str) -> str:
 
 def hints_of(texts: list[Text], child: Child) -> list[str]:
     """The more telling ones first."""
+    return list(dict.fromkeys(_hints(texts, child, _HINTERS.values())))
+
+
+def _hints(texts: list[Text], child: Child, hinters: Iterable[_Hinter]) -> list[str]:
     inside = texts[child.start : min(child.end, child.start + LOOKED_AT)]
-    if not inside:
+    return [hint for hinter in hinters for hint in hinter(child.element, inside)] if inside else []
+
+
+def _inner_leads(_: Element | None, inside: list[Text]) -> list[str]:
+    return [f">{lead}" for text in inside if (lead := lead_of(text))]
+
+
+def _inner_names(element: Element | None, inside: list[Text]) -> list[str]:
+    if element is None:
         return []
-    hints = [f">{lead}" for text in inside if (lead := lead_of(text))]
-    if child.element is not None:
-        for inner in (*child.element[:2], *(text.parent for text in inside)):
-            if inner is not child.element:
-                hints += [f">{name}" for name in names_of(inner)]
-                hints.append(f">{inner.tag!s}")
-        hints += [
-            f"[{name}={value[:40]}]" for name, value in child.element.items() if name in _LOOKS
-        ]
-        if itemprop := child.element.get("itemprop"):
-            hints.append(f"[itemprop={itemprop}]")
-    first = inside[0]
-    if first.link is not None and (folder := _FOLDER.match(first.link.get("href", ""))):
-        hints.append(folder[1])
-    if shape := (rough_shape_of if len(inside) == 1 else shape_of)(first.value):
-        hints.append(f"~{shape}")
-    if (
-        shape in (None, "figure")
-        and len(inside) == 1
-        and len(first.value) <= MAX_COUNTER_CHARACTERS
-    ):
-        wording, figures = _FIGURE.subn("0", first.value)  # "0 stars from 0 reviews"
+    inner = dict.fromkeys([*element[:2], *[text.parent for text in inside]])
+    return [f">{name!s}" for e in inner if e is not element for name in (*names_of(e), e.tag)]
+
+
+def _looks(element: Element | None, _: list[Text]) -> list[str]:
+    if element is None:
+        return []
+    hints = [f"[{name}={value[:40]}]" for name, value in element.items() if name in _LOOKS]
+    return [*hints, f"[itemprop={itemprop}]"] if (itemprop := element.get("itemprop")) else hints
+
+
+def _link_folder(_: Element | None, inside: list[Text]) -> list[str]:
+    link = inside[0].link
+    folder = None if link is None else _FOLDER.match(link.get("href", ""))
+    return [folder[1]] if folder else []
+
+
+def _shapes(_: Element | None, inside: list[Text]) -> list[str]:
+    value = inside[0].value
+    shape = (rough_shape_of if len(inside) == 1 else shape_of)(value)
+    hints = [f"~{shape}"] if shape else []
+    if shape in (None, "figure") and len(inside) == 1 and len(value) <= MAX_COUNTER_CHARACTERS:
+        wording, figures = _FIGURE.subn("0", value)  # "0 stars from 0 reviews"
         hints += [f"~{wording}"] * (figures > 0)
-    return list(dict.fromkeys(hints))
+    return hints
+
+
+# By how their hints start, so that a page is searched only for those that its template uses.
+_HINTERS: dict[str, _Hinter] = {
+    ">=": _inner_leads,
+    ">": _inner_names,
+    "[": _looks,
+    "/": _link_folder,
+    "~": _shapes,
+}
 
 
 @dataclass(slots=True)
@@ -145,25 +170,29 @@ class Rules:
     spares: dict[str, str] = field(default_factory=dict)  # the mark that each stands in for
     label_styles: set[str] = field(default_factory=set)
     reads_leads: bool = False
-    reads_hints: bool = False
+    hinters: list[_Hinter] = field(default_factory=list)
 
     def add(self, mark: str, rank: int, spares: Sequence[str] = ()) -> None:
         self.ranks[mark] = rank
         for spare in spares:
             self.ranks[spare], self.spares[spare] = rank, mark
         self.reads_leads |= mark[0] == "="
-        self.reads_hints |= mark[0] not in "=.#"
+        if self.hinters or mark[0] not in "=.#":
+            starts = {">=" if known.startswith(">=") else known[0] for known in self.ranks}
+            self.hinters = [hinter for start, hinter in _HINTERS.items() if start in starts]
 
     def mark_of(self, texts: list[Text], child: Child) -> str:
         marks = names_of(child.element)
         if self.reads_leads and child.start < child.end:
             marks += (lead_of(texts[child.start]),)
-        if self.reads_hints and all(self.ranks.get(m, _UNRANKED) > LABEL_RANK for m in marks):
-            marks += tuple(hints_of(texts, child))
         best, best_rank = "", _UNRANKED
         for mark in marks:
             if (rank := self.ranks.get(mark, _UNRANKED)) < best_rank:
                 best, best_rank = mark, rank
+        if self.hinters and best_rank > LABEL_RANK:
+            for mark in _hints(texts, child, self.hinters):
+                if (rank := self.ranks.get(mark, _UNRANKED)) < best_rank:
+                    best, best_rank = mark, rank
         if self.label_styles and best_rank > LABEL_RANK and self._has_new_label(texts, child):
             return lead_of(texts[child.start])
         return self.spares.get(best, best)

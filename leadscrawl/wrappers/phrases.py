@@ -60,6 +60,11 @@ def split_label(value: str) -> tuple[str | None, str]:
 
 
 def could_be_label(value: str) -> bool:
+    return len(value) <= MAX_LABEL_CHARACTERS and _could_be_label(value)
+
+
+@lru_cache(maxsize=8192)
+def _could_be_label(value: str) -> bool:
     if not label_key(value) or value.count(" ") >= MAX_LABEL_WORDS:
         return False
     is_sentence = value.endswith(("!", "…", "...")) or (value[-1] == "." and value.count(" ") > 2)
@@ -100,7 +105,12 @@ def is_wordy(value: str) -> bool:
 
 def shape_of(value: str) -> str | None:
     """One of money, phone, date, number, link, email and town (with its postcode)."""
-    found = _SHAPES.fullmatch(value) if len(value) <= MAX_LABEL_CHARACTERS else None
+    return _shape_of(value) if len(value) <= MAX_LABEL_CHARACTERS else None
+
+
+@lru_cache(maxsize=8192)
+def _shape_of(value: str) -> str | None:
+    found = _SHAPES.fullmatch(value)
     return found and found.lastgroup
 
 

@@ -79,9 +79,11 @@ def place(document: Document, root: Slot, element: Element | None = None) -> lis
     """In reading order. `element` is what `root` stands for, if not the whole page."""
     element = document.root if element is None else element
     pieces: list[Piece] = []
-    waiting = [(root, Child(root.node.tag, element, *document.span(element)), True)]
+    waiting: list[tuple[Slot, Element | None, int, int, bool]] = [
+        (root, element, *document.span(element), True)
+    ]
     while waiting:
-        slot, (_, element, start, end), known = waiting.pop()
+        slot, element, start, end, known = waiting.pop()
         if start == end:
             continue
         if not known or element is None or slot.node.form != "element":
@@ -90,26 +92,23 @@ def place(document: Document, root: Slot, element: Element | None = None) -> lis
             pieces.append(Piece(slot.leaf, start, end))
         elif end - start == slot.node.quiet_size:
             pieces.append(Piece(slot, start, end))
-        elif slot.wrapped and (inner := _sole_child(document, element, slot.wrapped, (start, end))):
-            waiting.append((slot.wrapped, inner, True))
+        elif slot.wrapped and (inner := _sole_child(document, element, slot.wrapped)) is not None:
+            waiting.append((slot.wrapped, inner, start, end, True))
         else:
             children = children_of(document, element, start, end)
             found = assign(document, slot, children)
             if None in found:
                 _assign_by_order(document, slot, children, found)
-            waiting += [
-                (inner or slot, child, inner is not None)
-                for inner, child in zip(reversed(found), reversed(children), strict=True)
-            ]
+            for own, (_, inner, start, end) in zip(found[::-1], children[::-1], strict=True):
+                waiting.append((own or slot, inner, start, end, own is not None))
     return pieces
 
 
-def _sole_child(
-    document: Document, element: Element, slot: Slot, span: tuple[int, int]
-) -> Child | None:
+def _sole_child(document: Document, element: Element, slot: Slot) -> Element | None:
     """Most elements only wrap another, and then there is nothing to tell apart."""
-    for inner in element.iterchildren(slot.node.tag):
-        return Child(slot.node.tag, inner, *span) if document.span(inner) == span else None
+    for inner in element[:]:
+        if inner.tag == slot.node.tag:
+            return inner if document.spans.get(inner) == document.spans[element] else None
     return None
 
 

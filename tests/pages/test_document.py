@@ -4,15 +4,10 @@ from hypothesis import strategies as st
 
 from leadscrawl import lexicons
 from leadscrawl.errors import LimitError
-from leadscrawl.html.document import (
-    MAX_ATTRIBUTES,
-    MAX_BODY_BYTES,
-    MAX_DEPTH,
-    MAX_TAGS,
-    Document,
-    join,
-)
+from leadscrawl.html.document import Document, join
 from leadscrawl.html.links import MAX_LINKS, anchors
+from leadscrawl.html.parsing import MAX_ATTRIBUTES, MAX_BODY_BYTES, MAX_TAGS
+from leadscrawl.html.texts import MAX_DEPTH
 from leadscrawl.records.facts import Capture
 from leadscrawl.text import fold, printable, words
 
@@ -58,12 +53,17 @@ def test_a_canonical_on_another_site_is_ignored():
         b"<div>" * (MAX_DEPTH + 1),
         b"<p " + b" ".join(b"a%d" % n for n in range(MAX_ATTRIBUTES + 1)) + b">",
         b"<p " + b"".join(b'a%d=">"' % n for n in range(MAX_ATTRIBUTES + 1)) + b">",
+        b"<b>x</b>" * 999 + b"<p " + b" ab" * (MAX_ATTRIBUTES + 1),
     ],
-    ids=["bytes", "tags", "depth", "attributes", "attributes with >"],
+    ids=["bytes", "tags", "depth", "attributes", "attributes with >", "a last, unclosed tag"],
 )
 def test_a_page_past_a_limit_is_refused(body):
     with pytest.raises(LimitError):
         Document(Capture(url="https://site.example/", body=body))
+
+
+def test_a_page_just_inside_the_depth_limit_is_read():
+    assert text("<div>" * (MAX_DEPTH - 5) + "deep") == "deep"
 
 
 def test_long_values_and_scripts_are_no_crowded_tags():

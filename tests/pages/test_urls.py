@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from leadscrawl.errors import InputError
@@ -55,6 +55,7 @@ def test_an_address_is_escaped_or_else_dropped():
         == "https://xn--bcher-kva.example/gr%C3%B6%C3%9Fe"
     )
     assert absolute("https://a.example/", "/\ud800") is None
+    assert absolute("https://a.example/", "//%/page") is None
 
 
 def test_a_wrapped_link_leads_to_what_it_wraps():
@@ -75,3 +76,19 @@ def test_any_reference_gives_a_clean_http_url_or_nothing(pieces):
         assert site_of(url)
         assert clean_url(url) == url
         assert destination(url)
+
+
+@settings(max_examples=1000)
+@given(
+    st.sampled_from(["https://a.example", "http://www.a.example:80", "http://0x7f.1", "http://:"]),
+    st.lists(st.sampled_from([*"///aZ.~%+,=@-_", "%2e", "..", "index.html"]), max_size=8),
+)
+def test_a_plain_address_reads_like_any_other(origin, pieces):
+    path = "/" + "".join(pieces)
+    # A fragment changes no result, but takes the address off the short way.
+    found = absolute(f"{origin}/b", path)
+    assert found == absolute(f"{origin}/b", f"{path}#x")
+    assert site_of(origin + path) == site_of(f"{origin}{path}#x")
+    if site_of(origin):
+        assert clean_url(origin + path) == clean_url(f"{origin}{path}#x")
+        assert url_key(origin + path) == url_key(f"{origin}{path}#x")
