@@ -13,13 +13,13 @@ from leadscrawl.articles.model import ArticleModel
 from leadscrawl.articles.outline import Outline
 from leadscrawl.articles.page import learned_outline
 from leadscrawl.articles.roles import enclosing, is_named
+from leadscrawl.articles.selecting import select
 from leadscrawl.articles.selectors import (
     MAX_LAYOUTS,
     Example,
     firmness,
     learn_selectors,
     proposals,
-    select,
     step_of,
 )
 from leadscrawl.html.document import Document, Element
@@ -53,7 +53,7 @@ def learn_body(
         if selector is None:
             break
         selectors.append(selector)
-        left = [document for document in left if not select(document.root, selector)]
+        left = [document for document in left if not select(document.root, selector, 1)]
     return tuple(selectors), lessons
 
 
@@ -69,7 +69,7 @@ def learn_boxes(
         chosen = set(lesson.lines) if lesson else set()
         steps = set()
         for line in outline.lines:
-            if line.wording in repeated or line.block.tag == "pre":
+            if line.wording in repeated or line.tag == "pre":
                 continue
             for step in _boxes(line, outline.container):
                 steps.add(step)
@@ -156,7 +156,7 @@ def _fit(lesson: Outline, outline: Outline) -> float:
 
 def _merit(selector: str, documents: list[Document]) -> tuple[int, ...]:
     """Of equally fitting selectors, the one that finds one tight element on the most pages."""
-    found = [(d, elements) for d in documents if (elements := select(d.root, selector))]
+    found = [(d, elements) for d in documents if (elements := select(d.root, selector, 2))]
     return (
         len(found),
         is_named(found[0][1][0], "body"),

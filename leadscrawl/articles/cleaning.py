@@ -80,22 +80,26 @@ def text_of(outline: Outline) -> str:
     """A line for each paragraph, without the words that only a screen reader gets."""
     paragraphs = []
     for line in outline.lines:
-        shown = [t for t in line.texts if "hidden" not in outline.roles.of(t.parent)]
+        shown = [
+            text
+            for text in line.texts
+            if text.parent is line.block or "hidden" not in outline.roles.of(text.parent)
+        ]
         paragraphs.append(line.text if len(shown) == len(line.texts) else join(shown))
     return "\n".join(filter(None, paragraphs))
 
 
 def _furniture(outline: Outline, line: Line) -> str | None:
-    if line.block.tag == "pre":
+    if line.tag == "pre":
         return None
-    if line.wording in outline.repeated and not _heads_text(outline, line):
+    if line.is_among(outline.repeated) and not _heads_text(outline, line):
         return "the site's other pages have it too"
-    if line.size > DETAILS_SIZE or line.block.tag in ("td", "th"):
+    if line.size > DETAILS_SIZE or line.tag in ("td", "th"):
         return None
     if is_only(line.text, "advert"):
         return "a label"
     is_aside = line.linked > 0 or not line.ends_sentence or line.text.endswith("!")
-    if says(line.text, "prompt") and (is_aside or opens_with(line.text, "prompt")):
+    if (says if is_aside else opens_with)(line.text, "prompt"):
         return None if line.text[0] in '"“„«' else "a prompt"
     if (is_labelled(line.text, "credit") and not line.is_heading) or _COPYRIGHT.match(line.text):
         return "a credit"

@@ -5,7 +5,8 @@ from collections import Counter
 from leadscrawl.articles.comments import Remark, read_remarks
 from leadscrawl.articles.model import CommentModel
 from leadscrawl.articles.publication import notation_of
-from leadscrawl.articles.selectors import MIN_HITS, firmness, proposals, select
+from leadscrawl.articles.selecting import select
+from leadscrawl.articles.selectors import MIN_HITS, firmness, proposals
 from leadscrawl.html.document import Document
 
 MIN_COMMENTS = 4  # fewer don't show how a theme varies them
@@ -73,7 +74,7 @@ def _part_selector(examples: list[Remark], part: str) -> str | None:
     shown = [element for _, element in pairs if element is not None]
 
     def agreement(selector: str) -> int:
-        return sum(select(item, selector)[:1] == [e] for item, e in pairs)
+        return sum(select(item, selector, 1) == [e] for item, e in pairs)
 
     candidates = [s for s in proposals(shown, _ITEM_STEPS) if ":nth" not in s and firmness(s)[1]]
     best = max(candidates, key=agreement, default=None)

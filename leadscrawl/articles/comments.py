@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import chain
 
 from leadscrawl.articles.article import Comment
 from leadscrawl.articles.bylines import names_after_by, names_in
@@ -10,7 +11,7 @@ from leadscrawl.articles.lines import MOSTLY, PROSE_SIZE, Line, holds
 from leadscrawl.articles.model import CommentModel
 from leadscrawl.articles.publication import read_dates
 from leadscrawl.articles.roles import enclosing, is_named
-from leadscrawl.articles.selectors import select
+from leadscrawl.articles.selecting import select
 from leadscrawl.articles.threads import comment_elements, number_of, own_lines
 from leadscrawl.articles.wording import is_only, says
 from leadscrawl.html import markup
@@ -96,7 +97,7 @@ class _Reader:
     def _learned(self, part: str) -> Element | None:
         """None if the first match belongs to an answer, and not to this comment."""
         selector = getattr(self.model, part, None)
-        for element in select(self.element, selector)[:1] if selector else ():
+        for element in select(self.element, selector, 1) if selector else ():
             start, end = self.document.span(element)
             if any(n.texts[0].index < end and start <= n.texts[-1].index for n in self.lines):
                 return element
@@ -144,16 +145,17 @@ class _Reader:
         return lines[:-1] if lines[1:] and not dated_before and self._is_dated(lines[-1]) else lines
 
     def _is_detail_line(self, line: Line, holder: Element | None) -> bool:
-        if line.block.tag == "pre":
+        if line.tag == "pre":
             return False
         if line.block is self.element and self.element.tag == "dt":
             return True
-        marked = (
+        marked = [
             t
             for t in line.texts
-            if t.hidden or any(map(_is_detail, self._inside(t.parent, holder)))
-        )
-        return sum(len(text.value) + 1 for text in marked) >= MOSTLY * len(line.text)
+            if t.hidden
+            or (t.parent is not holder and any(map(_is_detail, self._inside(t.parent, holder))))
+        ]
+        return bool(marked) and sum(len(t.value) + 1 for t in marked) >= MOSTLY * len(line.text)
 
     def _is_head(self, line: Line) -> bool:
         if line.size > PROSE_SIZE or any(e.tag == "blockquote" for e in self._inside(line.block)):
@@ -212,10 +214,13 @@ class _Reader:
     def _date(
         self, details: list[Text], learned: Element | None
     ) -> tuple[str | None, Element | None]:
-        places = [] if learned is None else [learned]
-        numbered = [text for text in details if _DIGIT.search(text.value)]
-        places += [text.parent for text in numbered if text.parent is not self.element]
-        for element in dict.fromkeys(places):
+        numbered = (text.parent for text in details if _DIGIT.search(text.value))
+        others = (parent for parent in numbered if parent is not self.element)
+        tried = set()
+        for element in others if learned is None else chain([learned], others):
+            if element in tried:
+                continue
+            tried.add(element)
             if found := read_dates(self.document, element, self.notation, "page-rule", 1).published:
                 return found[0].value, element
         written = find_dates(" ".join(text.value for text in details), self.notation)
@@ -225,14 +230,14 @@ class _Reader:
         """A pingback, the form for a new comment, or a sidebar's list of the latest ones."""
         if is_named(self.element, "not_comment"):
             return True
-        outer = [e for e in enclosing(self.element, 3)[1:] if e.tag != "body"]
-        if not number_of(self.element) and any(is_named(e, "not_comment") for e in outer):
+        outer = [] if number_of(self.element) else enclosing(self.element, 3)[1:]
+        if any(e.tag != "body" and is_named(e, "not_comment") for e in outer):
             return True
         return bool(said) and said[0].text.startswith(("[…]", "[...]", "Pingback:", "Trackback:"))
 
 
 def _is_button(line: Line) -> bool:
-    return (line.linked > MOSTLY or line.block.tag != "p") and is_only(line.text, "reply")
+    return (line.linked > MOSTLY or line.tag != "p") and is_only(line.text, "reply")
 
 
 def _is_detail(element: Element) -> bool:

@@ -4,10 +4,9 @@ It holds the smallest hashes of the body's runs of five words. Two texts share a
 those as they share of all their runs.
 """
 
-from hashlib import blake2b
 from zlib import crc32
 
-from leadscrawl.text import words
+from leadscrawl.text import spaced
 
 SHINGLE_WORDS = 5
 SKETCH_SIZE = 40
@@ -15,21 +14,24 @@ MIN_WORDS = 50  # shorter notices are alike without being copies
 MAX_CHARACTERS = 15_000  # enough to know a story by
 SHARED_SHARE = 0.6  # of the shorter text, which leaves room for another intro and footer
 MIN_SHARED = 10  # hashes; a quoted paragraph in a long article has fewer
-_EXTRA_BYTES = 2
-_WIDTH = 8 + 2 * _EXTRA_BYTES  # hexadecimal digits of one hash
+_WIDTH = 12  # hexadecimal digits of one hash, which keep apart the runs of millions of articles
+_MIXER = 0x9E3779B97F4A7C15  # odd, with its bits spread: 2**64 over the golden ratio
+_FACTORS = [pow(_MIXER, place + 1, 2**64) for place in range(SHINGLE_WORDS)]
 
 
 def fingerprint(body: str) -> str | None:
-    found = " ".join(words(body[:MAX_CHARACTERS])).encode(errors="replace").split()
+    found = spaced(body[:MAX_CHARACTERS]).split()
     if len(found) < MIN_WORDS:
         return None
-    shingles = map(b" ".join, zip(*(found[i:] for i in range(SHINGLE_WORDS)), strict=False))
-    by_hash = {crc32(shingle): shingle for shingle in shingles}
-    # A quick hash picks the runs, and a second one keeps apart those of millions of articles.
-    return "".join(
-        f"{value:08x}{blake2b(by_hash[value], digest_size=_EXTRA_BYTES).hexdigest()}"
-        for value in sorted(by_hash)[:SKETCH_SIZE]
-    )
+    import numpy as np
+
+    codes = np.fromiter(map(crc32, found), np.uint64, len(found))
+    # Each place in a run has its own factor, and the sums wrap around at 64 bits.
+    runs = np.correlate(codes, np.array(_FACTORS, np.uint64))
+    runs.sort()
+    distinct = runs[np.append(True, runs[1:] != runs[:-1])]
+    digits = distinct[:SKETCH_SIZE].astype(">u8").view(np.uint8).reshape(-1, 8)
+    return bytes(digits[:, : _WIDTH // 2].tobytes()).hex()
 
 
 def hashes(sketch: str) -> list[str]:

@@ -46,10 +46,10 @@ def pull_quotes(lines: list[Line]) -> list[Line]:
     quotes = {line: None for line in lines if 2 * line.size >= PROSE_SIZE and _is_quoted(line)}
     if not quotes:
         return []
-    text = squash(" ".join(line.text for line in lines if line not in quotes))
+    text = squash(" ".join([line.text for line in lines if line not in quotes]))
     return [line for line in islice(quotes, MAX_QUOTES) if squash(line.text) in text]
 
 
 def _is_quoted(line: Line) -> bool:
     around = (line.block, line.block.getparent())
-    return line.block.tag != "pre" and any(e is not None and e.tag in _QUOTE_TAGS for e in around)
+    return line.tag != "pre" and any(e is not None and e.tag in _QUOTE_TAGS for e in around)

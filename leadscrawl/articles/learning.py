@@ -72,8 +72,8 @@ def _spread(articles: Sequence[Sample]) -> list[Document]:
     return list(filter(None, chain.from_iterable(zip_longest(*groups))))[:MAX_PAGES]
 
 
-def _repeated_lines(pages: Iterable[list[Line]]) -> frozenset[str]:
-    return _repeated({n.wording for n in lines if n.block.tag != "pre"} for lines in pages)
+def _repeated_lines(pages: Iterable[Sequence[Line]]) -> frozenset[str]:
+    return _repeated({n.wording for n in lines if n.tag != "pre"} for lines in pages)
 
 
 def _repeated(pages: Iterable[set[str]]) -> frozenset[str]:

@@ -2,7 +2,8 @@
 
 import re
 from bisect import bisect_left
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from typing import overload
 
 from leadscrawl.html.document import Document, Element, Text, join, per_document
 from leadscrawl.text import UNSPACED
@@ -16,54 +17,87 @@ MOSTLY = 0.7  # the share of a line that decides what the whole line is
 _DENSE_SCRIPT = re.compile(f"[{UNSPACED}\uac00-\ud7af]{{2}}")
 _DENSE_WEIGHT = 2  # a Han character or a syllable says as much as two letters or more
 _SENTENCE_END = re.compile(r"[.!?…。！？।؟][\"'”’»«“)\]」]*$")
-_NUMBER = re.compile(r"\d+")
+_NUMBER = re.compile(r"\d\d*")  # with "+", the engine would not skip ahead to a digit
 _WORDING_LENGTH = 80  # tells lines apart, and keeps a model small
 
 
-@dataclass(slots=True, eq=False)
 class Line:
-    index: int
-    texts: list[Text]
-    text: str
-    size: int  # its length, comparable between scripts
-    linked: float  # the share of it inside links
+    __slots__ = (
+        "block", "index", "is_heading", "is_prose", "linked", "size", "tag", "text", "texts",
+    )  # fmt: skip
 
-    @property
-    def block(self) -> Element:
-        return self.texts[0].block
-
-    @property
-    def is_heading(self) -> bool:
-        return self.block.tag in HEADINGS
-
-    @property
-    def is_prose(self) -> bool:
-        return self.size >= PROSE_SIZE and self.linked < MOSTLY and not self.is_heading
+    def __init__(self, index: int, texts: list[Text]) -> None:
+        first = texts[0]
+        if len(texts) == 1:  # as most are
+            text, linked = first.value, 0.0 if first.link is None else 1.0
+        else:
+            text = join(texts)
+            in_links = sum([len(t.value) + len(t.gap) for t in texts if t.link is not None])
+            linked = min(in_links / len(text), 1)
+        dense = not text.isascii() and _DENSE_SCRIPT.search(text, 0, PROSE_SIZE)
+        self.index, self.texts, self.text = index, texts, text
+        self.size = len(text) * (_DENSE_WEIGHT if dense else 1)  # comparable between scripts
+        self.linked = linked  # the share of it inside links
+        self.block = first.block
+        self.tag = first.block.tag
+        self.is_heading = self.tag in HEADINGS
+        self.is_prose = self.size >= PROSE_SIZE and linked < MOSTLY and not self.is_heading
 
     @property
     def ends_sentence(self) -> bool:
-        return _SENTENCE_END.search(self.text[-6:]) is not None
+        return self.text[-1] == "." or _SENTENCE_END.search(self.text[-6:]) is not None
 
     @property
     def wording(self) -> str:
         """The same for a template's line on every page, whatever it counts."""
         return _NUMBER.sub("0", self.text[:_WORDING_LENGTH])
 
+    def is_among(self, wordings: frozenset[str]) -> bool:
+        return bool(wordings) and self.wording in wordings
+
+
+class Lines(Sequence[Line]):
+    """A line is made when it is first asked for: a learned site needs few of a page's."""
+
+    def __init__(self, texts: list[Text]) -> None:
+        self._texts = texts
+        self.starts = [text.index for text in texts if text.gap == "\n"]
+        if texts and texts[0].gap != "\n":
+            self.starts.insert(0, 0)
+        self._ends = [*self.starts[1:], len(texts)]
+        self._made: list[Line | None] = [None] * len(self.starts)
+
+    def __len__(self) -> int:
+        return len(self._made)
+
+    def __iter__(self) -> Iterator[Line]:
+        return iter(self[:])
+
+    @overload
+    def __getitem__(self, place: int) -> Line: ...
+    @overload
+    def __getitem__(self, place: slice) -> list[Line]: ...
+    def __getitem__(self, place: int | slice) -> Line | list[Line]:
+        made = self._made
+        if isinstance(place, slice):
+            return [made[index] or self._make(index) for index in range(len(made))[place]]
+        return made[place] or self._make(place % len(made))
+
+    def _make(self, index: int) -> Line:
+        line = self._made[index] = Line(index, self._texts[self.starts[index] : self._ends[index]])
+        return line
+
 
 @per_document
-def lines_of(document: Document) -> list[Line]:
-    runs: list[list[Text]] = []
-    for text in document.texts:
-        if text.gap == "\n" or not runs:
-            runs.append([])
-        runs[-1].append(text)
-    return [_line(index, run) for index, run in enumerate(runs)]
+def lines_of(document: Document) -> Lines:
+    return Lines(document.texts)
 
 
 def line_span(document: Document, element: Element) -> tuple[int, int]:
     """The lines that start inside the element."""
     start, end = document.span(element)
-    return bisect_left(_starts(document), start), bisect_left(_starts(document), end)
+    starts = lines_of(document).starts
+    return bisect_left(starts, start), bisect_left(starts, end)
 
 
 def lines_in(document: Document, element: Element) -> list[Line]:
@@ -73,25 +107,9 @@ def lines_in(document: Document, element: Element) -> list[Line]:
 
 def line_at(document: Document, element: Element) -> int:
     """The line on which the element's text starts, or that follows an element without text."""
-    return max(bisect_left(_starts(document), document.span(element)[0] + 1) - 1, 0)
+    return max(bisect_left(lines_of(document).starts, document.span(element)[0] + 1) - 1, 0)
 
 
 def holds(document: Document, outer: Element, text: Text) -> bool:
     start, end = document.span(outer)
     return start <= text.index < end
-
-
-@per_document
-def _starts(document: Document) -> list[int]:
-    return [line.texts[0].index for line in lines_of(document)]
-
-
-def _line(index: int, texts: list[Text]) -> Line:
-    if len(texts) == 1:  # as most are
-        text, linked = texts[0].value, float(texts[0].link is not None)
-    else:
-        text = join(texts)
-        in_links = sum([len(t.value) + len(t.gap) for t in texts if t.link is not None])
-        linked = min(in_links / len(text), 1)
-    dense = not text.isascii() and _DENSE_SCRIPT.search(text, 0, PROSE_SIZE)
-    return Line(index, texts, text, len(text) * (_DENSE_WEIGHT if dense else 1), linked)

@@ -71,7 +71,7 @@ def _shape(line: Line) -> Shape:
 def _running_text(document: Document, lines: list[Line]) -> set[Line]:
     """The lines of the shape that has the most prose, where names like "entry-content" help."""
     roles = Roles(document, ())
-    headline = next((n.index for n in lines if n.block.tag == "h1" and n.text in document.title), 0)
+    headline = next((n.index for n in lines if n.tag == "h1" and n.text in document.title), 0)
     sizes: dict[Shape, float] = defaultdict(float)
     for line in lines:
         if line.linked < MOSTLY and not line.is_heading and 2 * line.size >= PROSE_SIZE:
@@ -132,7 +132,7 @@ def _likely(lines: list[Line], votes: dict[Line, float]) -> list[Line]:
         around = enclosing(line.block, 4)
         is_structure = line.is_heading or any(e.tag in _STRUCTURE for e in around[:3])
         is_plain = len(around) > 2 and "class" not in around[1].attrib and line.ends_sentence
-        if line.block.tag == "p" and not parents.isdisjoint(around[1 : 2 + is_plain]):
+        if line.tag == "p" and not parents.isdisjoint(around[1 : 2 + is_plain]):
             return True
         return is_structure and line.linked < MOSTLY and not parents.isdisjoint(around)
 

@@ -3,19 +3,14 @@
 from functools import cached_property
 from typing import Annotated
 
-from cssselect import SelectorError
-from lxml import etree
 from pydantic import AfterValidator
 
-from leadscrawl.articles.selectors import compiled
+from leadscrawl.articles.selecting import finder
 from leadscrawl.records.learned import Learned
 
 
 def _checked(selector: str) -> str:
-    try:
-        compiled(selector)
-    except (SelectorError, etree.XPathError) as error:
-        raise ValueError(f"'{selector}' is no CSS selector") from error
+    finder(selector)
     return selector
 
 

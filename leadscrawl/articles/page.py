@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 
 from leadscrawl.articles import cleaning
 from leadscrawl.articles.authors import declared_authors, read_author, shown_authors
@@ -21,7 +22,7 @@ from leadscrawl.articles.publication import (
     shown_dates,
 )
 from leadscrawl.articles.roles import Roles
-from leadscrawl.articles.selectors import select
+from leadscrawl.articles.selecting import finder, select
 from leadscrawl.articles.titles import UNCONFIRMED_SCORE, read_title, title_candidates
 from leadscrawl.html import markup
 from leadscrawl.html.document import Document, Element
@@ -90,7 +91,10 @@ class ArticlePage:
         constant = set(self._found(self.model.not_date))
         days = {c.value[:10] for c in published if c.method == "wrapper"}
         days &= {c.value for c in published if c.method == "url"}
-        judged = [replace(c, objection=self._against(c, constant, days)) for c in published]
+        judged = [
+            replace(c, objection=reason) if (reason := self._against(c, constant, days)) else c
+            for c in published
+        ]
         judged += [replace(c, objection="it is the day of an update") for c in shown.updated]
         return Dates(judged, declared.updated + shown.updated)
 
@@ -131,7 +135,7 @@ class ArticlePage:
 
     def _found(self, selectors: Sequence[str]) -> Iterator[Element]:
         for selector in selectors:
-            yield from select(self.document.root, selector)[:_MAX_MATCHES]
+            yield from islice(finder(selector)(self.document.root), _MAX_MATCHES)
 
     def _learned(
         self, selectors: Sequence[str], read: Callable[[Element], str | None]
@@ -146,7 +150,7 @@ def learned_outline(
     document: Document, model: ArticleModel, remarks: list[Remark]
 ) -> Outline | None:
     """None if none of the model's selectors finds a body."""
-    container = next((e for s in model.body for e in select(document.root, s)), None)
+    container = next((e for s in model.body for e in select(document.root, s, 1)), None)
     if container is None:
         return None
     spoken = {line for remark in remarks for line in remark.lines}
@@ -155,7 +159,7 @@ def learned_outline(
     inside = [line for line in lines_in(document, container) if line not in skipped]
     roles = Roles(document, ())
     roles.trust(container)
-    prose = [line for line in inside if line.is_prose and line.wording not in model.repeated]
+    prose = [line for line in inside if line.is_prose and not line.is_among(model.repeated)]
     if len(prose) >= MIN_PARAGRAPHS:
         roles.trust_if_all_marked(prose)
     lines = [line for line in inside if not roles.of_line(line)]

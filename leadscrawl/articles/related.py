@@ -20,7 +20,7 @@ def related_lines(outline: Outline, lines: list[Line]) -> list[Line]:
     found = set(_lists(document, lines))
     before = None  # the line before, while a list of headlines runs
     for line in lines:
-        if line.size > 2 * DETAILS_SIZE or line.block.tag in ("pre", "td"):
+        if line.size > 2 * DETAILS_SIZE or line.tag in ("pre", "td"):
             before = None
         elif _announces(outline, line) or (before and _is_teaser(document, line, before)):
             found.add(before := line)
@@ -40,18 +40,16 @@ def _announces(outline: Outline, line: Line) -> bool:
 
 
 def _is_teaser(document: Document, line: Line, before: Line) -> bool:
-    if line.block.tag == "li":
+    if line.tag == "li":
         return line.linked > 0 or not line.ends_sentence
     if line.linked > MOSTLY or (line.block is before.block and not line.is_prose):
         return True
-    return _opens_with_headline(document, line) and (
-        line.block.tag != "p" or not line.ends_sentence
-    )
+    return _opens_with_headline(document, line) and (line.tag != "p" or not line.ends_sentence)
 
 
 def _is_headline(document: Document, line: Line) -> bool:
     if not line.linked:
-        is_label = is_labelled(line.text, "related") and line.text.partition(":")[0].isupper()
+        is_label = line.text.partition(":")[0].isupper() and is_labelled(line.text, "related")
         return is_label and not line.ends_sentence
     if is_labelled(line.text, "related") or (
         line.linked > 0.5 and opens_with(line.text, "related")
@@ -70,7 +68,9 @@ def _lists(document: Document, lines: list[Line]) -> Iterator[Line]:
     """Lines that each open with a link to another article, under any heading or at the end."""
 
     def is_item(line: Line) -> bool:
-        is_sentence = line.block.tag == "p" and line.ends_sentence and line.linked < MOSTLY
+        if not line.linked:
+            return False
+        is_sentence = line.tag == "p" and line.ends_sentence and line.linked < MOSTLY
         return not is_sentence and _opens_with_headline(document, line)
 
     before = None

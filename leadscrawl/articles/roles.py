@@ -48,7 +48,7 @@ def names_of(element: Element) -> str:
 
 def is_named(element: Element, meaning: str) -> bool:
     """Whether its names have a word from one of the `article_classes` lists."""
-    return _means(names_of(element), meaning)
+    return bool(element.keys()) and _means(names_of(element), meaning)
 
 
 def enclosing(element: Element, levels: int) -> list[Element]:
@@ -69,6 +69,7 @@ class Roles:
     def __init__(self, document: Document, article: Iterable[Line]) -> None:
         self._marks = _marks_of(document)
         self._roles: dict[Element, frozenset[str]] = {}
+        self._of_marks: dict[tuple[Mark, ...], frozenset[str]] = {}
         covered: dict[tuple[str, Look], list[int]] = defaultdict(list)
         total = 0
         for line in article:
@@ -98,8 +99,10 @@ class Roles:
 
     def trust(self, element: Element) -> None:
         """Take the element to be part of the article, whatever is around it."""
-        self._wrappers |= {_look(outer) for _, outer in self.marks(element)}
-        self._roles.clear()
+        if looks := {_look(outer) for _, outer in self.marks(element)} - self._wrappers:
+            self._wrappers |= looks
+            self._roles.clear()
+            self._of_marks.clear()
 
     def trust_if_all_marked(self, lines: list[Line]) -> None:
         """When hardly any of the article's lines is unmarked, it is the marks that are wrong."""
@@ -111,14 +114,17 @@ class Roles:
     def of(self, element: Element) -> frozenset[str]:
         if (roles := self._roles.get(element)) is None:
             marks = self.marks(element)
-            roles = frozenset(role for role, e in marks if _look(e) not in self._wrappers)
-            self._roles[element] = roles
+            if (roles := self._of_marks.get(marks)) is None:
+                roles = frozenset(role for role, e in marks if _look(e) not in self._wrappers)
+            self._roles[element] = self._of_marks[marks] = roles
         return roles
 
     def of_line(self, line: Line) -> frozenset[str]:
         """A marked link inside a sentence leaves the sentence unmarked."""
         roles = self.of(line.block)
-        if roles or line.block.tag == "pre":  # highlighted code has "comment" and "meta" spans
+        if roles or line.tag == "pre":  # highlighted code has "comment" and "meta" spans
+            return roles
+        if len(line.texts) == 1 and line.texts[0].parent is line.block:
             return roles
         marked = [t for t in line.texts if t.parent is not t.block and self._is_marked(t)]
         if marked and sum(len(t.value) + 1 for t in marked) >= MOSTLY * len(line.text):
@@ -146,14 +152,15 @@ def _role(element: Element) -> str | None:
         return None
     if tag == "figure" and element.find(".//img") is not None and element.find(".//table") is None:
         return "caption"
-    if not element.attrib:
+    attributes = dict(element.items())
+    if not attributes:
         return _ROLE_OF_TAG.get(str(tag))
-    if element.get("hidden") is not None or _HIDDEN.search(element.get("style", "")):
+    if "hidden" in attributes or ("style" in attributes and _HIDDEN.search(attributes["style"])):
         return "hidden"
-    names = (
-        _words(element.get("class", "")[:_MAX_NAMES]) if _is_chapter(element) else names_of(element)
-    )
-    return _role_of_names(names) or _ROLE_OF_TAG.get(str(tag))
+    if "id" in attributes or tag in HEADINGS:
+        attributes = {"class": attributes.get("class", "")} if _is_chapter(element) else attributes
+    names = " ".join([value for name, value in attributes.items() if name in _NAMING_ATTRIBUTES])
+    return (names and _role_of_names(_words(names[:_MAX_NAMES]))) or _ROLE_OF_TAG.get(str(tag))
 
 
 def _is_chapter(element: Element) -> bool:
@@ -186,6 +193,11 @@ def _finds(key: str, names: str) -> bool:
 
 @lru_cache(maxsize=8192)
 def _words(names: str) -> str:
-    telling = (name for name in names.split() if not _SILENT.match(name))
-    plain = (_HASH.sub(" ", name) for name in telling)
-    return "/".join(" ".join(_CLASS_WORD.findall(name)).lower() for name in plain)
+    return "/".join([found for found in map(_name_words, names.split()) if found is not None])
+
+
+@lru_cache(maxsize=8192)
+def _name_words(name: str) -> str | None:
+    if _SILENT.match(name):
+        return None
+    return " ".join(_CLASS_WORD.findall(_HASH.sub(" ", name))).lower()

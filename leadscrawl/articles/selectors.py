@@ -4,12 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-
-from cssselect import HTMLTranslator
-from lxml import etree
 
 from leadscrawl.articles.roles import enclosing
+from leadscrawl.articles.selecting import select
 from leadscrawl.html.document import Element
 
 MAX_STEPS = 5
@@ -39,16 +36,6 @@ class Example:
     is_right: Callable[[Element], bool]
 
 
-def select(root: Element, selector: str) -> list[Element]:
-    found = compiled(selector)(root)
-    return found if isinstance(found, list) else []
-
-
-@lru_cache(maxsize=2048)
-def compiled(selector: str) -> etree.XPath:
-    return etree.XPath(HTMLTranslator().css_to_xpath(selector))
-
-
 def learn_selectors(examples: Sequence[Example], pages: int = 0) -> tuple[str, ...]:
     """The selector that is right on the most pages, then one for the pages that it misses."""
     learned: list[str] = []
@@ -59,7 +46,7 @@ def learn_selectors(examples: Sequence[Example], pages: int = 0) -> tuple[str, .
         if hits < max(MIN_HITS, MIN_SUPPORT * pages):
             break
         learned.append(selector)
-        examples = [example for example in examples if not select(example.root, selector)]
+        examples = [example for example in examples if not select(example.root, selector, 1)]
     return tuple(learned)
 
 
@@ -70,7 +57,7 @@ def firmness(selector: str) -> tuple[bool, int]:
 
 
 def _merit(selector: str, examples: Sequence[Example]) -> tuple[int, ...]:
-    found = [(example, select(example.root, selector)) for example in examples]
+    found = [(example, select(example.root, selector, 2)) for example in examples]
     verdicts = [example.is_right(elements[0]) for example, elements in found if elements]
     hits = sum(verdicts) if sum(verdicts) >= MIN_PRECISION * len(verdicts) else 0
     is_unique = all(len(elements) <= 1 for _, elements in found)

@@ -3,7 +3,7 @@
 import logging
 import re
 import warnings
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from copy import deepcopy
 
 from lxml import etree
@@ -72,7 +72,7 @@ def _copy(document: Document, without: Collection[Element]) -> str:
     return etree.tostring(root, encoding="unicode", method="html")
 
 
-def _align(lines: list[Line], letters: list[str], text: str) -> set[Line]:
+def _align(lines: Sequence[Line], letters: list[str], text: str) -> set[Line]:
     """Teachers join and split lines in their own ways, so long lines are found by either end."""
     whole_lines = {_letters(line) for line in text.splitlines()} - {""}
     taught = _letters(text)

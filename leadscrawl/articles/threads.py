@@ -7,7 +7,7 @@ from functools import cache
 
 from leadscrawl import lexicons
 from leadscrawl.articles.dates import Notation, find_dates
-from leadscrawl.articles.lines import PROSE_SIZE, Line, line_span, lines_in, lines_of
+from leadscrawl.articles.lines import HEADINGS, PROSE_SIZE, Line, line_span, lines_in, lines_of
 from leadscrawl.articles.roles import enclosing, is_named, names_of
 from leadscrawl.articles.wording import opens_with
 from leadscrawl.html.document import Document, Element
@@ -18,15 +18,15 @@ _NUMBERED = re.compile(
 )
 _LISTS = frozenset({"commentlist", "comment list", "comments list", "commentslist"})
 _AREAS = _LISTS | {"comments", "comments area", "commentaires", "kommentare", "comentarios"}
-_STEMS = ("omment", "omentar", "OMMENT")  # of every name that marks a comment
+_HOLDERS = (*_TAGS, "ol", "ul", "aside", "main", "footer", "tbody", "td", "dd")
+_STEMS = re.compile("omment|omentar|OMMENT")  # of every name that marks a comment
 _MAX_LEVELS = 12  # between a comment and the one that it answers
 
 
 def comment_elements(document: Document, notation: Notation) -> list[Element]:
     """By the names that blog software gives them, or else as dated records below "Comments"."""
     marked, areas = [], []
-    is_named_anywhere = any(stem in document.source for stem in _STEMS)
-    for element in document.root.iter(*_TAGS, "ol", "ul") if is_named_anywhere else ():
+    for element in _near_comment_names(document):
         names = set(names_of(element).split("/")) if element.attrib else set()
         if not _AREAS.isdisjoint(names):
             areas.append(element)
@@ -42,20 +42,33 @@ def own_lines(document: Document, elements: list[Element]) -> dict[Element, list
     owned: dict[Element, list[Line]] = {element: [] for element in elements}
     spans = sorted(((*_span(document, e), e) for e in elements), key=lambda s: (s[0], -s[1]))
     open_spans: list[tuple[int, Element]] = []
-    upcoming = spans[::-1]
-    for line in lines[spans[0][0] :] if spans else ():
-        while upcoming and upcoming[-1][0] <= line.index:
-            open_spans.append(upcoming.pop()[1:])
-        while open_spans and open_spans[-1][0] <= line.index:
-            open_spans.pop()
-        if open_spans:
-            owned[open_spans[-1][1]].append(line)
+    given = 0  # the lines before this one have their owner
+    for start, end, element in [*spans, (len(lines), len(lines), document.root)]:
+        while open_spans and given < start:
+            until, owner = open_spans[-1]
+            owned[owner] += lines[given : min(until, start)]
+            given = max(given, min(until, start))
+            if until <= start:
+                open_spans.pop()
+        open_spans.append((end, element))
+        given = start
     return owned
 
 
 def number_of(element: Element) -> str | None:
     match = _NUMBERED.fullmatch(element.get("id", ""))
     return match[1] or match[2] if match else None
+
+
+def _near_comment_names(document: Document) -> Iterable[Element]:
+    """The boxes in and below any element that has such a word in an attribute, in page order."""
+    found: dict[Element, None] = {}
+    for element in document.root.iter(*_HOLDERS):
+        values = element.values()
+        if values and _STEMS.search(" ".join(values)) and element not in found:
+            found[element] = None
+            found.update(dict.fromkeys(element.iter(*_HOLDERS)))
+    return (element for element in found if element.tag in _TAGS or element.tag in ("ol", "ul"))
 
 
 def _span(document: Document, element: Element) -> tuple[int, int]:
@@ -147,10 +160,11 @@ def _area_spans(document: Document, areas: list[Element]) -> Iterable[tuple[int,
             and next(area.iter("h1"), None) is None
         ):
             yield start + lines[start].is_heading, end
-    headings = (
-        n for n in lines if n.is_heading and n.size < PROSE_SIZE // 2 and n.text[0].isdigit()
-    )
-    heading = next((line for line in headings if opens_with(line.text, "comments")), None)
+    spans = map(document.span, document.root.iter(*HEADINGS))
+    counts = (text for start, end in spans for text in document.texts[start:end][:1])
+    numbered = (lines_in(document, text.block) for text in counts if text.value[0].isdigit())
+    headings = (n for found in numbered for n in found[:1] if n.size < PROSE_SIZE // 2)
+    heading = next((n for n in headings if n.is_heading and opens_with(n.text, "comments")), None)
     if heading and (parent := heading.block.getparent()) is not None:
         yield heading.index + 1, line_span(document, parent)[1]
 

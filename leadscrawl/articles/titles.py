@@ -64,7 +64,7 @@ def title_candidates(outline: Outline, known_names: Iterable[str] = ()) -> list[
 
 def title_pieces(document: Document) -> set[str]:
     """The texts that may turn out to be the site's name, when its other pages have them too."""
-    found = {line.text for line in lines_of(document) if line.block.tag == "h1"}
+    found = {line.text for line in lines_of(document) if line.tag == "h1"}
     for stated in (document.title, document.meta.get("og:title", "")):
         title = markup.plain_text(stated[: 2 * MAX_TITLE_LENGTH])
         marks = list(islice(_SEPARATOR.finditer(title), _MAX_PARTS))
@@ -129,7 +129,7 @@ def _place_score(outline: Outline, line: Line) -> float:
     distance = outline.start - line.index
     score = -_NEAR
     if distance >= -2:
-        score = _NEAR * max(1 - abs(distance) / _NEAR_LINES, 0) + _NAMED * (line.block.tag == "h1")
+        score = _NEAR * max(1 - abs(distance) / _NEAR_LINES, 0) + _NAMED * (line.tag == "h1")
         first = line_span(outline.document, outline.container)[0]
         score += _NEAR * (0 < first - line.index <= LINES_ABOVE)
     # Publishers end the breadcrumbs with an <h1> for search engines, and show readers an <h2>.

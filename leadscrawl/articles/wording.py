@@ -1,7 +1,7 @@
 """What the words of a short line say that it is."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from leadscrawl import lexicons
 from leadscrawl.text import fold
@@ -28,19 +28,22 @@ def opens_with(text: str, key: str) -> bool:
 
 
 def says(text: str, key: str) -> bool:
-    return _pattern(key).search(_plain(text)) is not None
+    return _pattern(key).search(_plain(text)[0]) is not None
 
 
 def _after(text: str, key: str) -> str | None:
-    plain = _ORNAMENT.sub("", _plain(text))
-    match = _pattern(key).match(plain)
-    return plain[match.end() :] if match else None
+    bare = _plain(text)[1]
+    match = _pattern(key).match(bare)
+    return bare[match.end() :] if match else None
 
 
-@lru_cache(maxsize=64)  # one line is asked about several lists in a row
-def _plain(text: str) -> str:
-    return fold(text[:_MAX_LENGTH]).replace("’", "'")
+@lru_cache(maxsize=512)  # a line is asked about several lists, and labels recur
+def _plain(text: str) -> tuple[str, str]:
+    """Folded, with and without the marks and numbers that it opens with."""
+    plain = fold(text[:_MAX_LENGTH]).replace("’", "'")
+    return plain, plain if plain[:1].isalpha() else _ORNAMENT.sub("", plain)
 
 
+@cache
 def _pattern(key: str) -> re.Pattern[str]:
     return lexicons.pattern(f"article.{key}")

@@ -13,6 +13,7 @@ from leadscrawl.keywords.descriptors import descriptors
 from leadscrawl.keywords.mentions import HEADINGS, REMARKS, Part, spread
 from leadscrawl.keywords.relevance import relevance
 from leadscrawl.keywords.sentiment.statements import REACH, Judge, Statement, merged
+from leadscrawl.keywords.tokens import Span
 from leadscrawl.sites.markets import MarketPage, page_market, site_markets
 from leadscrawl.sites.topics import Topics
 
@@ -49,7 +50,7 @@ def _page_topic(page: PageView, topics: Topics) -> Fields:
     reading = page.reading
     headings = [part.text for part in page.parts if part.name in HEADINGS]
     headings += reading.product.breadcrumbs if reading.product else []
-    texts = [part.tokens.words for part in page.parts if part.name in ("body", "description")]
+    texts = [part.text for part in page.parts if part.name in ("body", "description")]
     if not headings:
         headings = [reading.document.title, reading.document.meta.get("description", "")]
     # The folders of its address, such as /sport/tennis/, are how the site itself files it.
@@ -84,29 +85,33 @@ def _tone(page: PageView, judge: Judge) -> Fields:
 
 def _links(page: PageView, judge: Judge) -> Fields:
     statements: dict[str, Statement] = {}
-    for url, statement in _linking_sentences(page) if page.reading.article else ():
-        statements.setdefault(url, statement)
+    for url, paragraph, span in _links_in_text(page) if page.reading.article else ():
+        if url not in statements:
+            statements[url] = paragraph.statement(span, page.fields["language"])
         if len(statements) == MAX_LINKS:
             break
     judged = zip(statements, judge.judge(list(statements.values())), strict=True)
     return {"link_sentiment": {url: judgement.score for url, judgement in judged if judgement}}
 
 
-def _linking_sentences(page: PageView) -> Iterator[tuple[str, Statement]]:
+def _links_in_text(page: PageView) -> Iterator[tuple[str, Part, Span]]:
     document = page.reading.document
-    urls = {anchor.element.get("href"): anchor.url for anchor in anchors(document)}
+    urls: dict[str | None, str] = {}
     # Matching whole lines would miss a paragraph that the body's reader has tidied.
     openings = {line[:_BODY_PROBE] for line in page.text.split("\n")}
     for texts in paragraphs(document):
-        paragraph = Part("body", join(texts))
-        if paragraph.text.partition("\n")[0][:_BODY_PROBE] not in openings:
+        if all(text.link is None for text in texts):
             continue
+        written = join(texts)
+        if written[:_BODY_PROBE].partition("\n")[0] not in openings:
+            continue
+        paragraph = Part("body", written)
+        urls = urls or {anchor.element.get("href"): anchor.url for anchor in anchors(document)}
         end = -len(texts[0].gap)
         for text in texts:
             end += len(text.gap) + len(text.value)
             if text.link is not None and (url := urls.get(text.link.get("href"))):
-                span = (end - len(text.value), end)
-                yield url, paragraph.statement(span, page.fields["language"])
+                yield url, paragraph, (end - len(text.value), end)
 
 
 def _relevance(mention: MentionView) -> Fields:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from operator import attrgetter
 
 from leadscrawl.articles.article import Comment
 from leadscrawl.extraction.reading import Reading
@@ -34,10 +35,14 @@ def parts_of(reading: Reading) -> list[Part]:
 
 def paragraphs(document: Document) -> Iterator[list[Text]]:
     """The blocks of running text outside navigation."""
-    shown = (text for text in document.texts if not (text.navigation or text.hidden))
-    for _, grouped in groupby(shown, key=lambda text: text.block):
+    shown = [text for text in document.texts if not (text.navigation or text.hidden)]
+    for _, grouped in groupby(shown, key=attrgetter("block")):
         texts = list(grouped)
-        if sum(len(text.value) for text in texts if text.link is None) >= MIN_PARAGRAPH_LENGTH:
+        if len(texts) == 1:  # as most are
+            length = len(texts[0].value) if texts[0].link is None else 0
+        else:
+            length = sum([len(text.value) for text in texts if text.link is None])
+        if length >= MIN_PARAGRAPH_LENGTH:
             yield texts
 
 

@@ -1,6 +1,8 @@
 """The language of a page's own content."""
 
+import re
 import unicodedata
+from collections.abc import Iterator
 from functools import cache, lru_cache
 from types import SimpleNamespace
 
@@ -9,14 +11,16 @@ from langdetect.lang_detect_exception import LangDetectException
 
 from leadscrawl.html.document import Document, Text, per_document
 from leadscrawl.html.ngrams import languages, ngrams
+from leadscrawl.html.trigrams import CLEAR_LEAD, leading_language
 
 SAMPLE_LENGTH = 400  # characters; more costs time and rarely changes the answer
 TEXT_LENGTH = 160  # of one text, so that a cookie notice or a quotation cannot fill the sample
 LEAST_LENGTH = 20  # below it, detection is a guess
 SURE_LENGTH = 120  # below it, the declared language wins if the detector finds it possible
 TRIALS = 5  # langdetect's random walks over the n-grams; one is enough to confirm a declaration
+CONFIRMING_LEAD = 3  # in log-likelihood, for the language that a text is expected to be in
 # Where themes put long text that is not the page's own.
-_ASIDE_NAMES = ("cookie", "consent", "gdpr", "footer", "newsletter")
+_ASIDE_NAMES = re.compile("cookie|consent|gdpr|footer|newsletter")
 _ASIDE_DEPTH = 6
 # Declared languages that langdetect has no table for, and what it takes them for.
 _MISTAKEN_FOR = {
@@ -38,9 +42,9 @@ def language_of(document: Document) -> str | None:
     """An ISO 639-1 code. Themes declare their own language, so the text outranks the tag."""
     declared = _declared(document)
     sample = _sample(document)
-    if len(sample) < LEAST_LENGTH or (declared and detect(sample, trials=1) == [declared]):
+    if len(sample) < LEAST_LENGTH:
         return declared
-    found = detect(sample)
+    found = detect(sample, declared)
     if not found:
         return declared
     if declared in found and len(sample) < SURE_LENGTH:
@@ -50,13 +54,22 @@ def language_of(document: Document) -> str | None:
     return found[0]
 
 
-def detect(text: str, trials: int = TRIALS) -> list[str]:
+def detect(text: str, expected: str | None = None) -> list[str]:
     """The languages that a text may be in, the likeliest first."""
-    detector = _Detector(_factory())
-    detector.n_trial = trials
     # langdetect skips words in capitals, and takes what is left of them for German.
-    said = (word.lower() if word.isupper() else word for word in text.split() if "://" not in word)
-    detector.text = unicodedata.normalize("NFC", " ".join(said))
+    said = [word.lower() if word.isupper() else word for word in text.split() if "://" not in word]
+    text = unicodedata.normalize("NFC", " ".join(said))
+    leader, lead = leading_language(text)
+    if leader and lead >= (CONFIRMING_LEAD if leader == expected else CLEAR_LEAD):
+        return [leader]
+    if expected and _walk(text, trials=1) == [expected]:
+        return [expected]
+    return _walk(text, TRIALS)
+
+
+def _walk(text: str, trials: int) -> list[str]:
+    detector = _Detector(_factory())
+    detector.n_trial, detector.text = trials, text
     try:
         found = [guess.lang[:2] for guess in detector.get_probabilities()]
     except LangDetectException:
@@ -109,10 +122,9 @@ def _declared(document: Document) -> str | None:
 
 def _sample(document: Document) -> str:
     """The title and the longest texts outside navigation, topped up with the rest."""
-    own = [t for t in document.texts if not (t.navigation or t.hidden or t.link is not None)]
     parts = {document.title[:TEXT_LENGTH]: None}
     length = 0
-    for text in sorted(own, key=lambda text: -min(len(text.value), TEXT_LENGTH)):
+    for text in _longest_first(document.texts):
         if length >= SAMPLE_LENGTH:
             break
         if text.value[:TEXT_LENGTH] not in parts and not _is_aside(text):
@@ -124,6 +136,18 @@ def _sample(document: Document) -> str:
     return " ".join(parts)[:SAMPLE_LENGTH].strip()
 
 
+def _longest_first(texts: list[Text]) -> Iterator[Text]:
+    """The page's own. Those of full length mostly fill the sample, and need no sorting."""
+    shorter = []
+    for text in texts:
+        if not (text.link is not None or text.navigation or text.hidden):
+            if len(text.value) >= TEXT_LENGTH:
+                yield text
+            else:
+                shorter.append(text)
+    yield from sorted(shorter, key=lambda text: -len(text.value))
+
+
 def _is_aside(text: Text) -> bool:
     element = text.parent
     for _ in range(_ASIDE_DEPTH):
@@ -131,7 +155,7 @@ def _is_aside(text: Text) -> bool:
         if parent is None or element.tag == "body":
             break
         names = f"{element.get('class')} {element.get('id')}".lower()
-        if element.tag in ("pre", "code") or any(name in names for name in _ASIDE_NAMES):
+        if element.tag in ("pre", "code") or _ASIDE_NAMES.search(names):
             return True
         element = parent
     return False

@@ -34,8 +34,11 @@ class Inflection:
                 replaced, _, ending = normal(rule).rpartition(">")
                 self._endings.setdefault(ending, []).append((replaced, name != "endings"))
         self._longest = max(map(len, self._endings))
+        self.openings = self._openings()
 
     def bases(self, word: str) -> tuple[str, ...]:
+        if word[:SHARED_START] not in self.openings:
+            return ()
         found = [word] if word in self._known else []
         for prefix in self._prefixes:
             if word.startswith(prefix):
@@ -44,6 +47,19 @@ class Inflection:
             if self._algorithm and _stem(self._algorithm, other) == _stem(self._algorithm, word):
                 found.append(other)
         return tuple(dict.fromkeys(found))
+
+    def _openings(self) -> set[str]:
+        """The first letters of every form, by which most of a text's words are ruled out."""
+        found = {word[:SHARED_START] for word in self._known}
+        by_replaced: dict[str, list[str]] = {}
+        for ending, rules in self._endings.items():
+            for replaced, _ in rules:
+                by_replaced.setdefault(replaced, []).append(ending)
+        for replaced, endings in by_replaced.items():
+            roots = (w.removesuffix(replaced) for w in self._known if w.endswith(replaced))
+            short = {root for root in roots if len(root) < SHARED_START}
+            found.update((root + ending)[:SHARED_START] for root in short for ending in endings)
+        return {(prefix + start)[:SHARED_START] for prefix in self._prefixes for start in found}
 
     def _without_ending(self, word: str) -> list[str]:
         found = []

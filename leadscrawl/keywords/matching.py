@@ -4,13 +4,13 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import Literal
 
 from leadscrawl.config.analysis import Keyword
 from leadscrawl.keywords.inflection import Inflection
-from leadscrawl.keywords.phrases import REMEMBERED_WORDS, PhraseTree
+from leadscrawl.keywords.phrases import PhraseTree
 from leadscrawl.keywords.tokens import Span, Tokens
+from leadscrawl.memo import Memo
 
 Role = Literal["name", "exclusion", "longer_name", "requirement"]
 
@@ -87,7 +87,7 @@ class Matcher:
     def _reader(self, language: str) -> Callable[[str], tuple[str, ...]]:
         if language not in self._readings:
             inflection = Inflection(language, self._known, self._common)
-            self._readings[language] = lru_cache(REMEMBERED_WORDS)(inflection.bases)
+            self._readings[language] = Memo(inflection.bases).__getitem__
         return self._readings[language]
 
 

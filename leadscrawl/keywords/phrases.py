@@ -2,15 +2,14 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from itertools import compress
 from typing import Generic, TypeVar
 
-from leadscrawl.keywords.inflection import Inflection
+from leadscrawl.keywords.inflection import SHARED_START, Inflection
 from leadscrawl.keywords.tokens import words_of
+from leadscrawl.memo import Memo
 
 T = TypeVar("T")
-
-REMEMBERED_WORDS = 50_000  # of each language, whose readings are kept
 
 
 @dataclass(slots=True)
@@ -23,7 +22,9 @@ class PhraseTree(Generic[T]):
     def add(self, words: Sequence[str], value: T) -> None:
         node = self
         for word in words:
-            node = node.branches.setdefault(word, PhraseTree())
+            if word not in node.branches:
+                node.branches[word] = PhraseTree()
+            node = node.branches[word]
         node.values.append(value)
 
     def find(
@@ -34,13 +35,20 @@ class PhraseTree(Generic[T]):
         `readings` gives the tree's words for which a word of the text may stand.
         """
         read = list(map(readings, words))
-        for first in [index for index, choices in enumerate(read) if choices]:
+        for first in compress(range(len(read)), read):
             found: list[tuple[int, int, T]] = []
             nodes, end = [self], first
-            while nodes and end < len(read):
-                nodes = [n.branches[r] for n in nodes for r in read[end] if r in n.branches]
+            while nodes and end < len(read) and (choices := read[end]):
                 end += 1
-                found[:0] = [(first, end, value) for node in nodes for value in node.values]
+                reached, nodes, ending = nodes, [], []
+                for node in reached:
+                    for choice in choices:
+                        if branch := node.branches.get(choice):
+                            for value in branch.values:
+                                ending.append((first, end, value))
+                            if branch.branches:
+                                nodes.append(branch)
+                found = ending + found
             yield from found
 
 
@@ -58,7 +66,12 @@ class WordLists:
                     self._add(phrase, name)
         self._longest = max(map(len, self._keys), default=0)
         self._inflection = Inflection(inflect_as, self._keys, ()) if inflect_as else None
-        self._remembered = lru_cache(REMEMBERED_WORDS)(self._readings)
+        # How a word must begin to be worth a closer look.
+        self._openings = {key[:SHARED_START] for key in self._keys}
+        self._openings |= self._inflection.openings if self._inflection else set()
+        stems = (key[:-1] for key in self._keys if key.endswith("*"))
+        self._short_stems = tuple(stem for stem in stems if len(stem) < SHARED_START)
+        self._remembered = Memo(self._readings).__getitem__
 
     def find(self, words: Sequence[str]) -> Iterator[tuple[int, int, str]]:
         """Each phrase's first word, end and list."""
@@ -74,6 +87,8 @@ class WordLists:
 
     def _readings(self, word: str) -> tuple[str, ...]:
         """The word itself, then the stems that it begins with, the longest first."""
-        stems = (f"{word[:cut]}*" for cut in range(min(len(word), self._longest), 0, -1))
+        if word[:SHARED_START] not in self._openings and not word.startswith(self._short_stems):
+            return ()
+        stems = [f"{word[:cut]}*" for cut in range(min(len(word), self._longest), 0, -1)]
         forms = self._inflection.bases(word) if self._inflection else (word,)
-        return tuple(key for key in (*forms, *stems) if key in self._keys)
+        return tuple(filter(self._keys.__contains__, (*forms, *stems)))

@@ -13,27 +13,34 @@ from leadscrawl.text import fold
 
 # Folded letters of the scripts that part their words: Latin, Greek, Cyrillic, Hebrew and Arabic.
 _LETTER = "[a-z\u00df-\u00f6\u00f8-\u02af\u0370-\u052f\u05d0-\u05ea\u0620-\u064a]"
+_HEADER = re.compile(r"\n\[(\w+)\]")
 _Trie = dict[str, "_Trie"]  # "" marks the end of a phrase
 
 
 @cache
-def _lexicons() -> dict[str, dict[str, dict[str, list[str]]]]:
-    paths = sorted(Path(__file__).parent.glob("*.toml"))
-    return {path.stem: tomllib.loads(path.read_text(encoding="utf-8")) for path in paths}
+def _sources() -> dict[str, dict[str, str]]:
+    """Each language's tables, unparsed: a run needs few of them, and TOML is slow to read."""
+    sources = {}
+    for path in sorted(Path(__file__).parent.glob("*.toml")):
+        _, *pieces = _HEADER.split("\n" + path.read_text(encoding="utf-8"))
+        sources[path.stem] = dict(zip(pieces[::2], pieces[1::2], strict=True))
+    return sources
 
 
 def languages() -> list[str]:
-    return sorted(_lexicons())
+    return sorted(_sources())
 
 
 @cache
 def table(name: str, language: str | None = None) -> dict[str, tuple[str, ...]]:
     """All lists of one table, such as "labels", as they are written."""
+    if language is not None:
+        lists = tomllib.loads(_sources().get(language, {}).get(name, ""))
+        return {key: tuple(dict.fromkeys(listed)) for key, listed in lists.items()}
     merged: dict[str, dict[str, None]] = {}
-    for code, lexicon in _lexicons().items():
-        if language in (None, code):
-            for key, listed in lexicon.get(name, {}).items():
-                merged.setdefault(key, {}).update(dict.fromkeys(listed))
+    for code in _sources():
+        for key, listed in table(name, code).items():
+            merged.setdefault(key, {}).update(dict.fromkeys(listed))
     return {key: tuple(listed) for key, listed in merged.items()}
 
 
@@ -51,8 +58,8 @@ def pattern(key: str, language: str | None = None) -> re.Pattern[str]:
     tries: dict[tuple[bool, bool], _Trie] = {}  # by whether a word must start and end there
     for phrase in phrases(key, language):
         folded = fold(phrase.rstrip("*"))
-        ends = bool(re.match(_LETTER, folded[-1])) and not phrase.endswith("*")
-        node = tries.setdefault((bool(re.match(_LETTER, folded)), ends), {})
+        ends = _is_letter(folded[-1]) and not phrase.endswith("*")
+        node = tries.setdefault((_is_letter(folded[0]), ends), {})
         for character in folded:
             node = node.setdefault(character, {})
         node[""] = {}
@@ -65,6 +72,11 @@ def pattern(key: str, language: str | None = None) -> re.Pattern[str]:
 
 def mentions(key: str, text: str, language: str | None = None) -> bool:
     return pattern(key, language).search(fold(text)) is not None
+
+
+@cache
+def _is_letter(character: str) -> bool:
+    return re.match(_LETTER, character) is not None
 
 
 def _expression(node: _Trie) -> str:

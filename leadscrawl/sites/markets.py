@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from urllib.parse import urlsplit
 
 from leadscrawl.html.document import Document, per_document
@@ -43,10 +44,9 @@ class _Signal:
 
 def page_market(page: MarketPage, sections: Mapping[str, str]) -> str | None:
     """What the page states itself, else the market learned for its section of the site."""
-    signals = list(_signals(page))
-    stated = any(signal.country and signal.weight > DOMAIN_WEIGHT for signal in signals)
-    learned = None if stated else sections.get(_section(page.document.url))
-    return learned or _strongest(signals)
+    learned = sections.get(_section(page.document.url))
+    stated = (s.country and s.weight > DOMAIN_WEIGHT for s in _stated_signals(page))
+    return learned if learned and not any(stated) else _strongest(list(_signals(page)))
 
 
 def site_markets(pages: Sequence[MarketPage], lookups: Mapping[str, str]) -> SiteMetadata:
@@ -109,22 +109,39 @@ def _strongest(signals: Sequence[_Signal]) -> str | None:
     return best if best and totals[best] >= MIN_WEIGHT else None
 
 
-def _signals(page: MarketPage) -> Iterator[_Signal]:
-    document, language = page.document, page.language
+def _stated_signals(page: MarketPage) -> list[_Signal]:
+    """Those of its address and of `hreflang`."""
+    document = page.document
     host = urlsplit(document.url).hostname or ""
+    signals = list(_address_signals(host, _section(document.url), page.language))
+    if alternates := _alternates(document):
+        own = url_key(document.canonical or document.url)
+        regions = sorted({region for region, url in alternates if url_key(url) == own})
+        for region in regions:  # a page for many countries says little about each
+            weight = HREFLANG_WEIGHT / len(regions)
+            signals.append(_Signal(region, weight, "hreflang names these pages for it"))
+    return signals
+
+
+@lru_cache(maxsize=1024)
+def _address_signals(host: str, section: str, language: str | None) -> tuple[_Signal, ...]:
     domain = countries.domain_country(host)
-    section = _section(document.url)
+    signals = []
     # Under a country's domain, a lone /ca/ or /sp/ is a region or a department.
     if not domain or len(section) > len("/ca"):
-        yield _Signal(_coded_country(section[1:], language), PATH_WEIGHT, f"the path {section}")
-    yield _Signal(domain, DOMAIN_WEIGHT, f"the domain .{host.rpartition('.')[2]}")
+        coded = _coded_country(section[1:], language)
+        signals.append(_Signal(coded, PATH_WEIGHT, f"the path {section}"))
+    signals.append(_Signal(domain, DOMAIN_WEIGHT, f"the domain .{host.rpartition('.')[2]}"))
     if not domain and host.count(".") > 1:
         label = host.partition(".")[0]
-        yield _Signal(_coded_country(label, language), DOMAIN_WEIGHT, f"the subdomain {label}")
-    own = url_key(document.canonical or document.url)
-    regions = sorted({region for region, url in _alternates(document) if url_key(url) == own})
-    for region in regions:  # a page for many countries says little about each
-        yield _Signal(region, HREFLANG_WEIGHT / len(regions), "hreflang names these pages for it")
+        coded = _coded_country(label, language)
+        signals.append(_Signal(coded, DOMAIN_WEIGHT, f"the subdomain {label}"))
+    return tuple(signals)
+
+
+def _signals(page: MarketPage) -> Iterator[_Signal]:
+    document, language = page.document, page.language
+    yield from _stated_signals(page)
     if page.currency:
         weight = DOLLAR_WEIGHT if page.currency == "USD" else CURRENCY_WEIGHT
         issuer = countries.currency_country(page.currency)
@@ -177,7 +194,8 @@ def _alternates(document: Document) -> list[tuple[str, str]]:
     """The country and address of each version that `hreflang` names."""
     found = []
     for link in document.root.iter("link"):
-        region = _region(link.get("hreflang", "").strip())
+        locale = link.get("hreflang")
+        region = locale and _region(locale.strip())
         if region and (url := absolute(document.base_url, link.get("href", ""))):
             found.append((region, url))
     return found[:MAX_ALTERNATES]

@@ -12,7 +12,7 @@ from leadscrawl import lexicons
 from leadscrawl.errors import InputError, LimitError
 from leadscrawl.files import read_table, read_text
 from leadscrawl.keywords.phrases import WordLists
-from leadscrawl.keywords.tokens import words_of
+from leadscrawl.keywords.tokens import first_words
 from leadscrawl.records.base import record_id
 
 MAX_WORDS = 600  # of a text; its subject shows long before that
@@ -32,17 +32,16 @@ class Topics:
         self.version = record_id(table) if table else "1"
         self._lists: dict[str, WordLists] = {}
 
-    def classify(
-        self, heading: str, texts: Sequence[Sequence[str]], language: str | None
-    ) -> str | None:
+    def classify(self, heading: str, texts: Sequence[str], language: str | None) -> str | None:
         lists = self._word_lists(language or "en")
         counts: Counter[tuple[str, ...]] = Counter()
         owners: dict[tuple[str, ...], dict[str, None]] = {}
         length = 0
-        for words, count in [(words_of(heading), HEADING_COUNT), *((text, 1) for text in texts)]:
-            length += min(len(words), MAX_WORDS)
+        for text, count in [(heading, HEADING_COUNT), *((text, 1) for text in texts)]:
+            words = first_words(text, MAX_WORDS)
+            length += len(words)
             last = (-1, 0)
-            for first, end, topic in lists.find(words[:MAX_WORDS]):
+            for first, end, topic in lists.find(words):
                 term = tuple(words[first:end])
                 if first >= last[1]:  # the longest phrase takes its words
                     counts[term] += count

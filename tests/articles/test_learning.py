@@ -174,3 +174,12 @@ def test_too_few_pages_teach_nothing():
 def test_a_damaged_selector_is_refused():
     with pytest.raises(ValidationError, match="is no CSS selector"):
         ArticleModel(body=("div >> [",))
+
+
+@pytest.mark.parametrize("tag", ["div", "aside"])
+def test_the_first_comment_is_found_on_a_site_that_had_none(tag):
+    said = "I bought one last spring and it has held up well."
+    after = f"""<{tag} id="comments"><div id="c7"><cite>Ann Lee</cite>
+    <time>4 May 2024</time><p>{said}</p></div></{tag}>"""
+    article = read_article(Document.from_html(plain(UNSEEN, after=after)), learn(plain))
+    assert [(c.author, c.text) for c in article.comments] == [("Ann Lee", said)]

@@ -7,7 +7,12 @@ from hypothesis import strategies as st
 
 from leadscrawl.config.analysis import AnalysisSettings
 from leadscrawl.errors import InputError
-from leadscrawl.keywords.sentiment.loading import LazyJudge
+from leadscrawl.keywords.sentiment.arrays import read_arrays
+from leadscrawl.keywords.sentiment.builtin import Weights
+from leadscrawl.keywords.sentiment.english import EnglishModel
+from leadscrawl.keywords.sentiment.features import WordPolarities, word_features
+from leadscrawl.keywords.sentiment.loading import BUILTIN_FILE, LazyJudge
+from leadscrawl.keywords.sentiment.opinions import Opinions
 from leadscrawl.keywords.sentiment.statements import Judgement, Statement, merged
 
 
@@ -144,3 +149,25 @@ def test_a_model_of_a_later_format_is_refused(sentiment):
     np.savez("later.npz", format=99)
     with pytest.raises(InputError, match="format 99"):
         sentiment([{"text": "a"}], "--model", "later.npz")
+
+
+@pytest.fixture(scope="module")
+def shipped():
+    arrays = read_arrays(BUILTIN_FILE)
+    return EnglishModel(arrays), Weights(arrays), WordPolarities(arrays), arrays["polarity_weights"]
+
+
+SAID = "is not very good , but the police said it was worse than Puma of the xqz ? !".split(" ")  # noqa: SIM905
+
+
+@given(
+    words=st.lists(st.sampled_from(SAID), max_size=20),
+    target=st.sampled_from([None, "Puma", "of the", "?"]),
+)
+def test_the_english_model_applies_the_features_that_it_was_trained_on(shipped, words, target):
+    model, weights, polarities, polarity_weights = shipped
+    opinions = Opinions(Statement.about(" ".join(words), target), "en")
+    logits = weights.logits(word_features(opinions))
+    negative, neutral, positive = logits + polarities.features(opinions) @ polarity_weights
+    expected = (negative - neutral, positive - neutral)
+    assert model.odds(opinions) == pytest.approx(expected, abs=1e-4)

@@ -3,13 +3,12 @@ import pytest
 from leadscrawl.config.project import Config
 from leadscrawl.errors import InputError
 from leadscrawl.extraction.analysis import Analyser
-from leadscrawl.keywords.tokens import words_of
 from leadscrawl.sites.topics import load_topics
 from tests.keywords.pages import article
 
 
 def topic(title, text="", language="en", file=None):
-    return load_topics(file and str(file)).classify(title, [words_of(text)], language)
+    return load_topics(file and str(file)).classify(title, [text], language)
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from leadscrawl.html import language as detection
 from leadscrawl.html.document import Document
 from leadscrawl.html.encoding import decode
 from leadscrawl.html.language import language_of
+from leadscrawl.html.trigrams import leading_language
 from tests.sites.pages import BANNER, PROSE
 
 LEGACY = [
@@ -94,6 +96,22 @@ def test_the_content_outranks_the_theme(language):
     menu = "<a href='/x'>Browse all of our latest products and special offers</a>" * 30
     page = f"<html lang='en'><nav>{menu}</nav>{BANNER}<main><p>{PROSE[language]}</p></main>"
     assert language_of(Document.from_html(page)) == language
+
+
+@pytest.mark.parametrize("language", sorted(set(PROSE) - {"zh"}))
+def test_plain_prose_needs_no_random_walk(language, monkeypatch):
+    monkeypatch.delattr(detection, "_walk")
+    assert detection.detect(PROSE[language], language) == [language]
+
+
+@pytest.mark.parametrize("expected", PROSE)
+def test_an_expected_language_is_not_confirmed_by_another(expected):
+    assert [detection.detect(text, expected)[0] for text in PROSE.values()] == list(PROSE)
+
+
+@pytest.mark.parametrize("text", [PROSE["zh"], PROSE["en"] + PROSE["ru"], "ქართული ენა"])
+def test_mixed_and_other_scripts_are_left_to_the_walks(text):
+    assert leading_language(text) == (None, 0)
 
 
 def test_capitals_are_not_german():

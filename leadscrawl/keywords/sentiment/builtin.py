@@ -1,12 +1,14 @@
 """The built-in model: linear, with trained weights for English and word lists for the rest."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from leadscrawl.keywords.sentiment.arrays import Arrays, softmax, unpacked
-from leadscrawl.keywords.sentiment.features import WordPolarities, word_features
+from leadscrawl.keywords.sentiment.english import EnglishModel
+from leadscrawl.keywords.sentiment.features import word_features
 from leadscrawl.keywords.sentiment.opinions import Opinions, has_word_lists
 from leadscrawl.keywords.sentiment.statements import POLARITIES, Judgement, Statement
 
@@ -31,8 +33,7 @@ class Weights:
 class BuiltinJudge:
     def __init__(self, shipped: Arrays, trained: Arrays | None = None) -> None:
         """A user's `trained` weights correct the shipped ones, in the languages that they saw."""
-        self._weights, self._polarities = Weights(shipped), WordPolarities(shipped)
-        self._polarity_weights = shipped["polarity_weights"]
+        self._english = EnglishModel(shipped)
         self._trained = Weights(trained) if trained else None
         self._trained_languages = unpacked(trained["languages"]) if trained else []
 
@@ -42,7 +43,7 @@ class BuiltinJudge:
     def features(self, statement: Statement) -> dict[str, float]:
         """What a user's weights are trained on: the words, and the shipped model's answer."""
         opinions = Opinions(statement, statement.language or "")
-        logits = self._logits(opinions, statement.language)
+        logits = np.array(self._logits(opinions, statement.language))
         shipped = {f"shipped {n}": float(logit) for n, logit in enumerate(logits - logits.mean())}
         return word_features(opinions) | shipped
 
@@ -50,21 +51,24 @@ class BuiltinJudge:
         """Of the shipped model. Zeros in a language that it cannot judge."""
         if statement.language is None or not has_word_lists(statement.language):
             return np.zeros(len(POLARITIES))
-        return self._logits(Opinions(statement, statement.language), statement.language)
+        return np.array(self._logits(Opinions(statement, statement.language), statement.language))
 
     def _judge(self, statement: Statement) -> Judgement | None:
         if self._trained and statement.language in self._trained_languages:
             return Judgement.of(softmax(self._trained.logits(self.features(statement))))
-        if not has_word_lists(statement.language):
+        if statement.language is None or not has_word_lists(statement.language):
             return None
         if not statement.text.strip():
             return Judgement("neutral", 0.0)
-        return Judgement.of(softmax(self.logits(statement)))
+        logits = self._logits(Opinions(statement, statement.language), statement.language)
+        highest = max(logits)
+        negative, neutral, positive = [math.exp(logit - highest) for logit in logits]
+        total = negative + neutral + positive  # numpy is slow on three numbers
+        return Judgement.of((negative / total, neutral / total, positive / total))
 
-    def _logits(self, opinions: Opinions, language: str | None) -> Any:
-        valence = opinions.valence
-        listed = VALENCE_SLOPE * np.array([-valence, MIN_VALENCE, valence])
+    def _logits(self, opinions: Opinions, language: str | None) -> tuple[float, float, float]:
+        listed, neutral = VALENCE_SLOPE * opinions.valence, VALENCE_SLOPE * MIN_VALENCE
         if language != "en":
-            return listed
-        logits = self._weights.logits(word_features(opinions)) + LIST_SHARE * listed
-        return logits + self._polarities.features(opinions) @ self._polarity_weights
+            return -listed, neutral, listed
+        negative, positive = self._english.odds(opinions)
+        return negative - LIST_SHARE * listed, LIST_SHARE * neutral, positive + LIST_SHARE * listed

@@ -62,10 +62,11 @@ class WordPolarities:
     """How the neural model judges each English word alone, so that unseen words count too."""
 
     def __init__(self, arrays: Arrays) -> None:
-        self._rows = {word: row for row, word in enumerate(unpacked(arrays["words"]))}
+        listed = unpacked(arrays["words"])
+        self.rows = dict(zip(listed, range(len(listed)), strict=True))
         polarity = np.append(arrays["polarities"], 0).astype(np.float32)  # the last is for others
         clearly = [np.maximum(side * polarity - FAINT, 0) for side in (1, -1)]
-        self._vectors = np.column_stack([*clearly, polarity / 2])
+        self.vectors = np.column_stack([*clearly, polarity / 2])
 
     def features(self, opinions: Opinions) -> Any:
         """Their sums over the sentence, over what bears on the target, and over its sides."""
@@ -88,4 +89,4 @@ class WordPolarities:
                 after / 2,
             ]
         )
-        return (zones @ self._vectors[[self._rows.get(word, -1) for word in words]]).ravel()
+        return (zones @ self.vectors[[self.rows.get(word, -1) for word in words]]).ravel()

@@ -34,6 +34,8 @@ class LazyJudge:
         asked = [s for s in statements if not allowed or s.language in allowed]
         if not asked or self._settings.sentiment == "off":
             return [None] * len(statements)
+        if not allowed:
+            return self.load().judge(statements)
         answers = dict(zip(asked, self.load().judge(asked), strict=True))
         return [answers.get(statement) for statement in statements]
 

@@ -3,12 +3,12 @@
 import re
 from dataclasses import dataclass
 from functools import cache
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from leadscrawl import lexicons
 from leadscrawl.keywords.phrases import WordLists
 from leadscrawl.keywords.sentiment.statements import Statement
-from leadscrawl.keywords.tokens import Tokens
+from leadscrawl.keywords.tokens import Tokens, words_of
 
 VALENCE = {"good": 1.0, "bad": -1.0, "praise": 1.0, "blame": -1.0, "plain": 0.0}
 DESCRIBING = frozenset({"good", "bad", "plain"})  # the lists of adjectives
@@ -25,6 +25,9 @@ PAST_PAUSE, PAST_NAME, PAST_CONTRAST = 0.7, 0.15, 0.2
 BEFORE_CONTRAST = 0.45  # in "nice, but it broke", the second half is the verdict
 OWN_CLAUSE_SHIELD = 0.5  # other clauses count less when the target's own has an opinion
 
+_NEGATING = frozenset({"negating", "negating_either_way", "negating_back"})
+_CHANGING = _NEGATING | {"strengthening"}
+_CLAUSE_BOUND = _NEGATING | {"contrast"}
 _PAUSE = re.compile(r"[,;:.!?()…—–，、；。！？،\n]| - ")
 
 
@@ -64,16 +67,19 @@ class Opinions:
         self.target = self.tokens.within(statement.target) if statement.target else None
         self.cues = self._find_cues(_word_lists(language))
         self._roles = {cue.first: cue.role for cue in self.cues}
-        self._clauses = self._find_clauses()
-        self._clause_of = [n for n, c in enumerate(self._clauses) for _ in range(c.first, c.end)]
+        self._clauses: list[_Clause] = []
+        self._clause_of: list[int] = []
+        # Most sentences have nothing whose reach ends with its clause.
+        if self.target or not _CLAUSE_BOUND.isdisjoint(self._roles.values()):
+            self._clauses = self._find_clauses()
+            for number, clause in enumerate(self._clauses):
+                self._clause_of += [number] * (clause.end - clause.first)
         self.negated: set[int] = set()
         self._negate()
-        certainty = ASKED if statement.text.rstrip().endswith(("?", "？", "؟")) else 1.0
-        self.weights = [certainty * weight for weight in self._weigh()]
-
-    @property
-    def valence(self) -> float:
-        return sum(cue.valence * self.weights[cue.first] for cue in self.cues)
+        self.weights = self._weigh()
+        if statement.text.rstrip().endswith(("?", "？", "؟")):
+            self.weights = [ASKED * weight for weight in self.weights]
+        self.valence = sum([cue.valence * self.weights[cue.first] for cue in self.cues])
 
     def _find_cues(self, lists: WordLists) -> list[Cue]:
         first_of_target, end_of_target = self.target or (0, 0)
@@ -86,19 +92,23 @@ class Opinions:
 
     def _find_clauses(self) -> list[_Clause]:
         count = len(self.tokens.words)
-        starts = {self.tokens.within(p.span())[1] for p in _PAUSE.finditer(self.tokens.text)}
+        # No word holds a pause, so those before it can be counted without their places.
+        pieces = _PAUSE.split(self.tokens.text)[:-1]
+        starts = set(accumulate([len(words_of(piece)) if piece else 0 for piece in pieces]))
         starts.update(cue.first for cue in self.cues if cue.role in ("contrast", "joining"))
         inside = range(self.target[0] + 1, self.target[1]) if self.target else ()
         edges = sorted({0, count, *(start for start in starts if start not in inside)})
         return [_Clause(a, b, self._roles.get(a) == "contrast") for a, b in pairwise(edges)]
 
     def _negate(self) -> None:
+        if _CHANGING.isdisjoint(self._roles.values()):
+            return
         opinions = {cue.first: cue for cue in self.cues if cue.role in VALENCE}
         by_last_word = {cue.end - 1: cue for cue in opinions.values()}
         for cue in self.cues:
             if cue.role == "strengthening" and cue.end in opinions:
                 opinions[cue.end].valence *= STRENGTHENED
-            if cue.role not in ("negating", "negating_either_way", "negating_back"):
+            if cue.role not in _NEGATING:
                 continue
             clause = self._clauses[self._clause_of[cue.first]]
             reached = []
@@ -121,9 +131,10 @@ class Opinions:
             return [BEFORE_CONTRAST] * last + [1.0] * (count - last)
         first, end = self.target
         shares = self._clause_shares(self._clause_of[first])
+        distances = [*range(first, 0, -1), *[0] * (end - first), *range(count - end)]
         weights = [
-            shares[clause] * HALF_WEIGHT / (HALF_WEIGHT + max(first - index, index - end, 0))
-            for index, clause in enumerate(self._clause_of)
+            shares[clause] * HALF_WEIGHT / (HALF_WEIGHT + distance)
+            for clause, distance in zip(self._clause_of, distances, strict=True)
         ]
         for cue in self.cues:
             start = self._clauses[self._clause_of[first]].first

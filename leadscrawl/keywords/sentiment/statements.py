@@ -34,7 +34,7 @@ class Statement:
 
     def trimmed(self) -> "Statement":
         """Without what is out of the target's reach."""
-        if self.target is None:
+        if self.target is None or len(self.text) <= REACH:
             return self
         start, end = self.target
         cut = max(0, start - REACH)
