@@ -29,8 +29,12 @@ _UNSPACED_NAMES = re.compile(f"[{UNSPACED}]")
 
 def names_after_by(texts: list[Text]) -> str | None:
     """The names that follow a word such as "by"."""
-    line = _joined(texts)
-    is_one_link = len(texts) == 1 and texts[0].link is not None  # such as "De Niro"
+    return _after_by(_joined(texts), len(texts) == 1 and texts[0].link is not None)
+
+
+@lru_cache(maxsize=1024)  # the same people write and comment on page after page
+def _after_by(line: str, is_one_link: bool) -> str | None:
+    """A line that is one link may be a name such as "De Niro"."""
     for match in _marker().finditer(line):
         before, after = line[: match.start()].rstrip(" "), line[match.end() :]
         if not (match["weak"] and is_one_link) and _credits_author(before, match, after):
@@ -80,10 +84,12 @@ def name_beside_date(texts: list[Text]) -> str | None:
 
 def _opens_with_day(text: str) -> bool:
     first, second, *_ = [*text.replace(_EDGE, " ").replace(",", " ").split(maxsplit=2), "", ""]
-    is_day_word = is_only(first, "weekdays") or is_month(first.rstrip("."))
-    return is_day_word and (second[:1].isdigit() or is_month(second.rstrip(".")))
+    if not (second[:1].isdigit() or is_month(second.rstrip("."))):
+        return False
+    return is_only(first, "weekdays") or is_month(first.rstrip("."))
 
 
+@lru_cache(maxsize=1024)
 def clean_name(name: str) -> str | None:
     """A name from markup, without its "By"; None for an address or a placeholder."""
     name = " ".join(name.split())
@@ -97,7 +103,7 @@ def clean_name(name: str) -> str | None:
 
 def _joined(texts: list[Text]) -> str:
     return "".join(
-        f"{_EDGE}{' ' if t.gap else ''}{t.value[:_MAX_LENGTH]}" for t in texts[:_MAX_TEXTS]
+        [f"{_EDGE}{' ' if t.gap else ''}{t.value[:_MAX_LENGTH]}" for t in texts[:_MAX_TEXTS]]
     )
 
 
@@ -118,7 +124,7 @@ def _credits_author(before: str, marker: re.Match[str], after: str) -> bool:
     return before[-1] in _MARKS or follows_date or " " in marker[0] or says(before, "published")
 
 
-@lru_cache(maxsize=1024)  # the same people write and comment on page after page
+@lru_cache(maxsize=1024)
 def _names(text: str, small_words: int) -> str | None:
     """Names up to the first thing that is none. Only the first may lack capitals."""
     names: list[str] = []

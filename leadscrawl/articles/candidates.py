@@ -12,7 +12,7 @@ _MAX_PASSED_OVER = 5
 _QUOTED_LENGTH = 80
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Candidate:
     value: str
     method: str

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from email.utils import parsedate_to_datetime
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 from leadscrawl import lexicons
 from leadscrawl.text import fold
@@ -46,16 +46,14 @@ _IN_URL = re.compile(r"[/_-]((?:19|20)\d\d)([/-]?)(\d\d)\2(\d\d)(?=[/_.-]|$)")
 _MONTH_IN_URL = re.compile(r"/((?:19|20)\d\d)/(\d\d)/")
 
 
-@dataclass(frozen=True, slots=True)
-class Notation:
+class Notation(NamedTuple):
     """How a page writes its dates."""
 
     language: str | None = None  # "listopad" is November in Polish and October in Croatian
     month_first: bool = False  # how to read 03/04/2025
 
 
-@dataclass(frozen=True, slots=True)
-class Written:
+class Written(NamedTuple):
     value: str  # ISO 8601
     before: str  # the folded text since the date before it, which may say "updated"
     month_first: bool | None = None  # the order that it proves, as 13/04/2025 does

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import islice
 from urllib.parse import urlsplit
 
@@ -156,13 +157,8 @@ def _is_category(text: Text) -> bool:
 
 
 def _is_update(label: str, element: Element) -> bool:
-    ends = {
-        key: max((m.end() for m in lexicons.pattern(f"article.{key}").finditer(label)), default=0)
-        for key in ("published", "updated")
-    }
-    if ends["updated"] or ends["published"]:
-        # "Updated date" and "date modified" both mean an update.
-        return bool(ends["updated"]) and ends["published"] <= ends["updated"] + len(" date")
+    if (is_said := _says_update(label)) is not None:
+        return is_said
     for outer in enclosing(element, 1):
         names = names_of(outer)
         if "publish" in names or "entry date" in names:
@@ -171,6 +167,18 @@ def _is_update(label: str, element: Element) -> bool:
         if is_named(outer, "updated") and ("updated" not in names.split("/") or _has_twin(outer)):
             return True
     return False
+
+
+@lru_cache(maxsize=256)  # a site has the same label before each date
+def _says_update(label: str) -> bool | None:
+    published, updated = (
+        max((m.end() for m in lexicons.pattern(f"article.{key}").finditer(label)), default=0)
+        for key in ("published", "updated")
+    )
+    if not (published or updated):
+        return None
+    # "Updated date" and "date modified" both mean an update.
+    return bool(updated) and published <= updated + len(" date")
 
 
 def _has_twin(element: Element) -> bool:

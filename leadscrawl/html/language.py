@@ -3,22 +3,21 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import lru_cache
 from types import SimpleNamespace
 
 from langdetect.detector import Detector
 from langdetect.lang_detect_exception import LangDetectException
 
-from leadscrawl.html.document import Document, Text, per_document
-from leadscrawl.html.ngrams import languages, ngrams
-from leadscrawl.html.trigrams import CLEAR_LEAD, leading_language
+from leadscrawl.html.document import Document, Element, Text, per_document
+from leadscrawl.html.ngrams import ngrams
+from leadscrawl.html.trigrams import contenders
 
 SAMPLE_LENGTH = 400  # characters; more costs time and rarely changes the answer
 TEXT_LENGTH = 160  # of one text, so that a cookie notice or a quotation cannot fill the sample
 LEAST_LENGTH = 20  # below it, detection is a guess
 SURE_LENGTH = 120  # below it, the declared language wins if the detector finds it possible
 TRIALS = 5  # langdetect's random walks over the n-grams; one is enough to confirm a declaration
-CONFIRMING_LEAD = 3  # in log-likelihood, for the language that a text is expected to be in
 # Where themes put long text that is not the page's own.
 _ASIDE_NAMES = re.compile("cookie|consent|gdpr|footer|newsletter")
 _ASIDE_DEPTH = 6
@@ -59,60 +58,39 @@ def detect(text: str, expected: str | None = None) -> list[str]:
     # langdetect skips words in capitals, and takes what is left of them for German.
     said = [word.lower() if word.isupper() else word for word in text.split() if "://" not in word]
     text = unicodedata.normalize("NFC", " ".join(said))
-    leader, lead = leading_language(text)
-    if leader and lead >= (CONFIRMING_LEAD if leader == expected else CLEAR_LEAD):
-        return [leader]
-    if expected and _walk(text, trials=1) == [expected]:
+    names = contenders(text, expected)
+    if len(codes := {name[:2] for name in names}) == 1:
+        return list(codes)
+    if expected and _walk(text, names, trials=1) == [expected]:
         return [expected]
-    return _walk(text, TRIALS)
+    return _walk(text, names, TRIALS)
 
 
-def _walk(text: str, trials: int) -> list[str]:
-    detector = _Detector(_factory())
+def _walk(text: str, names: tuple[str, ...], trials: int) -> list[str]:
+    """langdetect's answer, among the languages of these tables."""
+    detector = Detector(SimpleNamespace(word_lang_prob_map=_Shares(names), langlist=names, seed=0))
     detector.n_trial, detector.text = trials, text
     try:
-        found = [guess.lang[:2] for guess in detector.get_probabilities()]
+        return list(dict.fromkeys(guess.lang[:2] for guess in detector.get_probabilities()))
     except LangDetectException:
         return []
-    if "ko" in found and not any("\uac00" <= character <= "\ud7af" for character in text):
-        found = ["zh" if code == "ko" else code for code in found]  # its Korean table has Han too
-    return list(dict.fromkeys(found))
-
-
-class _Detector(Detector):  # type: ignore[misc]
-    """Cuts each word into n-grams once. That is most of langdetect's work, and words recur."""
-
-    def _extract_ngrams(self) -> list[str]:
-        return [gram for word in self.text.split() for gram in _ngrams_of(word)]
-
-
-@lru_cache(maxsize=20_000)
-def _ngrams_of(word: str) -> tuple[str, ...]:
-    reader = SimpleNamespace(text=f"{word} ", word_lang_prob_map=_factory().word_lang_prob_map)
-    return tuple(Detector._extract_ngrams(reader))
 
 
 class _Shares(dict[str, list[float]]):
-    """Each n-gram's share in every language, filled on demand.
+    """Each n-gram's share in some languages, filled on demand.
 
     langdetect builds all 88,000 rows at its start, which takes most of a second.
     """
 
-    def __init__(self) -> None:
-        self.tables = [ngrams(language) for language in languages()]
-        self.known: set[str] = set().union(*(table.counts for table in self.tables))
+    def __init__(self, names: tuple[str, ...]) -> None:
+        self._tables = [ngrams(name) for name in names]
 
     def __contains__(self, gram: object) -> bool:
-        return gram in self.known
+        return any(gram in table.counts for table in self._tables)
 
     def __missing__(self, gram: str) -> list[float]:
-        self[gram] = [table.share(gram) for table in self.tables]
+        self[gram] = [table.share(gram) for table in self._tables]
         return self[gram]
-
-
-@cache
-def _factory() -> SimpleNamespace:
-    return SimpleNamespace(word_lang_prob_map=_Shares(), langlist=languages(), seed=0)
 
 
 def _declared(document: Document) -> str | None:
@@ -123,11 +101,12 @@ def _declared(document: Document) -> str | None:
 def _sample(document: Document) -> str:
     """The title and the longest texts outside navigation, topped up with the rest."""
     parts = {document.title[:TEXT_LENGTH]: None}
+    plain: set[Element] = set()
     length = 0
     for text in _longest_first(document.texts):
         if length >= SAMPLE_LENGTH:
             break
-        if text.value[:TEXT_LENGTH] not in parts and not _is_aside(text):
+        if text.value[:TEXT_LENGTH] not in parts and not _is_aside(text, plain):
             parts[text.value[:TEXT_LENGTH]] = None
             length += len(text.value[:TEXT_LENGTH].encode())  # bytes: a Han character says more
     if length < 2 * LEAST_LENGTH:
@@ -148,14 +127,21 @@ def _longest_first(texts: list[Text]) -> Iterator[Text]:
     yield from sorted(shorter, key=lambda text: -len(text.value))
 
 
-def _is_aside(text: Text) -> bool:
+def _is_aside(text: Text, plain: set[Element]) -> bool:
+    """`plain` gathers the elements that were seen to have no such name."""
     element = text.parent
     for _ in range(_ASIDE_DEPTH):
         parent = element.getparent()
-        if parent is None or element.tag == "body":
+        if parent is None or (tag := element.tag) == "body":
             break
-        names = f"{element.get('class')} {element.get('id')}".lower()
-        if element.tag in ("pre", "code") or _ASIDE_NAMES.search(names):
-            return True
+        if element not in plain:
+            if tag in ("pre", "code") or _names_an_aside(element.get("class"), element.get("id")):
+                return True
+            plain.add(element)
         element = parent
     return False
+
+
+@lru_cache(maxsize=4096)
+def _names_an_aside(*names: str | None) -> bool:
+    return any(_ASIDE_NAMES.search(name.lower()) for name in names if name)

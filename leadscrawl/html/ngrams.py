@@ -37,11 +37,6 @@ class Ngrams:
 
 
 @cache
-def languages() -> list[str]:
-    return sorted(profile.name for profile in (files("langdetect") / "profiles").iterdir())
-
-
-@cache
 def ngrams(language: str) -> Ngrams:
     profile = json.loads((files("langdetect") / "profiles" / language).read_bytes())
     return Ngrams(profile["freq"], profile["n_words"])

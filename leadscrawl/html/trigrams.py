@@ -1,4 +1,4 @@
-"""The language that a text's script and trigrams speak for, in one pass over its words.
+"""The languages that a text's script and trigrams speak for, in one pass over its words.
 
 It adds up the same tables through which langdetect takes random walks.
 """
@@ -17,6 +17,8 @@ from leadscrawl.memo import Memo
 MAX_LENGTH = 1000  # characters that are read; their scores fit in `_BITS`
 SCRIPT_SHARE = 0.75  # of the letters' bytes, for a text to be in one script and not a mixture
 CLEAR_LEAD = 35  # in log-likelihood; with less, a text that mixes two languages may go either way
+DOUBTFUL_LEAD = 6  # a name or a loan word gives as much, so the expected language stands
+KANA_SHARE = 0.15  # of Japanese text at least; Chinese quotes a few at most
 UNSEEN_SHARE = 5e-5  # what langdetect grants an n-gram that a table lacks
 _STEPS = 4  # whole numbers to one unit of log-likelihood
 _BITS = 16
@@ -27,47 +29,53 @@ _LATIN = (
     "lv", "nl", "no", "pl", "pt", "ro", "sk", "sl", "so", "sq", "sv", "sw", "tl", "tr", "vi",
 )
 # fmt: on
-# Other scripts, and Han without kana, are left to langdetect.
+_KANA, _HAN = "\u3040-\u30ff", "\u4e00-\u9fff"
 _SCRIPTS = {
     "a-zA-Z\u00c0-\u024f\u1e00-\u1eff": _LATIN,
-    "\u0400-\u04ff": ("bg", "mk", "ru", "uk"),
     "\u0370-\u03ff": ("el",),
+    "\u0400-\u04ff": ("bg", "mk", "ru", "uk"),
     "\u0590-\u05ff": ("he",),
     "\u0600-\u06ff": ("ar", "fa", "ur"),
     "\u0900-\u097f": ("hi", "mr", "ne"),
+    "\u0980-\u0d7f": ("bn", "gu", "kn", "ml", "pa", "ta", "te"),
     "\u0e00-\u0e7f": ("th",),
     "\uac00-\ud7af": ("ko",),
-    "\u3040-\u30ff\u4e00-\u9fff": ("ja",),
+    _KANA + _HAN: ("ja", "zh-cn", "zh-tw"),
 }
 _BEYOND_LATIN = re.compile("[\u0370-\u1dff\u3040-\ud7af]")
-_NOT_LETTERS = re.compile(r"[\W\d_]+")
-_KANA = re.compile("[\u3040-\u30ff]")
-KANA_SHARE = 0.15  # of Japanese characters; Chinese quotes a few at most
 
 
-def leading_language(text: str) -> tuple[str | None, float]:
-    """With its lead over the next in log-likelihood. None for a mixture of scripts."""
+def contenders(text: str, expected: str | None = None) -> tuple[str, ...]:
+    """The names of the tables that the text may fit. Mostly there is one."""
     text = text[:MAX_LENGTH]
-    languages = _candidates(text) if _BEYOND_LATIN.search(text) else _LATIN
-    if len(languages) < 2:
-        return (languages[0], math.inf) if languages else (None, 0)
-    tables, words = _tables(languages), text.split()
+    languages = _LATIN
+    if _BEYOND_LATIN.search(text):
+        sizes = {script: _size(script, text) for script in _SCRIPTS}
+        script = max(sizes, key=sizes.__getitem__)
+        if sizes[script] <= SCRIPT_SHARE * sum(sizes.values()):
+            return tuple(name for s, size in sizes.items() if size for name in _SCRIPTS[s])
+        languages = _SCRIPTS[script]
+        if "ja" in languages:  # too many characters for their trigrams to be known
+            kana = _size(_KANA, text)
+            return ("ja",) if kana >= KANA_SHARE * sizes[script] else languages[kana == 0 :]
+    return languages if len(languages) == 1 else _leaders(languages, text.split(), expected)
+
+
+def _size(script: str, text: str) -> int:
+    """In bytes, since a Han character says more than a letter."""
+    return len("".join(re.findall(f"[{script}]+", text)).encode())
+
+
+def _leaders(languages: tuple[str, ...], words: list[str], expected: str | None) -> tuple[str, ...]:
     for read in (words[::2], words):  # half of them mostly leave no doubt
-        scores = tables.scores(read)
+        scores = _tables(languages).scores(read)
         second, first = sorted(scores)[-2:]
         if first - second >= CLEAR_LEAD * _STEPS:
-            break
-    return languages[scores.index(first)], (first - second) / _STEPS
-
-
-def _candidates(text: str) -> tuple[str, ...]:
-    letters = _NOT_LETTERS.sub("", text)
-    for script, languages in _SCRIPTS.items():
-        others = re.sub(f"[{script}]+", "", letters)
-        if len(others.encode()) < (1 - SCRIPT_SHARE) * len(letters.encode()):
-            is_han = languages == ("ja",) and len(_KANA.findall(text)) < KANA_SHARE * len(letters)
-            return () if is_han else languages
-    return ()
+            return (languages[scores.index(first)],)
+    behind = {name: (first - s) / _STEPS for name, s in zip(languages, scores, strict=True)}
+    if first and expected and behind.get(expected, math.inf) <= DOUBTFUL_LEAD:
+        return (expected,)
+    return tuple(name for name in languages if behind[name] < CLEAR_LEAD)
 
 
 class _Tables:

@@ -25,6 +25,7 @@ MAX_ALTERNATES = 500
 _LOOKUP_WORDS = {"rdap": "the domain's holder (RDAP)", "geoip": "the server's place (GeoIP)"}
 # Country codes that sites mostly use as words: /tv/, /ai/, my.shop.example.
 _NO_COUNTRY = frozenset({"ad", "ai", "am", "fm", "im", "io", "me", "my", "pr", "to", "tv", "va"})
+_HREFLANG = ("reflang", "refLang", "REFLANG")  # found in the source sooner than in the tree
 _SECTION = re.compile(r"/([a-z]{2})(?:[-_/]([a-z]{2}))?(?=/|$)", re.IGNORECASE)
 
 
@@ -193,7 +194,8 @@ def _region(locale: str) -> str | None:
 def _alternates(document: Document) -> list[tuple[str, str]]:
     """The country and address of each version that `hreflang` names."""
     found = []
-    for link in document.root.iter("link"):
+    is_named = any(spelling in document.source for spelling in _HREFLANG)
+    for link in document.root.iter("link") if is_named else ():
         locale = link.get("hreflang")
         region = locale and _region(locale.strip())
         if region and (url := absolute(document.base_url, link.get("href", ""))):

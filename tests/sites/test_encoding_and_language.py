@@ -8,7 +8,7 @@ from leadscrawl.html import language as detection
 from leadscrawl.html.document import Document
 from leadscrawl.html.encoding import decode
 from leadscrawl.html.language import language_of
-from leadscrawl.html.trigrams import leading_language
+from leadscrawl.html.trigrams import contenders
 from tests.sites.pages import BANNER, PROSE
 
 LEGACY = [
@@ -98,7 +98,7 @@ def test_the_content_outranks_the_theme(language):
     assert language_of(Document.from_html(page)) == language
 
 
-@pytest.mark.parametrize("language", sorted(set(PROSE) - {"zh"}))
+@pytest.mark.parametrize("language", PROSE)
 def test_plain_prose_needs_no_random_walk(language, monkeypatch):
     monkeypatch.delattr(detection, "_walk")
     assert detection.detect(PROSE[language], language) == [language]
@@ -109,9 +109,16 @@ def test_an_expected_language_is_not_confirmed_by_another(expected):
     assert [detection.detect(text, expected)[0] for text in PROSE.values()] == list(PROSE)
 
 
-@pytest.mark.parametrize("text", [PROSE["zh"], PROSE["en"] + PROSE["ru"], "ქართული ენა"])
-def test_mixed_and_other_scripts_are_left_to_the_walks(text):
-    assert leading_language(text) == (None, 0)
+@pytest.mark.parametrize(
+    ("text", "possible"),
+    [(PROSE["en"] + PROSE["ru"], {"en", "ru"}), ("Hotel Central", {"en", "es", "fr"})],
+)
+def test_mixed_and_short_texts_are_left_to_the_walks(text, possible):
+    assert possible <= set(contenders(text))
+
+
+def test_a_script_without_a_table_has_no_language():
+    assert detection.detect("ქართული ენა ძალიან ძველია") == []
 
 
 def test_capitals_are_not_german():

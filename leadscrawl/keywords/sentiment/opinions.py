@@ -54,6 +54,7 @@ def _word_lists(language: str) -> WordLists:
     return WordLists([lexicons.table("sentiment", language), lexicons.table("emoji")])
 
 
+@cache
 def has_word_lists(language: str | None) -> bool:
     return language is not None and bool(lexicons.table("sentiment", language))
 

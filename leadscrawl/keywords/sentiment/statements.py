@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from leadscrawl.keywords.tokens import Span
 from leadscrawl.records.readings import Polarity
@@ -15,8 +15,7 @@ REACH = 400  # characters either side of a target; what is further off is not ab
 LEANING = 0.2  # the mean score from which occurrences with unlike labels are not neutral
 
 
-@dataclass(frozen=True, slots=True)
-class Statement:
+class Statement(NamedTuple):
     text: str
     target: Span | None = None  # None asks about the whole text
     language: str | None = None
@@ -41,16 +40,16 @@ class Statement:
         return Statement(self.text[cut : end + REACH], (start - cut, end - cut), self.language)
 
 
-@dataclass(frozen=True, slots=True)
-class Judgement:
+class Judgement(NamedTuple):
     label: Polarity
     score: float  # from -1 to 1: how likely it is positive, less how likely it is negative
 
     @classmethod
     def of(cls, probabilities: Sequence[float]) -> "Judgement":
         """From probabilities in the order of `POLARITIES`."""
-        best = max(range(len(POLARITIES)), key=probabilities.__getitem__)
-        return cls(POLARITIES[best], round(float(probabilities[2] - probabilities[0]), 3) + 0.0)
+        negative, neutral, positive = probabilities
+        best = 0 if negative >= max(neutral, positive) else 1 if neutral >= positive else 2
+        return cls(POLARITIES[best], round(float(positive - negative), 3) + 0.0)
 
 
 def merged(judgements: Sequence[Judgement | None]) -> Judgement | None:
