@@ -29,7 +29,7 @@ def fingerprint(body: str) -> str | None:
     # Each place in a run has its own factor, and the sums wrap around at 64 bits.
     runs = np.correlate(codes, np.array(_FACTORS, np.uint64))
     runs.sort()
-    distinct = runs[np.append(True, runs[1:] != runs[:-1])]
+    distinct = runs[np.concatenate(([True], runs[1:] != runs[:-1]))]
     digits = distinct[:SKETCH_SIZE].astype(">u8").view(np.uint8).reshape(-1, 8)
     return bytes(digits[:, : _WIDTH // 2].tobytes()).hex()
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import islice
 
 from leadscrawl.articles import cleaning
-from leadscrawl.articles.authors import declared_authors, read_author, shown_authors
+from leadscrawl.articles.authors import PERSON_SCORE, declared_authors, read_author, shown_authors
 from leadscrawl.articles.candidates import WRAPPER_SCORE, Candidate, best
 from leadscrawl.articles.comments import Remark, read_remarks
 from leadscrawl.articles.dates import days_apart
@@ -79,8 +79,12 @@ class ArticlePage:
         return read_dates(self.document, element, self.notation, "wrapper", WRAPPER_SCORE)
 
     def authors(self) -> list[Candidate]:
+        declared = declared_authors(self.document)
         learned = self._learned(self.model.author, self.read_author)
-        return declared_authors(self.document) + (learned or shown_authors(self.outline))
+        # No byline outscores a person in markup, so a learned site's page is not searched for one.
+        if learned or (self.model.title and best(declared, PERSON_SCORE)):
+            return declared + learned
+        return declared + shown_authors(self.outline)
 
     def dates(self) -> Dates:
         declared = declared_dates(self.document, self.notation)

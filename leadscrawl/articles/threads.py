@@ -7,7 +7,15 @@ from functools import cache
 
 from leadscrawl import lexicons
 from leadscrawl.articles.dates import Notation, find_dates
-from leadscrawl.articles.lines import HEADINGS, PROSE_SIZE, Line, line_span, lines_in, lines_of
+from leadscrawl.articles.lines import (
+    HEADINGS,
+    PROSE_SIZE,
+    Line,
+    line_at,
+    line_span,
+    lines_in,
+    lines_of,
+)
 from leadscrawl.articles.roles import enclosing, is_named, names_of
 from leadscrawl.articles.wording import opens_with
 from leadscrawl.html.document import Document, Element
@@ -19,7 +27,8 @@ _NUMBERED = re.compile(
 _LISTS = frozenset({"commentlist", "comment list", "comments list", "commentslist"})
 _AREAS = _LISTS | {"comments", "comments area", "commentaires", "kommentare", "comentarios"}
 _HOLDERS = (*_TAGS, "ol", "ul", "aside", "main", "footer", "tbody", "td", "dd")
-_STEMS = re.compile("omment|omentar|OMMENT")  # of every name that marks a comment
+_STEMS = ("omment", "omentar", "OMMENT")  # of every name that marks a comment
+_STEM = re.compile("|".join(_STEMS))
 _MAX_LEVELS = 12  # between a comment and the one that it answers
 
 
@@ -63,9 +72,10 @@ def number_of(element: Element) -> str | None:
 def _near_comment_names(document: Document) -> Iterable[Element]:
     """The boxes in and below any element that has such a word in an attribute, in page order."""
     found: dict[Element, None] = {}
-    for element in document.root.iter(*_HOLDERS):
+    is_named_anywhere = any(stem in document.source for stem in _STEMS)
+    for element in document.root.iter(*_HOLDERS) if is_named_anywhere else ():
         values = element.values()
-        if values and _STEMS.search(" ".join(values)) and element not in found:
+        if values and _STEM.search(" ".join(values)) and element not in found:
             found[element] = None
             found.update(dict.fromkeys(element.iter(*_HOLDERS)))
     return (element for element in found if element.tag in _TAGS or element.tag in ("ol", "ul"))
@@ -160,10 +170,9 @@ def _area_spans(document: Document, areas: list[Element]) -> Iterable[tuple[int,
             and next(area.iter("h1"), None) is None
         ):
             yield start + lines[start].is_heading, end
-    spans = map(document.span, document.root.iter(*HEADINGS))
-    counts = (text for start, end in spans for text in document.texts[start:end][:1])
-    numbered = (lines_in(document, text.block) for text in counts if text.value[0].isdigit())
-    headings = (n for found in numbered for n in found[:1] if n.size < PROSE_SIZE // 2)
+    counts = [t for t in document.texts if t.value[0].isdigit() and t.block.tag in HEADINGS]
+    numbered = (lines[line_at(document, text.block)] for text in counts)
+    headings = (n for n in numbered if n.size < PROSE_SIZE // 2 and n.text[0].isdigit())
     heading = next((n for n in headings if n.is_heading and opens_with(n.text, "comments")), None)
     if heading and (parent := heading.block.getparent()) is not None:
         yield heading.index + 1, line_span(document, parent)[1]

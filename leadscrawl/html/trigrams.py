@@ -24,7 +24,7 @@ _STEPS = 4  # whole numbers to one unit of log-likelihood
 _BITS = 16
 
 # fmt: off
-_LATIN = (
+_LATIN: tuple[str, ...] = (
     "af", "ca", "cs", "cy", "da", "de", "en", "es", "et", "fi", "fr", "hr", "hu", "id", "it", "lt",
     "lv", "nl", "no", "pl", "pt", "ro", "sk", "sl", "so", "sq", "sv", "sw", "tl", "tr", "vi",
 )

@@ -183,3 +183,13 @@ def test_the_first_comment_is_found_on_a_site_that_had_none(tag):
     <time>4 May 2024</time><p>{said}</p></div></{tag}>"""
     article = read_article(Document.from_html(plain(UNSEEN, after=after)), learn(plain))
     assert [(c.author, c.text) for c in article.comments] == [("Ann Lee", said)]
+
+
+@pytest.mark.parametrize(("kind", "author"), [("Person", "Bo Ek"), ("Organization", "Ann Lee")])
+def test_a_guests_byline_is_sought_unless_markup_names_a_person(kind, author):
+    head = f"""<script type="application/ld+json">
+    {{"@type": "Article", "author": {{"@type": "{kind}", "name": "Bo Ek"}}}}</script>"""
+    html = plain(UNSEEN, head=head, under='<p class="byline">By Ann Lee</p>')
+    article = read_article(Document.from_html(html), learn(plain))
+    assert article.author == author
+    assert bool(article.evidence["author"].passed_over) == (kind != "Person")

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -33,9 +34,13 @@ class Weights:
 class BuiltinJudge:
     def __init__(self, shipped: Arrays, trained: Arrays | None = None) -> None:
         """A user's `trained` weights correct the shipped ones, in the languages that they saw."""
-        self._english = EnglishModel(shipped)
+        self._shipped = shipped
         self._trained = Weights(trained) if trained else None
         self._trained_languages = unpacked(trained["languages"]) if trained else []
+
+    @cached_property
+    def _english(self) -> EnglishModel:
+        return EnglishModel(self._shipped)
 
     def judge(self, statements: Sequence[Statement]) -> list[Judgement | None]:
         return [self._judge(statement) for statement in statements]
