@@ -27,10 +27,6 @@ def _sources() -> dict[str, dict[str, str]]:
     return sources
 
 
-def languages() -> list[str]:
-    return sorted(_sources())
-
-
 @cache
 def table(name: str, language: str | None = None) -> dict[str, tuple[str, ...]]:
     """All lists of one table, such as "labels", as they are written."""
