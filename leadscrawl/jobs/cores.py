@@ -1,11 +1,13 @@
 """Spread pure work over the machine's cores."""
 
+import gc
 import multiprocessing
 import os
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from leadscrawl.batches import batched
@@ -25,15 +27,42 @@ def on_all_cores(work: Callable[[T], R], items: Sequence[T], *, chunk: int = _CH
     if cores < 2:
         yield from map(work, items)
         return
-    _inherited.append(lambda place: work(items[place]))
-    sys.stdout.flush()  # or each worker would write what is buffered once more
-    pool = ProcessPoolExecutor(cores, multiprocessing.get_context("fork"))
-    try:
+    with _forked(lambda place: work(items[place]), cores) as pool:
         for places in batched(range(len(items)), cores * chunk * _CHUNKS_AHEAD):
             yield from pool.map(_work, places, chunksize=chunk)
+
+
+def side_by_side(away: Callable[[], T], here: Callable[[], R]) -> tuple[T, R]:
+    """Both results. Of what `away` does, nothing but its result is sure to reach this process."""
+    if _cores() < 2:
+        return away(), here()
+    with _forked(lambda _: away(), 1) as pool:
+        pending, own = pool.submit(_work, 0), here()
+        return pending.result(), own
+
+
+@contextmanager
+def _forked(work: Callable[[int], Any], workers: int) -> Iterator[ProcessPoolExecutor]:
+    _inherited.append(work)
+    sys.stdout.flush()  # or each worker would write what is buffered once more
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _start_worker)
+    try:
+        yield pool
     finally:
         pool.shutdown(cancel_futures=True)
         _inherited.pop()
+
+
+def _start_worker() -> None:
+    gc.freeze()  # the collector would touch, and so copy, all memory shared with the parent
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    """A parent that was killed cannot tell its workers to stop."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _work(place: int) -> Any:

@@ -18,7 +18,7 @@ from leadscrawl.extraction.reader import describe_failure, has_page, kind_of_sta
 from leadscrawl.extraction.reading import read_page
 from leadscrawl.html.document import Document
 from leadscrawl.jobs.archives import read_captures
-from leadscrawl.jobs.cores import on_all_cores
+from leadscrawl.jobs.cores import on_all_cores, side_by_side
 from leadscrawl.learning.sampling import draw
 from leadscrawl.learning.site import learn_site, parse_sample
 from leadscrawl.records.facts import Capture
@@ -85,7 +85,7 @@ def _read_site(
         drawn = draw(pages, config.learning.k, lambda page: page.capture.url)
         sample = parse_sample(drawn, lambda page: Document(page.load(shelf)))
         parsed = {page.start: document for page, document in sample}
-        model = learn_site(site, list(parsed.values()), config.learning)
+        model = learn_site(site, list(parsed.values()), config.learning, both=side_by_side)
 
     def line(page: _Shelved) -> Line:
         try:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from urllib.parse import urlsplit
 
 from leadscrawl import lexicons
@@ -79,6 +80,7 @@ def _clues(
         yield marks().by_country.get(country), "locale", INFERRED
 
 
+@lru_cache(maxsize=4096)
 def _noted(text: str, is_beside: bool = False) -> str | None:
     """The one currency that a note such as "All prices are in AUD" names."""
     if len(text) > MAX_NOTE_LENGTH:
@@ -108,10 +110,13 @@ def _page_notes(document: Document) -> Iterator[str | None]:
             None,
         )
     for text in document.texts:
-        if not text.hidden and (
-            _CODE.search(text.value) or "ollar" in text.value or "eso" in text.value
-        ):
-            yield _noted(text.value)
+        if len(text.value) <= MAX_NOTE_LENGTH and not text.hidden:
+            yield _noted_anywhere(text.value)
+
+
+@lru_cache(maxsize=8192)
+def _noted_anywhere(text: str) -> str | None:
+    return _noted(text) if _CODE.search(text) or "ollar" in text or "eso" in text else None
 
 
 def _countries(document: Document) -> list[str]:

@@ -9,6 +9,7 @@ from leadscrawl.html.document import Document
 from leadscrawl.records.base import record_id
 from leadscrawl.records.readings import PageKind
 from leadscrawl.sites.categories import site_category
+from leadscrawl.sites.classifier import KINDS
 from leadscrawl.sites.clusters import learn_clusters
 from leadscrawl.sites.kinds import is_dated, own_scores, site_scores
 from leadscrawl.sites.model import Profile, Settled, Tally
@@ -35,7 +36,7 @@ def learn_profile(
     if not samples:
         return Profile()
     # In an order of their own, so that the first m are a draw and the input's order is no matter.
-    samples = sorted(samples, key=lambda sample: record_id(sample.document.url.split("/", 3)[-1]))
+    samples = sorted(samples, key=lambda sample: _lot(sample.document))
     examined, spared = _spare_named(samples)
     documents = [sample.document for sample in examined]
     found = dict(zip(documents, _first_kinds(examined), strict=True))
@@ -56,6 +57,19 @@ def learn_profile(
         dates_articles=len(dated) >= SETTLED_PAGES and fmean(dated) >= DATED_SHARE,
     )
     return profile.model_copy(update={"settled": _settled(examined, profile)})
+
+
+def examine_ahead(documents: Sequence[Document]) -> None:
+    """Judge the pages that `learn_profile` will judge whatever their templates. They keep it."""
+    seen: Counter[str | None] = Counter()
+    for document in sorted(documents, key=_lot):
+        seen[named := platform_kind(document)] += 1
+        if seen[named] <= SETTLED_PAGES or named not in KINDS:
+            own_scores(document)
+
+
+def _lot(document: Document) -> str:
+    return record_id(document.url.split("/", 3)[-1])
 
 
 def _spare_named(samples: Sequence[Sample]) -> tuple[list[Sample], dict[Document, PageKind]]:

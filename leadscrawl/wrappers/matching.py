@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from weakref import finalize
 
-from leadscrawl.html.document import Document
+from leadscrawl.html.document import Document, per_document
 from leadscrawl.wrappers.fields import read_fields
 from leadscrawl.wrappers.landmarks import signs_of
 from leadscrawl.wrappers.model import Match, Template
@@ -33,6 +33,21 @@ _wrappers: dict[int, _Wrapper] = {}
 
 
 def match_template(document: Document, templates: Sequence[Template]) -> Match | None:
+    """A page that a model was learned from is read next, and need not be matched again."""
+    last, key = _last_match(document), tuple(map(id, templates))
+    if key not in last:
+        last.clear()
+        last[key] = _best_match(document, templates), tuple(templates)
+    return last[key][0]
+
+
+@per_document
+def _last_match(_: Document) -> dict[tuple[int, ...], tuple[Match | None, tuple[Template, ...]]]:
+    """By the templates' identities, which stay theirs while they are held here."""
+    return {}
+
+
+def _best_match(document: Document, templates: Sequence[Template]) -> Match | None:
     best: tuple[float, float, Template, list[Piece]] | None = None
     for sighted, template in _candidates(document, templates):
         wrapper = _wrapper(template)
