@@ -26,15 +26,11 @@ from leadscrawl.web.app import create_app
 TODAY = datetime(2025, 3, 1, 12, tzinfo=UTC) + timedelta(days=DAYS - 1)
 TRIES = 3  # the median counts
 
-# One offer in twenty changed its price, each product has three links, each mention a page.
+# Each product has three links, and each mention a page.
 _MORE = f"""
     INSERT INTO sites (id, start_url, category, country, signals, markets, extras)
     SELECT site, 'https://' || site, iif(site LIKE 'shop%', 'shop', 'news'), 'DE', '[]', '[]', '[]'
     FROM (SELECT site FROM products UNION SELECT site FROM mentions);
-    INSERT INTO changes (id, change, time, site, url, product, run, snapshot, country, name,
-        old_price, price, currency, percent)
-    SELECT id, 'price_changed', fetched_at, site, url, product, run, id, country, name,
-        price - 100, price, currency, _row % 61 - 30.5 FROM offers WHERE _row % 20 = 0;
     INSERT INTO pages (id, snapshot, site, url, fetched_at, kind, title, text)
     SELECT id, id, site, url, time, 'article', keyword || ' in the news', snippet FROM mentions;
     {COUNT_TO.format(3)}

@@ -12,6 +12,8 @@ from contextlib import closing
 from pathlib import Path
 
 from leadscrawl import api
+from leadscrawl.jobs.runs import price_ranges
+from leadscrawl.records.facts import Run
 from leadscrawl.records.readings import Offer
 from leadscrawl.store import open_store
 from leadscrawl.store.terms import terms
@@ -41,16 +43,17 @@ _FILL = f"""
         json_object('price', json_object('method', 'wrapper', 'path', hex(zeroblob(220)),
             'confidence', 1))
     FROM n CROSS JOIN (SELECT * FROM products ORDER BY site);
-    INSERT INTO changes (id, change, time, site, url, product, run, country, language, name,
-        old_price, price, currency, percent)
+    INSERT INTO changes (id, change, time, site, url, product, run, snapshot, country, language,
+        name, old_price, price, currency, percent)
     SELECT id, iif(_row % 7, 'price_changed', 'disappeared'), fetched_at, site, url, product, run,
-        country, language, name, price - 100, price, currency, _row % 41 - 20
+        id, country, language, name, price - 100, price, currency, _row % 41 - 20
     FROM offers WHERE _row % {CHANGE_EVERY} = 0;
     INSERT INTO tags (id, tag, site) VALUES ('1', 'rival', 'shop1.example'),
         ('2', 'rival', 'shop2.example');
-    INSERT INTO runs (id, site, started_at, outcome, pages, products, articles, blocked, gone,
-        errors, price_rate)
-    SELECT run, site, min(fetched_at), 'finished', count(*), count(*), 0, 0, 0, 0, 1
+    INSERT INTO runs (id, site, started_at, finished_at, outcome, pages, products, articles,
+        blocked, gone, errors, price_rate)
+    SELECT run, site, min(fetched_at), max(fetched_at), 'finished', count(*), count(*),
+        0, 0, 0, 0, 1
     FROM offers GROUP BY 1;
     {COUNT_TO.format(MENTIONS)}
     INSERT INTO mentions (id, site, url, keyword, time, sentiment, polarity, descriptors, snippet,
@@ -99,6 +102,9 @@ def fill(path: Path, offers: int) -> None:
             "PRAGMA journal_mode = WAL",
         ]
         database.executescript(";".join(script))
+    with open_store(path) as store:
+        for run in list(store.scan(Run)):
+            store.put(price_ranges(store, run))
 
 
 def seconds(project: api.Project, case: str, filters: dict[str, str]) -> float:

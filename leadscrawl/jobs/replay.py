@@ -19,9 +19,10 @@ from leadscrawl.jobs.leases import SiteLease
 from leadscrawl.jobs.matching.update import update_matches
 from leadscrawl.jobs.models import find_site, site_reader, update_site
 from leadscrawl.jobs.parsed import ParsedPages
-from leadscrawl.jobs.runs import summarise
+from leadscrawl.jobs.runs import price_ranges, summarise
 from leadscrawl.jobs.snapshots import load_capture
 from leadscrawl.jobs.stories import group_stories
+from leadscrawl.records.answers import PriceRange
 from leadscrawl.records.facts import Run, Snapshot
 from leadscrawl.records.readings import Alias, Visit
 from leadscrawl.records.state import Site
@@ -84,7 +85,8 @@ def settle(store: Store, site: str, run: Run | None = None) -> None:
         store.delete(Alias, [Is("site", site)])
     for each in sorted(runs.values(), key=lambda each: (each.started_at, each.id)):
         fold_products(store, site, each.id)
-        store.put([summarise(store, each)])
+        store.delete(PriceRange, [Is("run", each.id)])
+        store.put([summarise(store, each), *price_ranges(store, each)])
     update_changes(store, site, rebuild=rebuild)
     update_matches(store, site)
     group_stories(store, site)

@@ -4,13 +4,21 @@ from collections import Counter
 from dataclasses import replace
 from typing import Any
 
+from leadscrawl.records.answers import PriceRange
+from leadscrawl.records.base import record_id
 from leadscrawl.records.facts import Run
 from leadscrawl.records.readings import Offer, Visit
 from leadscrawl.records.state import Site
 from leadscrawl.store.interface import Store
-from leadscrawl.store.query import Is, Metric
+from leadscrawl.store.query import Between, Group, Is, Metric, Period
 
 FILLED_FIELDS = ("name", "price", "currency", "availability", "sku", "gtin", "brand")
+PRICE_FIGURES = {
+    "lowest": Metric("min", "price"),
+    "highest": Metric("max", "price"),
+    "total": Metric("sum", "price"),
+    "offers": Metric("count"),
+}
 
 
 def summarise(store: Store, run: Run) -> Run:
@@ -51,6 +59,18 @@ def summarise(store: Store, run: Run) -> Run:
         fit=_share(tally["fitted"], tally["templated"]),
         **rates,
     )
+
+
+def price_ranges(store: Store, run: Run) -> list[PriceRange]:
+    """Empty while it may still gain offers."""
+    by: list[Group] = ["country", "language", "currency", Period("fetched_at", "hour")]
+    priced = [Is("run", run.id), Between("price")]
+    ranges = []
+    for row in store.aggregate(Offer, priced, by, PRICE_FIGURES) if run.finished_at else ():
+        time = row.pop("period")
+        id = record_id(run.id, time, row["country"], row["language"], row["currency"])
+        ranges.append(PriceRange(id=id, run=run.id, site=run.site, time=time, **row))
+    return ranges
 
 
 def _share(part: int, whole: int) -> float | None:

@@ -20,7 +20,12 @@ class Listed(Record):
     """A product as one shop lists it now. Its id is the `product` of its offers."""
 
     table = "products"
-    indexes = (("site",), ("url",), ("gtin",), ("match",))
+    indexes = (
+        ("site", "country", "first_seen", "last_seen", "language"),
+        ("url",),
+        ("gtin",),
+        ("match", "site", "name", "id"),
+    )
     searchable = ("name", "brand", "sku", "gtin")
 
     site: str
@@ -54,7 +59,7 @@ class Listed(Record):
 @dataclass(slots=True, kw_only=True)
 class Change(Record):
     table = "changes"
-    indexes = (("site", "time"), ("time",), ("product", "time"))
+    indexes = (("site", "time"), ("time",), ("product", "time"), ("change", "product", "time"))
     searchable = ("name", "brand")
 
     change: ChangeKind
@@ -72,6 +77,25 @@ class Change(Record):
     price: Decimal | None = None
     currency: str | None = None
     percent: float | None = None  # negative for a cut
+
+
+@dataclass(slots=True, kw_only=True)
+class PriceRange(Record):
+    """The prices that an ended run saw in one hour, so that a report need not read its offers."""
+
+    table = "price_ranges"
+    indexes = (("run",),)
+
+    run: str
+    site: str
+    time: datetime  # the hour's start
+    country: str | None = None
+    language: str | None = None
+    currency: str | None = None
+    lowest: Decimal
+    highest: Decimal
+    total: Decimal
+    offers: int
 
 
 @dataclass(slots=True, kw_only=True)
@@ -192,4 +216,16 @@ class Channel(Record):
     problem: Text | None = None
 
 
-TABLES = (Listed, Change, Hold, Ledger, News, MatchEntry, MatchKey, Pair, Alert, Channel)
+TABLES = (
+    Listed,
+    Change,
+    PriceRange,
+    Hold,
+    Ledger,
+    News,
+    MatchEntry,
+    MatchKey,
+    Pair,
+    Alert,
+    Channel,
+)

@@ -80,7 +80,7 @@ class Offer(Derived):
     table = "offers"
     indexes = (
         ("product", "fetched_at", "currency", "price"),
-        ("site", "fetched_at", "currency", "price", "country", "language"),
+        ("site", "fetched_at"),
         ("fetched_at",),
         ("run", "site", "country", "currency", "price", "fetched_at", "language"),
     )

@@ -7,6 +7,8 @@ or cut short says nothing about the products that it missed.
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import datetime
+from itertools import groupby
+from operator import itemgetter
 
 from leadscrawl.records.answers import Change, Listed
 from leadscrawl.records.facts import Run
@@ -14,7 +16,7 @@ from leadscrawl.reports.listing import listing
 from leadscrawl.reports.options import Options, paged, period_start
 from leadscrawl.reports.result import COUNT, Columns, Result
 from leadscrawl.reports.scope import Scope
-from leadscrawl.store.query import Between, Condition, In, Metric, Period, Row, Unit
+from leadscrawl.store.query import Between, Condition, Group, In, Metric, Period, Row, Unit
 
 Shop = tuple[str, str | None]  # a site, and the country of a section of it
 Flows = dict[datetime, Counter[str]]  # by period, how many were "added" and "removed"
@@ -62,8 +64,10 @@ def _shop_rows(scope: Scope, unit: Unit, *, together: bool) -> Iterator[Row]:
     since, until = scope.filters.since, scope.filters.until
     # What is listed in a period depends on all that came before it.
     where = scope.changed(since=None).where(Listed)
-    seen = list(scope.store.aggregate(Listed, where, ["site", "country"], _SEEN))
-    flows = _flows(scope, where, unit)
+    by: list[Group] = ["site", "country", Period("first_seen", unit)]
+    arrivals = list(scope.store.aggregate(Listed, where, by, COUNT | _SEEN))
+    seen = [_span(list(rows)) for _, rows in groupby(arrivals, itemgetter("site", "country"))]
+    flows = _flows(scope, where, arrivals, unit)
     crawled: dict[str, set[datetime]] = defaultdict(set)
     runs = [In("site", {shop["site"] for shop in seen}), Between("started_at", None, until)]
     for run in scope.store.aggregate(Run, runs, ["site", Period("started_at", unit)], COUNT):
@@ -80,12 +84,18 @@ def _shop_rows(scope: Scope, unit: Unit, *, together: bool) -> Iterator[Row]:
                 yield shop | figures | {"period": period}
 
 
-def _flows(scope: Scope, where: list[Condition], unit: Unit) -> dict[Shop, Flows]:
+def _span(rows: list[Row]) -> Row:
+    """Of one shop's periods, the earliest first."""
+    first = {name: rows[0][name] for name in ("site", "country", "first_seen")}
+    return first | {"last_seen": max(row["last_seen"] for row in rows)}
+
+
+def _flows(
+    scope: Scope, where: list[Condition], arrivals: list[Row], unit: Unit
+) -> dict[Shop, Flows]:
     store = scope.store
     flows: dict[Shop, Flows] = defaultdict(lambda: defaultdict(Counter))
-    for row in store.aggregate(
-        Listed, where, ["site", "country", Period("first_seen", unit)], COUNT
-    ):
+    for row in arrivals:
         flows[row["site"], row["country"]][row["period"]]["added"] += row["count"]
     moved = [
         In("change", ["disappeared", "reappeared"]),

@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
+from itertools import groupby
+from operator import itemgetter
 from types import SimpleNamespace
 
 from leadscrawl.batches import batched
@@ -16,7 +18,7 @@ from leadscrawl.reports.rates import Rates, load_rates
 from leadscrawl.reports.result import BATCH, COUNT, Columns, Result, columns_of, picked
 from leadscrawl.reports.scope import Scope
 from leadscrawl.store.batches import scan_among
-from leadscrawl.store.query import AnyOf, Between, Condition, In, Is, Metric, Row, Words
+from leadscrawl.store.query import AnyOf, Between, Condition, In, Is, Row, Words
 
 STATUSES = {"below": "below reference", "missing": "not stocked"}  # by the value of `only`
 SIMILAR = "similar name"
@@ -54,7 +56,7 @@ def compare(scope: Scope, options: Options) -> Result:
         raise InputError("That needs your own products. Name their file with --catalogue.")
     currency = options.currency or scope.config.compare.currency
     found = _in_catalogue(scope, catalogue) if catalogue else _in_several_shops(scope)
-    known = {id for same in found for id in same.listings}
+    known = {id for same in found for id in same.listings} if catalogue else set()
     comparer = _Comparer(scope, catalogue, currency and currency.upper(), known)
     found = _asked_for(scope, found) if catalogue else found
     keyed = [{"name": s.name, "shops": len({*s.listings.values()}), "same": s} for s in found]
@@ -89,14 +91,13 @@ def _in_several_shops(scope: Scope) -> list[_Same]:
     where = [*_anywhere(scope), Between("match")]
     if scope.filters.keywords or scope.filters.products:
         where.append(In("match", scope.values(Listed, "match", _current(scope))))
-    shops = scope.store.aggregate(Listed, where, ["match"], {"shops": Metric("distinct", "site")})
-    shared = In("match", [row["match"] for row in shops if row["shops"] > 1])
-    products: dict[str, _Same] = {}
-    by = ["match", "site", "name", "id"]
-    for row in scope.store.aggregate(Listed, [*_anywhere(scope), shared], by, COUNT):
-        same = products.setdefault(row["match"], _Same(row["match"], row["name"]))
-        same.listings[row["id"]] = row["site"]
-    return list(products.values())
+    rows = scope.store.aggregate(Listed, where, ["match", "site", "name", "id"], COUNT)
+    groups = (list(listings) for _, listings in groupby(rows, itemgetter("match")))
+    return [
+        _Same(same[0]["match"], same[0]["name"], None, {row["id"]: row["site"] for row in same})
+        for same in groups
+        if same[0]["site"] != same[-1]["site"]
+    ]
 
 
 def _in_catalogue(scope: Scope, catalogue: Catalogue) -> list[_Same]:

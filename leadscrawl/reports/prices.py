@@ -2,25 +2,31 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from datetime import timedelta
 
 from leadscrawl.batches import batched
-from leadscrawl.clock import now
-from leadscrawl.records.answers import Listed
+from leadscrawl.jobs.runs import PRICE_FIGURES
+from leadscrawl.records.answers import Listed, PriceRange
+from leadscrawl.records.facts import Run
 from leadscrawl.records.readings import Offer
-from leadscrawl.reports.options import Options, paged, period_start, sorted_rows
+from leadscrawl.reports.filters import Filters
+from leadscrawl.reports.options import Options, paged, period_end, period_start, sorted_rows
 from leadscrawl.reports.result import BATCH, COUNT, Columns, Result, Streamed, columns_of, picked
 from leadscrawl.reports.scope import Scope
-from leadscrawl.store.query import Between, In, Metric, Not, Row
+from leadscrawl.store.query import Between, In, Metric, Not, Row, Where
 
-SHORT_PERIOD = timedelta(days=2)  # whose offers are found faster by their time than by their run
-
+_MOMENT = timedelta(microseconds=1)
 _PRICED = Between("price")
 _RANGE = {"lowest": Metric("min", "price"), "highest": Metric("max", "price")}
 _RANGE_COLUMNS: Columns = {"lowest": "money", "highest": "money", "currency": "keyword"}
 _PLACE = ("site", "country", "currency")
-_FIGURES = _RANGE | {"total": Metric("sum", "price"), "offers": Metric("count")}
-_SPAN = {"first": Metric("min", "fetched_at"), "last": Metric("max", "fetched_at")}
+_SUMMED = {
+    "lowest": Metric("min", "lowest"),
+    "highest": Metric("max", "highest"),
+    "total": Metric("sum", "total"),
+    "offers": Metric("sum", "offers"),
+}
 _SORTABLE = ("site", "name", "price", "currency", "first_seen", "last_seen")
 
 
@@ -83,18 +89,36 @@ def _of_groups(scope: Scope, options: Options) -> Result:
 
 
 def _shares(scope: Scope, options: Options) -> Iterable[Row]:
-    """Figures for sets of offers that each lie in one site, country, period and currency.
-
-    They are asked for in the way that an index alone can answer.
-    """
+    """Figures for sets of offers that each lie in one site, country, period and currency."""
     filters = scope.filters
-    if filters.keywords or filters.products or filters.tags:
+    if filters.keywords or filters.products or any(tag.url for tag in scope.tags):
         return _shares_of_products(scope, options)
-    is_short = filters.since and (filters.until or now()) - filters.since <= SHORT_PERIOD
-    if is_short or options.period == "hour":
-        by = [*_PLACE, *options.periods("fetched_at")]
-        return scope.store.aggregate(Offer, [*scope.where(Offer), _PRICED], by, _FIGURES)
-    return _shares_of_runs(scope, options)
+    # Only whole hours are summed up.
+    start = filters.since and period_end(period_start(filters.since - _MOMENT, "hour"), "hour")
+    end = filters.until and period_start(filters.until, "hour")
+    summed = set(scope.values(PriceRange, "run", []))
+    if not summed or (start and end and start >= end):
+        return _shares_of_offers(scope, options)
+    shares = list(_shares_of_hours(scope.changed(since=start, until=end), options, summed))
+    if start != filters.since:
+        shares += _shares_of_offers(scope.changed(until=start), options)
+    if end != filters.until:
+        shares += _shares_of_offers(scope.changed(since=end), options)
+    return shares
+
+
+def _shares_of_offers(scope: Scope, options: Options, also: Where = ()) -> Iterator[Row]:
+    by = [*_PLACE, *options.periods("fetched_at")]
+    return scope.store.aggregate(Offer, [*scope.where(Offer), _PRICED, *also], by, PRICE_FIGURES)
+
+
+def _shares_of_hours(scope: Scope, options: Options, summed: set[str]) -> Iterator[Row]:
+    by = [*_PLACE, *options.periods("time")]
+    yield from scope.store.aggregate(PriceRange, scope.where(PriceRange), by, _SUMMED)
+    # Said so that SQLite finds these offers by their run, and not by their site or time.
+    narrowing = [Not(Not(condition)) for condition in scope.where(Offer)]
+    others = In("run", set(scope.values(Run, "id", [])) - summed)
+    yield from _shares_of_offers(replace(scope, filters=Filters()), options, [others, *narrowing])
 
 
 def _shares_of_products(scope: Scope, options: Options) -> Iterator[Row]:
@@ -104,27 +128,8 @@ def _shares_of_products(scope: Scope, options: Options) -> Iterator[Row]:
     by = [*options.periods("fetched_at"), "currency"]
     for (site, country), products in shops.items():
         where = [In("product", products), _PRICED, *scope.during("fetched_at")]
-        for share in scope.store.aggregate(Offer, where, by, _FIGURES):
+        for share in scope.store.aggregate(Offer, where, by, PRICE_FIGURES):
             yield share | {"site": site, "country": country}
-
-
-def _shares_of_runs(scope: Scope, options: Options) -> Iterator[Row]:
-    """Grouping by run sorts nothing. A run that crosses into another period is grouped again."""
-    # Given both ends of a period, SQLite would prefer its index of times, which has no prices.
-    store, until = scope.store, scope.filters.until
-    where = [*scope.changed(until=None).where(Offer), _PRICED]
-    where += [Not(Between("fetched_at", until))] if until else []
-    crossing = set()
-    shares = list(store.aggregate(Offer, where, ["run", *_PLACE], _FIGURES | _SPAN))
-    if options.period and options.period != "all":
-        for share in shares:
-            share["period"] = period_start(share["first"], options.period)
-            if share["period"] != period_start(share["last"], options.period):
-                crossing.add(share["run"])
-    yield from (share for share in shares if share["run"] not in crossing)
-    if crossing:
-        by = [*_PLACE, *options.periods("fetched_at")]
-        yield from store.aggregate(Offer, [*where, In("run", crossing)], by, _FIGURES)
 
 
 def _joined(shares: list[Row]) -> Row:

@@ -95,6 +95,14 @@ class Scope:
         )
         return list({keyword.name: keyword for keyword in found}.values())
 
+    @cached_property
+    def tags(self) -> list[Tag]:
+        """Those that the filter names, in any spelling."""
+        if not (wanted := {fold(tag) for tag in self.filters.tags}):
+            return []
+        spellings = [tag for tag in self.values(Tag, "tag", []) if fold(tag) in wanted]
+        return list(self.store.scan(Tag, [In("tag", spellings)]))
+
     def words(self) -> list[Condition]:
         """Holds for a searchable record that has one of the keywords."""
         return [AnyOf([_named_by(keyword) for keyword in self.keywords])] if self.keywords else []
@@ -134,12 +142,11 @@ class Scope:
         return [*where, self._tagged(kind)] if filters.tags else where
 
     def _tagged(self, kind: type[Record]) -> Condition:
-        wanted = {fold(tag) for tag in self.filters.tags}
-        spellings = [tag for tag in self.values(Tag, "tag", []) if fold(tag) in wanted]
-        tags = list(self.store.scan(Tag, [In("tag", spellings)]))
-        urls = [tag.url for tag in tags if tag.url]
-        tagged = [In("site", [tag.site for tag in tags if not tag.url]), In("url", urls)]
-        if urls and kind in (Listed, Offer, Change):  # the tag follows a product that moves
+        sites = In("site", [tag.site for tag in self.tags if not tag.url])
+        if not (urls := [tag.url for tag in self.tags if tag.url]):
+            return sites
+        tagged = [sites, In("url", urls)]
+        if kind in (Listed, Offer, Change):  # the tag follows a product that moves
             products = self.values(Alias, "product", [In("url", urls)])
             products += self.values(Listed, "id", [In("url", urls)])
             tagged.append(In("id" if kind is Listed else "product", products))

@@ -13,7 +13,7 @@ from leadscrawl.jobs.intake import Intake
 from leadscrawl.jobs.pruning import prune
 from leadscrawl.jobs.replay import replay_all
 from leadscrawl.jobs.watching import watch
-from leadscrawl.records.answers import Change
+from leadscrawl.records.answers import Change, PriceRange
 from leadscrawl.records.facts import Body, Capture, Run
 from leadscrawl.records.readings import Link, Mention, Offer, Page, Visit
 from leadscrawl.records.state import ModelVersion
@@ -67,6 +67,7 @@ def test_an_unchanged_page_adds_an_observation_and_nothing_else(store):
     assert all(before)
     assert [list(store.scan(kind, order=["id"])) for kind in (Page, Mention, Link)] == before
     assert store.count(Body) == len(pages)
+    assert sum(each.offers for each in store.scan(PriceRange)) == store.count(Offer)
 
 
 @pytest.mark.usefixtures("of_any_size")

@@ -1,12 +1,15 @@
 from dataclasses import replace
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal as D
 
 import pytest
 
 from leadscrawl.config.analysis import Keyword
 from leadscrawl.errors import InputError
+from leadscrawl.jobs.runs import price_ranges
 from leadscrawl.jobs.watching import watch
+from leadscrawl.records.answers import PriceRange
+from leadscrawl.records.facts import Run
 from leadscrawl.records.readings import Alias
 from leadscrawl.records.state import Tag
 from tests.reports.records import change, column, day, product, runs
@@ -172,3 +175,32 @@ def test_a_run_that_crosses_midnight_counts_on_both_days(project, store):
     assert column(days, "period", "lowest", "offers") == [(day(1), D("5"), 1), (day(2), D("7"), 1)]
     week = project.report("prices", by="site", site="d.example", period="week")
     assert column(week, "lowest", "mean", "highest") == [(D("5"), D("7"), D("9"))]
+
+
+@pytest.mark.parametrize("period", ["hour", "day", "month", "all"])
+@pytest.mark.parametrize(
+    "filters",
+    [
+        {},
+        {"site": "a.example"},
+        {"language": "de"},
+        {"country": "PL,JP"},
+        {"tag": "partner"},
+        {"since": "2025-09-02"},
+        {"since": "2025-09-01T09:20", "until": "2025-09-02T09:10"},
+        {"since": "2025-09-01T09:20", "until": "2025-09-01T09:40"},
+        {"since": "2025-09-01T09:20", "until": "2025-09-01T10:40"},
+    ],
+)
+def test_summed_up_runs_give_the_prices_of_their_offers(project, store, filters, period):
+    store.put([Tag(id="1", tag="partner", site="a.example")])
+    for minutes in (30, 70):
+        _, offer = product(f"late{minutes}", "Late", {1: str(minutes)})
+        later = offer.fetched_at + timedelta(minutes=minutes)
+        store.put([replace(offer, fetched_at=later, language="de")])
+    before = project.report("prices", by="site", period=period, **filters)
+    ended = [replace(run, finished_at=day(9)) for run in runs("a.example", [1, 2, 3])]
+    store.put([*ended, *runs("a.example", [8]), *runs("b.example", [1]), *runs("c.example", [1])])
+    store.put([each for run in list(store.scan(Run)) for each in price_ranges(store, run)])
+    assert store.count(PriceRange) == 4
+    assert list(project.report("prices", by="site", period=period, **filters)) == list(before) != []

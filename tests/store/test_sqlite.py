@@ -6,9 +6,12 @@ from contextlib import closing
 import pytest
 
 from leadscrawl.errors import InputError, StoreError
+from leadscrawl.records.answers import Listed
 from leadscrawl.records.state import Tag
 from leadscrawl.store import open_store
+from leadscrawl.store.query import In, Words
 from leadscrawl.store.sqlite import store as sqlite
+from leadscrawl.store.sqlite.query import Query
 
 TAG = Tag(id="1", tag="kept", site="a")
 
@@ -81,3 +84,13 @@ def test_a_full_disk_costs_only_the_batch_that_did_not_fit(store):
     with pytest.raises(StoreError, match="disk is full"):
         store.put(Tag(id=f"n{n}", tag="x" * 5000, site="a") for n in range(100))
     assert list(store.scan(Tag)) == [TAG]
+
+
+def test_words_among_many_ids_are_not_looked_up_in_pairs(store):
+    query = Query(Listed)
+    where = query.where([In("id", [str(number) for number in range(1000)]), Words("shoe")])
+    with closing(sqlite3.connect(store.path)) as database:
+        plan = database.execute(
+            f"EXPLAIN QUERY PLAN SELECT 1 FROM products{where}", query.parameters
+        )
+        assert "id=? AND rowid=?" not in str(plan.fetchall())

@@ -28,6 +28,7 @@ _PERIOD_STARTS = {
     "week": "date(substr({0}, 1, 10), '-6 days', 'weekday 1') || 'T00:00:00Z'",
     "month": "substr({0}, 1, 7) || '-01T00:00:00Z'",
 }
+_FEW = 50
 _FUNCTIONS = {"distinct": "count(DISTINCT {0})", "mean": "avg({0})"}
 
 
@@ -37,8 +38,10 @@ class Query:
     def __init__(self, kind: type[Record]) -> None:
         self.kind = kind
         self.parameters: list[Any] = []
+        self._has_long_list = False
 
     def where(self, conditions: Where) -> str:
+        self._has_long_list = any(isinstance(c, In) and len(c.values) > _FEW for c in conditions)
         return " WHERE " + " AND ".join(map(self._condition, conditions)) if conditions else ""
 
     def order(self, fields: Sequence[str]) -> str:
@@ -105,7 +108,9 @@ class Query:
             return "FALSE"
         self.parameters.append(" AND ".join(f'"{phrase}"' for phrase in phrases))
         table = self.kind.table
-        return f"{table}._row IN (SELECT rowid FROM {table}_search WHERE terms MATCH ?)"
+        # Without the plus, SQLite would look up each listed value with each row that was found.
+        row = f"{'+' * self._has_long_list}{table}._row"
+        return f"{row} IN (SELECT rowid FROM {table}_search WHERE terms MATCH ?)"
 
     def _test(self, field: str, test: str) -> str:
         if self._type(field) == "keywords":

@@ -69,7 +69,9 @@ def decoder(kind: type[Record]) -> Callable[[Sequence[Any]], Row]:
 
 def row_reader(readers: list[tuple[str, Converter | None]]) -> Callable[[Sequence[Any]], Row]:
     names, converted = [name for name, _ in readers], _converting(read for _, read in readers)
-    return lambda row: dict(zip(names, converted(row), strict=True))
+    if not any(read for _, read in readers):
+        return lambda row: dict(zip(names, row, strict=False))
+    return lambda row: dict(zip(names, converted(row), strict=False))
 
 
 def _converting(converters: Iterable[Converter | None]) -> Callable[[Sequence[Any]], list[Any]]:
