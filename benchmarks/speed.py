@@ -6,10 +6,12 @@ Each FOLDER holds one WARC file a site. The baseline is extruct (JSON-LD, microd
 only, its quickest useful form), price-parser and trafilatura, on one core.
 """
 
+import gc
 import subprocess
 import sys
 import time
 from datetime import UTC, datetime
+from functools import lru_cache
 from pathlib import Path
 
 import extruct
@@ -17,8 +19,10 @@ import lxml.html
 import trafilatura
 from price_parser import Price
 
+from leadscrawl.batches import batched
 from leadscrawl.jobs.archives import read_captures
 
+PAGES_A_TURN = 10
 WHOLE_COMMAND_PAGES = 400  # sites from this size also time `leadscrawl extract`
 
 
@@ -35,13 +39,29 @@ def baseline(page):
     trafilatura.bare_extraction(tree, url=page.url, with_metadata=True)
 
 
-def milliseconds_each(work, pages):
-    for page in pages[:3]:  # imports and compiled patterns are no cost of a page
-        work(page)
-    started = time.process_time()
-    for page in pages:
-        work(page)
-    return 1000 * (time.process_time() - started) / len(pages)
+def milliseconds_each(works, pages):
+    """They take turns, so that a busy moment of the machine slows them all."""
+    spent = [0.0] * len(works)
+    for work in works:  # imports and compiled patterns are no cost of a page
+        for page in pages[:3]:
+            work(page)
+    forget()
+    for turn in batched(pages, PAGES_A_TURN):
+        for place, work in enumerate(works):
+            started = time.process_time()
+            for page in turn:
+                work(page)
+            spent[place] += time.process_time() - started
+    return [1000 * seconds / len(pages) for seconds in spent]
+
+
+def forget():
+    """Empty the bounded caches: the pages that were learned from must not come cheaper."""
+    gc.collect()
+    kind = type(lru_cache(len))
+    for cached in [found for found in gc.get_objects() if type(found) is kind]:
+        if cached.cache_info().maxsize:
+            cached.cache_clear()
 
 
 def learned_reader(pages):
@@ -86,8 +106,8 @@ def main(folders):
     for path in (path for folder in folders for path in sorted(Path(folder).glob("*.warc*"))):
         pages = pages_of(path)
         read, learning = learned_reader(pages)
-        ours, theirs = milliseconds_each(read, pages), milliseconds_each(baseline, pages)
-        parse = milliseconds_each(lambda page: lxml.html.fromstring(page.body), pages)
+        works = [read, baseline, lambda page: lxml.html.fromstring(page.body)]
+        ours, theirs, parse = milliseconds_each(works, pages)
         print(
             f"| {path.name.partition('.warc')[0]} | {len(pages)} | {learning:.1f} | {ours:.1f} "
             f"| {theirs:.0f} | {ours / theirs:.2f} | {ours / parse:.1f} |",
