@@ -26,7 +26,10 @@ _PATH_SESSION = re.compile(r";(?:jsessionid|phpsessid|sid)=[^/]*", re.IGNORECASE
 _INNER_URL = re.compile(r"https?(?::|%3A)", re.IGNORECASE)
 _HOST = re.compile(r"[\w.-]+|[0-9a-f:.]+")
 # Most links have nothing to escape, resolve or drop, and so need only their origin looked at.
-_PLAIN = re.compile(r"(https?://[a-z0-9.:-]+)((?:/(?!\.|%2[eE])[\w.~%+,=@-]+)*+/?)", re.ASCII)
+_PLAIN = re.compile(
+    r"(https?://[a-z0-9.:-]+)((?:/(?!\.|%2[eE])[\w.~%+,=@-]+)*+/?)(?:\?([\w.~%+,=@&/:-]*))?",
+    re.ASCII,
+)
 _INDEX_PAGE = re.compile(r"/(?:index\.(?:html?|php))?$")
 
 
@@ -57,7 +60,8 @@ def _cleaned(url: str) -> str | None:
     """None if it is no http(s) address that can be asked for."""
     if (plain := _PLAIN.fullmatch(url)) and plain[2]:
         origin = _cleaned(plain[1])
-        return origin and origin.removesuffix("/") + plain[2]
+        query = _without_noise(plain[3] or "")
+        return origin and f"{origin.removesuffix('/')}{plain[2]}?{query}".removesuffix("?")
     try:
         parts = urlsplit(safe_url_string(url))
     except ValueError:
@@ -65,13 +69,18 @@ def _cleaned(url: str) -> str | None:
     if parts.scheme not in DEFAULT_PORTS:
         return None
     host = parts.netloc.rpartition("@")[2].lower().removesuffix(f":{DEFAULT_PORTS[parts.scheme]}")
-    query = "&".join(p for p in parts.query.split("&") if p and not _NOISE_PARAMETER.match(p))
+    query = _without_noise(parts.query)
     return urlunsplit((parts.scheme, host, _PATH_SESSION.sub("", parts.path) or "/", query, ""))
 
 
+def _without_noise(query: str) -> str:
+    return query and "&".join([p for p in query.split("&") if p and not _NOISE_PARAMETER.match(p)])
+
+
+@lru_cache(maxsize=1024)
 def url_key(url: str) -> str:
     """Equal for the spellings of an address: scheme, `www.`, parameter order, a last slash."""
-    if plain := _PLAIN.fullmatch(url):
+    if (plain := _PLAIN.fullmatch(url)) and plain[3] is None:
         return site_of(plain[1]) + _INDEX_PAGE.sub("", plain[2])
     parts = urlsplit(clean_url(url))
     path = _INDEX_PAGE.sub("", parts.path)
@@ -82,6 +91,8 @@ def url_key(url: str) -> str:
 def absolute(base: str, reference: str) -> str | None:
     """The clean http(s) URL that a link leads to, or None if it leads to none."""
     reference = reference.strip()
+    if "#" in reference and (page := reference.partition("#")[0])[-1:] > " ":
+        reference = page
     # Most links are a menu's, and lead to the same place from every page of the site.
     if reference.startswith(("http://", "https://")):
         base = ""
@@ -106,7 +117,7 @@ def _resolve(base: str, reference: str) -> str | None:
 @lru_cache(maxsize=16384)
 def destination(url: str) -> str:
     """The `url_key` of where a link leads, seen through URLs that carry another in a parameter."""
-    for _ in range(MAX_WRAPPERS if "?" in url else 0):
+    for _ in range(MAX_WRAPPERS if "http" in url.partition("?")[2].lower() else 0):
         values = (value for _, value in parse_qsl(url.partition("?")[2]))
         inner = next(filter(_INNER_URL.match, values), None)
         if not inner or not (found := absolute(url, inner if "://" in inner else unquote(inner))):

@@ -40,7 +40,8 @@ def decode(body: bytes, content_type: str = "") -> str:
         return body.decode(wide, "replace")
     with suppress(UnicodeDecodeError):
         # Legacy text is almost never valid UTF-8 by chance, except this one of seven bits.
-        return body.decode("iso2022_jp_ext" if b"\x1b$B" in body and body.isascii() else "utf-8")
+        is_japanese = b"\x1b" in body and b"\x1b$B" in body and body.isascii()
+        return body.decode("iso2022_jp_ext" if is_japanese else "utf-8")
     if (repaired := _damaged_utf8(body)) is not None:
         return repaired
     return body.decode(legacy_encoding(body, _declared(body, content_type)), "replace")

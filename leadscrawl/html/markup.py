@@ -18,6 +18,7 @@ SYNTAX = "@syntax"  # "json-ld", "microdata" or "rdfa"
 ELEMENT = "@element"  # the item's scope, or its script
 HELD_BY = "@held-by"  # the property of another item that holds it; "" at the top
 SOURCES = "@sources"  # microdata and RDFa: the first element of each property
+_OWN_KEYS = frozenset({SYNTAX, ELEMENT, HELD_BY, SOURCES})
 
 MAX_VALUE_TEXTS = 400  # text nodes in one value, so that nested properties cost linear time
 
@@ -44,7 +45,9 @@ def items(document: Document) -> list[Item]:
 
 def types_of(item: Item) -> set[str]:
     """Its types in lower case, without a vocabulary: {"product"}."""
-    return {_local(name).lower() for name in _listed(item.get("@type")) if isinstance(name, str)}
+    if isinstance(named := item.get("@type"), str):
+        return {_local(named).lower()}
+    return {_local(name).lower() for name in _listed(named) if isinstance(name, str)}
 
 
 def items_of_type(document: Document, *types: str) -> list[Item]:
@@ -131,15 +134,21 @@ def _json_ld(document: Document) -> Iterator[Item]:
             if isinstance(node, list):
                 pending += [(held_by, member) for member in reversed(node)]
             elif isinstance(node, dict):
-                for key in [key for key in node if ":" in key]:
-                    node.setdefault(_local(key), node[key])
-                for key in (SYNTAX, ELEMENT, HELD_BY, SOURCES):
-                    node.pop(key, None)
-                nested = [(k, v) for k, v in node.items() if isinstance(v, dict | list)]
-                pending += [("" if k == "@graph" else k, v) for k, v in reversed(nested)]
+                _tidy_keys(node)
+                for key, value in reversed(node.items()):
+                    if not isinstance(value, str):
+                        pending.append(("" if key == "@graph" else key, value))
                 if "@type" in node:
-                    node.update({SYNTAX: "json-ld", ELEMENT: script, HELD_BY: held_by})
+                    node[SYNTAX], node[ELEMENT], node[HELD_BY] = "json-ld", script, held_by
                     yield node
+
+
+def _tidy_keys(node: Item) -> None:
+    if ":" in "".join(node):
+        for key in [key for key in node if ":" in key]:
+            node.setdefault(_local(key), node[key])
+    for key in _OWN_KEYS.intersection(node):
+        del node[key]
 
 
 def _annotated(

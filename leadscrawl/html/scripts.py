@@ -23,6 +23,7 @@ _ESCAPE = re.compile(r'\\(u[0-9a-fA-F]{4}|["\\/bfnrt])|\\x([0-9a-fA-F]{2})|\\(.?
 _HTML_ESCAPED = re.compile(r"\{\s*&(?:quot|#0?34|#x22);")
 _STRING_ESCAPED = re.compile(r'\{(?:\s|\\[nrt])*\\"')
 _BACKSLASHED = re.compile(r'\\(["\\])|\\[nrt]')
+_SURROGATE_START = re.compile(r"\\u[dD]")
 _SURROGATES = re.compile(r"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w", re.IGNORECASE)
 _LITERAL = re.compile(r"-?(?:0|[1-9]\d{0,30})(?:\.\d+)?|true|false|null")
 _CLOSING = {"{": "}", "[": "]"}
@@ -30,7 +31,7 @@ _CLOSING = {"{": "}", "[": "]"}
 
 def json_values(source: str) -> list[Any]:
     """The objects and arrays that stand one after another in a script."""
-    source = _unescaped(_WRAPPING.sub("", source))
+    source = _unescaped(_WRAPPING.sub("", source) if ">" in source or "<!" in source else source)
     found: list[Any] = []
     position = 0
     while len(found) < MAX_VALUES and (opening := _OPENING.search(source, position)):
@@ -43,7 +44,7 @@ def json_at(source: str, start: int) -> tuple[Any, int]:
     """The JSON or JavaScript literal that opens at `start` (None if past mending), and its end."""
     try:
         value, end = _DECODER.raw_decode(source, start)
-        if not _SURROGATES.search(source, start, end):
+        if not _SURROGATE_START.search(source, start, end):
             return value, end
         literal = source[start:end]
     except (ValueError, RecursionError):

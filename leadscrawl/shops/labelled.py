@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 from leadscrawl import lexicons
 from leadscrawl.html.document import Text
@@ -42,7 +42,7 @@ def labelled_values(area: Area, texts: Iterable[Text]) -> dict[str, Labelled]:
     """For each of `LABELLED`, the value nearest to the product's name."""
     found: dict[str, list[Labelled]] = {}
     for text in texts:
-        if len(text.value) > MAX_LINE_LENGTH or not (label := _labels().match(fold(text.value))):
+        if len(text.value) > MAX_LINE_LENGTH or not (label := _opening_label(text.value)):
             continue
         name = label.lastgroup or ""
         raw, holder = _value_after(area, text, label.end())
@@ -124,6 +124,11 @@ def _labels() -> re.Pattern[str]:
     order = sorted(LABELLED, key=lambda name: name == "sku")
     choices = (f"(?P<{name}>{lexicons.pattern(f'offer.{name}').pattern})" for name in order)
     return re.compile(rf"[(\[〈【<*•]? ?(?:{'|'.join(choices)})")
+
+
+@lru_cache(maxsize=8192)
+def _opening_label(text: str) -> re.Match[str] | None:
+    return _labels().match(fold(text))
 
 
 def _value_after(area: Area, text: Text, label_end: int) -> tuple[str | None, Text]:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import islice
 
 from leadscrawl.html.document import Document, Element, per_document
@@ -45,6 +46,11 @@ def _sheets(document: Document) -> _Sheets:
     text = "\n".join(
         s.text or "" for s in styles if next(s.iterancestors("noscript"), None) is None
     )
+    return _read(text)
+
+
+@lru_cache(maxsize=4)  # a template's pages mostly share their style sheets
+def _read(text: str) -> _Sheets:
     return _Sheets(text, _classes_with(_HIDING, text), _classes_with(_STRIKING, text))
 
 

@@ -22,6 +22,8 @@ from leadscrawl.urls import absolute, url_key
 from leadscrawl.wrappers.model import Sample
 
 SETTLED_PAGES = 8  # with fewer, a second kind of page in the template may not have been drawn
+# Fewer do if their platform gives them one name, and each one's kind leads by such log-odds.
+SURE_PAGES, SURE_LEAD = 3, 8
 DATED_SHARE = 0.85
 
 
@@ -122,18 +124,24 @@ def _tallies(groups: Iterable[str | None], kinds: list[PageKind]) -> dict[str, T
 
 def _settled(samples: Sequence[Sample], profile: Profile) -> tuple[Settled, ...]:
     groups: dict[tuple[str, str], list[tuple[str, PageKind]]] = defaultdict(list)
+    doubted: set[tuple[str, str]] = set()
     for sample in samples:
         if sample.match:
             document = sample.document
-            kind = best(site_scores(document, profile, sample.match))
+            scores = site_scores(document, profile, sample.match)
             key = (sample.match.template.id, platform_kind(document) or "")
-            groups[key].append((url_pattern(document.url), kind))
+            groups[key].append((url_pattern(document.url), best(scores)))
+            second, first = sorted(scores.values())[-2:]
+            if first - second < SURE_LEAD:
+                doubted.add(key)
     found = []
     for (template, platform), pages in sorted(groups.items()):
         kind, count = Counter(kind for _, kind in pages).most_common()[0]
         mixed = {pattern for pattern, own in pages if own != kind}
         patterns = [pattern for pattern, _ in pages if pattern not in mixed]
-        if len(patterns) >= SETTLED_PAGES and (count == len(pages) or platform != kind):
+        is_sure = bool(platform) and not mixed and (template, platform) not in doubted
+        enough = SURE_PAGES if is_sure else SETTLED_PAGES
+        if len(patterns) >= enough and (count == len(pages) or platform != kind):
             found.append(
                 Settled(
                     template=template,

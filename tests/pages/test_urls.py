@@ -1,7 +1,11 @@
+import re
+from unittest.mock import patch
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from leadscrawl import urls
 from leadscrawl.errors import InputError
 from leadscrawl.urls import absolute, clean_url, destination, site_name, site_of, url_key
 
@@ -63,6 +67,7 @@ def test_a_wrapped_link_leads_to_what_it_wraps():
         destination("https://go.example/?u=https%3A%2F%2Fa.example%2Fp%3Fgclid%3D1")
         == "a.example/p"
     )
+    assert destination("https://go.example/?u=https%253A%252F%252Fa.example%252Fp") == "a.example/p"
 
 
 @given(
@@ -81,14 +86,24 @@ def test_any_reference_gives_a_clean_http_url_or_nothing(pieces):
 @settings(max_examples=1000)
 @given(
     st.sampled_from(["https://a.example", "http://www.a.example:80", "http://0x7f.1", "http://:"]),
-    st.lists(st.sampled_from([*"///aZ.~%+,=@-_", "%2e", "..", "index.html"]), max_size=8),
+    st.lists(
+        st.sampled_from([*"///aZ.~%+,=@-_?&:", "%2e", "..", "index.html", "gclid=1"]), max_size=8
+    ),
 )
 def test_a_plain_address_reads_like_any_other(origin, pieces):
+    def readings():
+        for cached in (urls.site_of, urls._cleaned, urls._resolve, urls.url_key):
+            cached.cache_clear()
+        url = absolute(f"{origin}/b", path)
+        return url, site_of(origin + path), clean_url(origin + path), url and url_key(url)
+
     path = "/" + "".join(pieces)
-    # A fragment changes no result, but takes the address off the short way.
-    found = absolute(f"{origin}/b", path)
-    assert found == absolute(f"{origin}/b", f"{path}#x")
-    assert site_of(origin + path) == site_of(f"{origin}{path}#x")
-    if site_of(origin):
-        assert clean_url(origin + path) == clean_url(f"{origin}{path}#x")
-        assert url_key(origin + path) == url_key(f"{origin}{path}#x")
+    with patch.object(urls, "_PLAIN", re.compile("(?!)")):
+        expected = readings()
+    assert readings() == expected
+
+
+def test_a_fragment_is_no_part_of_where_a_link_leads():
+    assert absolute("https://a.example/b/", "c#d") == "https://a.example/b/c"
+    assert absolute("https://a.example/b/", "c #d") == "https://a.example/b/c%20"
+    assert absolute("https://a.example/b/", "#d") == "https://a.example/b/"

@@ -156,6 +156,21 @@ def test_a_settled_template_decides_without_a_look_at_the_page():
     assert page_kind(missing, profile, fits("a")) == "gone"
 
 
+@pytest.mark.parametrize(
+    ("attributes", "count", "is_settled"),
+    [("class=tax-product_cat", 3, True), ("class=tax-product_cat", 2, False), ("", 3, False)],
+)
+def test_few_pages_settle_a_template_only_if_their_platform_names_them(
+    attributes, count, is_settled
+):
+    pages = [
+        framed("Hats", "<h1>Hats</h1>" + tiles(12), f"{SITE}/category/{n}", attributes=attributes)
+        for n in "abc"[:count]
+    ]
+    profile = learn_profile([Sample(page, fits("a")) for page in pages], LearningSettings())
+    assert [settled.kind for settled in profile.settled] == ["category"] * is_settled
+
+
 def test_a_template_of_two_kinds_at_like_addresses_is_not_settled():
     lists = [framed("Hats", "<h1>Hats</h1>" + tiles(12), f"{SITE}/goods/hats-{n}") for n in "ab"]
     samples = [Sample(document, fits("a")) for document in products(20) + lists]

@@ -315,3 +315,11 @@ def test_any_markup_gives_fields_that_are_on_the_page_in_its_order(start, middle
             assert "".join(field.value.split()) in "".join(shown.split())
         starts = [field.texts[0].index for field in match.fields] if match else []
         assert starts == sorted(starts)
+
+
+def test_a_page_that_was_matched_is_matched_anew_with_other_templates():
+    templates = learn_templates([product(n) for n in TEN])
+    document = product(11)
+    assert match_template(document, templates).template is templates[0]
+    assert match_template(document, []) is None
+    assert match_template(document, templates).template is templates[0]
