@@ -1,5 +1,6 @@
 """The `leadscrawl` command."""
 
+import atexit
 import gc
 import os
 import sys
@@ -59,6 +60,7 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # A page is thousands of objects: at the default of 700, each would be searched many times.
     gc.set_threshold(50_000)
+    atexit.register(gc.freeze)  # or all that was loaded would be searched once more, only to exit
     try:
         app(prog_name="leadscrawl")
     except LeadscrawlError as error:

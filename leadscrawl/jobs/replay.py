@@ -21,6 +21,7 @@ from leadscrawl.jobs.models import find_site, site_reader, update_site
 from leadscrawl.jobs.parsed import ParsedPages
 from leadscrawl.jobs.runs import price_ranges, summarise
 from leadscrawl.jobs.snapshots import load_capture
+from leadscrawl.jobs.spilling import Spilling
 from leadscrawl.jobs.stories import group_stories
 from leadscrawl.records.answers import PriceRange
 from leadscrawl.records.facts import Run, Snapshot
@@ -66,7 +67,9 @@ def reread(
         update_site(store, site, unsettled=True)
     replayed = 0
     # In time order for each address, so that a version is credited to its first snapshot.
-    for visits in batched(store.scan(Visit, stale, order=["url", "fetched_at"]), _BATCH):
+    in_order = store.scan(Visit, stale, order=["url", "fetched_at"])
+    # Read out first: while a scan is open, SQLite's log grows by all that is written.
+    for visits in batched(Spilling((visit.id, visit) for visit in in_order).each(), _BATCH):
         derivations = list(_derive(store, reader, visits, parsed or ParsedPages()))
         index(store, derivations, again=True)
         read = {derivation.snapshot.id for derivation in derivations}

@@ -59,7 +59,7 @@ class Listed(Record):
 @dataclass(slots=True, kw_only=True)
 class Change(Record):
     table = "changes"
-    indexes = (("site", "time"), ("time",), ("product", "time"), ("change", "product", "time"))
+    indexes = (("site", "time"), ("time",), ("product", "time"), ("change", "time", "product"))
     searchable = ("name", "brand")
 
     change: ChangeKind

@@ -1,6 +1,8 @@
 """From snapshots to records, over several runs."""
 
 import random
+import sqlite3
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
@@ -150,6 +152,19 @@ def test_a_run_that_is_not_resumed_in_time_is_closed_and_read(store):
     runs = store.scan(Run, order=["started_at"])
     assert [(run.outcome, run.products) for run in runs] == [("cut_short", 3), ("finished", 14)]
     assert changes(store) == []
+
+
+def test_a_replay_lets_sqlite_empty_its_log(store, monkeypatch):
+    def checkpoint(*_, again):
+        with closing(sqlite3.connect(store.path, timeout=0)) as database:
+            assert database.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone() == (0, 0, 0)
+
+    take_in(store, shop_pages("tarnside"))
+    watch(store, ["Oskarn"])
+    monkeypatch.setattr("leadscrawl.store.sqlite.store._FETCH_ROWS", 1)
+    monkeypatch.setattr("leadscrawl.jobs.replay._BATCH", 2)
+    monkeypatch.setattr("leadscrawl.jobs.replay.index", checkpoint)
+    assert replay_all(store, CONFIG) == store.count(Visit)
 
 
 def test_a_new_keyword_finds_past_mentions_and_changes_no_offer(store):

@@ -6,10 +6,10 @@ from contextlib import closing
 import pytest
 
 from leadscrawl.errors import InputError, StoreError
-from leadscrawl.records.answers import Listed
+from leadscrawl.records.answers import Listed, MatchEntry
 from leadscrawl.records.state import Tag
 from leadscrawl.store import open_store
-from leadscrawl.store.query import In, Words
+from leadscrawl.store.query import In, Is, Words
 from leadscrawl.store.sqlite import store as sqlite
 from leadscrawl.store.sqlite.query import Query
 
@@ -86,11 +86,18 @@ def test_a_full_disk_costs_only_the_batch_that_did_not_fit(store):
     assert list(store.scan(Tag)) == [TAG]
 
 
-def test_words_among_many_ids_are_not_looked_up_in_pairs(store):
-    query = Query(Listed)
-    where = query.where([In("id", [str(number) for number in range(1000)]), Words("shoe")])
+def plan(store, kind, *conditions):
+    query = Query(kind)
+    select = f"SELECT * FROM {kind.table}{query.where(conditions)}"
     with closing(sqlite3.connect(store.path)) as database:
-        plan = database.execute(
-            f"EXPLAIN QUERY PLAN SELECT 1 FROM products{where}", query.parameters
-        )
-        assert "id=? AND rowid=?" not in str(plan.fetchall())
+        return str(database.execute(f"EXPLAIN QUERY PLAN {select}", query.parameters).fetchall())
+
+
+@pytest.mark.parametrize("field", ["id", "url"])
+def test_words_among_many_values_are_not_looked_up_in_pairs(store, field):
+    many = In(field, [str(number) for number in range(1000)])
+    assert "AND rowid=?" not in plan(store, Listed, many, Words("shoe"))
+
+
+def test_listed_ids_are_not_sought_in_all_of_a_site(store):
+    assert "(id=?)" in plan(store, MatchEntry, In("id", ["1", "2"]), Is("site", "a"))

@@ -42,7 +42,12 @@ class Query:
 
     def where(self, conditions: Where) -> str:
         self._has_long_list = any(isinstance(c, In) and len(c.values) > _FEW for c in conditions)
-        return " WHERE " + " AND ".join(map(self._condition, conditions)) if conditions else ""
+        tests = [self._condition(condition) for condition in conditions]
+        by_id = [isinstance(c, In) and c.field == "id" for c in conditions]
+        if any(by_id):
+            # Given the choice, SQLite would go through all of a site rather than a list of ids.
+            tests = [test if id else f"+({test})" for test, id in zip(tests, by_id, strict=True)]
+        return " WHERE " + " AND ".join(tests) if tests else ""
 
     def order(self, fields: Sequence[str]) -> str:
         keys = [
