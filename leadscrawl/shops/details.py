@@ -54,14 +54,15 @@ def add_details(product: Product, area: Area, items: list[Item]) -> None:
 def _marked_elements(area: Area) -> list[tuple[Element, str]]:
     """Elements with a telling class or id, in page order, outside menus."""
     anchor = area.anchor.index if area.anchor else 0
-    return [
-        (element, names_of(element))
-        for element in _telling_elements(area.document)[:MAX_MARKED]
-        if any(
-            not text.navigation or 0 < anchor - text.index <= CRUMBS_REACH
-            for text in area.document.texts_in(element)
-        )
-    ]
+    texts, marked = area.document.texts, []
+    for element in _telling_elements(area.document):
+        start, end = area.document.span(element)
+        is_above_name = start < anchor < end + CRUMBS_REACH
+        if start < end and (
+            is_above_name or not all(texts[i].navigation for i in (start, end - 1))
+        ):
+            marked.append((element, names_of(element)))
+    return marked[:MAX_MARKED]
 
 
 def _from_item(document: Document, item: Item) -> Evidence:
