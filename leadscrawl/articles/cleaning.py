@@ -80,11 +80,9 @@ def text_of(outline: Outline) -> str:
     """A line for each paragraph, without the words that only a screen reader gets."""
     paragraphs = []
     for line in outline.lines:
-        shown = [
-            text
-            for text in line.texts
-            if text.parent is line.block or "hidden" not in outline.roles.of(text.parent)
-        ]
+        shown = line.texts
+        if not line.is_bare:
+            shown = [t for t in shown if "hidden" not in outline.roles.of(t.parent)]
         paragraphs.append(line.text if len(shown) == len(line.texts) else join(shown))
     return "\n".join(filter(None, paragraphs))
 

@@ -51,5 +51,7 @@ def pull_quotes(lines: list[Line]) -> list[Line]:
 
 
 def _is_quoted(line: Line) -> bool:
-    around = (line.block, line.block.getparent())
-    return line.tag != "pre" and any(e is not None and e.tag in _QUOTE_TAGS for e in around)
+    if line.tag in _QUOTE_TAGS:
+        return True
+    parent = line.block.getparent()
+    return line.tag != "pre" and parent is not None and parent.tag in _QUOTE_TAGS

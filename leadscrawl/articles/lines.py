@@ -22,9 +22,12 @@ _WORDING_LENGTH = 80  # tells lines apart, and keeps a model small
 
 
 class Line:
+    # fmt: off
     __slots__ = (
-        "block", "index", "is_heading", "is_prose", "linked", "size", "tag", "text", "texts",
-    )  # fmt: skip
+        "block", "index", "is_bare", "is_heading", "is_prose", "linked", "size", "tag", "text",
+        "texts",
+    )
+    # fmt: on
 
     def __init__(self, index: int, texts: list[Text]) -> None:
         first = texts[0]
@@ -39,6 +42,7 @@ class Line:
         self.size = len(text) * (_DENSE_WEIGHT if dense else 1)  # comparable between scripts
         self.linked = linked  # the share of it inside links
         self.block = first.block
+        self.is_bare = len(texts) == 1 and first.parent is first.block  # no tags inside it
         self.tag = first.block.tag
         self.is_heading = self.tag in HEADINGS
         self.is_prose = self.size >= PROSE_SIZE and linked < MOSTLY and not self.is_heading

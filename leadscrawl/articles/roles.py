@@ -122,9 +122,8 @@ class Roles:
     def of_line(self, line: Line) -> frozenset[str]:
         """A marked link inside a sentence leaves the sentence unmarked."""
         roles = self.of(line.block)
-        if roles or line.tag == "pre":  # highlighted code has "comment" and "meta" spans
-            return roles
-        if len(line.texts) == 1 and line.texts[0].parent is line.block:
+        # Highlighted code has "comment" and "meta" spans.
+        if roles or line.is_bare or line.tag == "pre":
             return roles
         marked = [t for t in line.texts if t.parent is not t.block and self._is_marked(t)]
         if marked and sum(len(t.value) + 1 for t in marked) >= MOSTLY * len(line.text):
@@ -148,19 +147,23 @@ def _look(element: Element) -> Look:
 
 def _role(element: Element) -> str | None:
     tag = element.tag
+    attributes = element.items()
+    if not attributes and tag != "figure":
+        return _ROLE_OF_TAG.get(str(tag))
     if tag in ("html", "body", "main"):
         return None
     if tag == "figure" and element.find(".//img") is not None and element.find(".//table") is None:
         return "caption"
-    attributes = dict(element.items())
-    if not attributes:
-        return _ROLE_OF_TAG.get(str(tag))
-    if "hidden" in attributes or ("style" in attributes and _HIDDEN.search(attributes["style"])):
-        return "hidden"
-    if "id" in attributes or tag in HEADINGS:
-        attributes = {"class": attributes.get("class", "")} if _is_chapter(element) else attributes
-    names = " ".join([value for name, value in attributes.items() if name in _NAMING_ATTRIBUTES])
-    return (names and _role_of_names(_words(names[:_MAX_NAMES]))) or _ROLE_OF_TAG.get(str(tag))
+    names = []
+    for name, value in attributes:
+        if name in _NAMING_ATTRIBUTES:
+            names.append(value)
+        elif name == "hidden" or (name == "style" and _HIDDEN.search(value)):
+            return "hidden"
+    role = _role_of_names(_words(" ".join(names)[:_MAX_NAMES])) if names else None
+    if role and _is_chapter(element):
+        role = _role_of_names(_words(element.get("class", "")[:_MAX_NAMES]))
+    return role or _ROLE_OF_TAG.get(str(tag))
 
 
 def _is_chapter(element: Element) -> bool:

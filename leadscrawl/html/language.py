@@ -101,12 +101,12 @@ def _declared(document: Document) -> str | None:
 def _sample(document: Document) -> str:
     """The title and the longest texts outside navigation, topped up with the rest."""
     parts = {document.title[:TEXT_LENGTH]: None}
-    plain: set[Element] = set()
+    asides: dict[tuple[Element, int], bool] = {}
     length = 0
     for text in _longest_first(document.texts):
         if length >= SAMPLE_LENGTH:
             break
-        if text.value[:TEXT_LENGTH] not in parts and not _is_aside(text, plain):
+        if text.value[:TEXT_LENGTH] not in parts and not _is_aside(text.parent, asides):
             parts[text.value[:TEXT_LENGTH]] = None
             length += len(text.value[:TEXT_LENGTH].encode())  # bytes: a Han character says more
     if length < 2 * LEAST_LENGTH:
@@ -127,19 +127,20 @@ def _longest_first(texts: list[Text]) -> Iterator[Text]:
     yield from sorted(shorter, key=lambda text: -len(text.value))
 
 
-def _is_aside(text: Text, plain: set[Element]) -> bool:
-    """`plain` gathers the elements that were seen to have no such name."""
-    element = text.parent
-    for _ in range(_ASIDE_DEPTH):
-        parent = element.getparent()
-        if parent is None or (tag := element.tag) == "body":
-            break
-        if element not in plain:
-            if tag in ("pre", "code") or _names_an_aside(element.get("class"), element.get("id")):
-                return True
-            plain.add(element)
-        element = parent
-    return False
+def _is_aside(element: Element, known: dict[tuple[Element, int], bool], depth: int = 1) -> bool:
+    """`known` keeps the answers, since paragraphs share their ancestors."""
+    if (element, depth) not in known:
+        parent, tag = element.getparent(), element.tag
+        known[element, depth] = (
+            parent is not None
+            and tag != "body"
+            and (
+                tag in ("pre", "code")
+                or _names_an_aside(element.get("class"), element.get("id"))
+                or (depth < _ASIDE_DEPTH and _is_aside(parent, known, depth + 1))
+            )
+        )
+    return known[element, depth]
 
 
 @lru_cache(maxsize=4096)

@@ -2,15 +2,14 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
 from leadscrawl.config.analysis import Keyword
 from leadscrawl.keywords.inflection import Inflection
-from leadscrawl.keywords.phrases import PhraseTree
+from leadscrawl.keywords.phrases import PhraseFinder, PhraseTree
 from leadscrawl.keywords.tokens import Span, Tokens
-from leadscrawl.memo import Memo
 
 Role = Literal["name", "exclusion", "longer_name", "requirement"]
 
@@ -49,7 +48,7 @@ class Matcher:
         self._tree: PhraseTree[_Phrase] = PhraseTree()
         self._known: set[str] = set()
         self._common: dict[str, None] = {}
-        self._readings: dict[str, Callable[[str], tuple[str, ...]]] = {}
+        self._finders: dict[str, PhraseFinder[_Phrase]] = {}
         self.keywords = {keyword.name: keyword for keyword in keywords}
         for keyword in self.keywords.values():
             names = [Tokens(name) for name in (keyword.name, *keyword.aliases)]
@@ -64,7 +63,7 @@ class Matcher:
     def search(self, tokens: Tokens, language: str | None) -> dict[str, Hits]:
         """By the keyword's name."""
         found: dict[str, dict[Role, list[tuple[int, int]]]] = {}
-        for first, end, phrase in self._tree.find(tokens.words, self._reader(language or "en")):
+        for first, end, phrase in self._finder(language or "en").find(tokens.words):
             if _fits(phrase, tokens, first):
                 roles = found.setdefault(phrase.keyword.name, {})
                 roles.setdefault(phrase.role, []).append((first, end))
@@ -84,11 +83,11 @@ class Matcher:
         if phrase.text.islower():
             self._common.update(dict.fromkeys(phrase.words))
 
-    def _reader(self, language: str) -> Callable[[str], tuple[str, ...]]:
-        if language not in self._readings:
+    def _finder(self, language: str) -> PhraseFinder[_Phrase]:
+        if language not in self._finders:
             inflection = Inflection(language, self._known, self._common)
-            self._readings[language] = Memo(inflection.bases).__getitem__
-        return self._readings[language]
+            self._finders[language] = PhraseFinder(self._tree, inflection.bases)
+        return self._finders[language]
 
 
 def _contains(words: list[str], inner: list[str]) -> bool:

@@ -1,6 +1,6 @@
 """Find many phrases in one pass, at a cost that does not grow with their number."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import compress
 from typing import Generic, TypeVar
@@ -27,29 +27,35 @@ class PhraseTree(Generic[T]):
             node = node.branches[word]
         node.values.append(value)
 
-    def find(
-        self, words: Sequence[str], readings: Callable[[str], Sequence[str]]
-    ) -> Iterator[tuple[int, int, T]]:
-        """Each phrase's first word, end and value, in order, the longest of a start first.
 
-        `readings` gives the tree's words for which a word of the text may stand.
-        """
-        read = list(map(readings, words))
-        for first in compress(range(len(read)), read):
-            found: list[tuple[int, int, T]] = []
-            nodes, end = [self], first
-            while nodes and end < len(read) and (choices := read[end]):
-                end += 1
-                reached, nodes, ending = nodes, [], []
-                for node in reached:
-                    for choice in choices:
-                        if branch := node.branches.get(choice):
-                            for value in branch.values:
-                                ending.append((first, end, value))
-                            if branch.branches:
-                                nodes.append(branch)
-                found = ending + found
-            yield from found
+class PhraseFinder(Generic[T]):
+    def __init__(self, tree: PhraseTree[T], readings: Callable[[str], Sequence[str]]) -> None:
+        """`readings` gives the tree's words for which a word of the text may stand."""
+        self._readings = Memo(readings)
+        self._starts = Memo(
+            lambda word: _reached([tree], found) if (found := readings(word)) else ()
+        )
+
+    def find(self, words: Sequence[str]) -> list[tuple[int, int, T]]:
+        """Each phrase's first word, end and value, in order, the longest of a start first."""
+        starts = list(map(self._starts.__getitem__, words))
+        found: list[tuple[int, int, T]] = []
+        for first in compress(range(len(starts)), starts):
+            nodes, end, place = starts[first], first + 1, len(found)
+            while nodes:
+                at, goes_on = place, False
+                for node in nodes:
+                    for value in node.values:
+                        found.insert(at, (first, end, value))
+                        at += 1
+                    goes_on = goes_on or bool(node.branches)
+                choices = goes_on and end < len(words) and self._readings[words[end]]
+                nodes, end = _reached(nodes, choices) if choices else (), end + 1
+        return found
+
+
+def _reached(nodes: Sequence[PhraseTree[T]], words: Sequence[str]) -> Sequence[PhraseTree[T]]:
+    return [node.branches[word] for node in nodes for word in words if word in node.branches]
 
 
 class WordLists:
@@ -71,11 +77,7 @@ class WordLists:
         self._openings |= self._inflection.openings if self._inflection else set()
         stems = (key[:-1] for key in self._keys if key.endswith("*"))
         self._short_stems = tuple(stem for stem in stems if len(stem) < SHARED_START)
-        self._remembered = Memo(self._readings).__getitem__
-
-    def find(self, words: Sequence[str]) -> Iterator[tuple[int, int, str]]:
-        """Each phrase's first word, end and list."""
-        return self._tree.find(words, self._remembered)
+        self.find = PhraseFinder(self._tree, self._readings).find  # the value is the list's name
 
     def _add(self, phrase: str, name: str) -> None:
         keys = []
