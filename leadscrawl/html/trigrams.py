@@ -29,6 +29,7 @@ _LATIN: tuple[str, ...] = (
     "lv", "nl", "no", "pl", "pt", "ro", "sk", "sl", "so", "sq", "sv", "sw", "tl", "tr", "vi",
 )
 # fmt: on
+_CHINESE = ("zh-cn", "zh-tw")
 _KANA, _HAN = "\u3040-\u30ff", "\u4e00-\u9fff"
 _SCRIPTS = {
     "a-zA-Z\u00c0-\u024f\u1e00-\u1eff": _LATIN,
@@ -40,7 +41,7 @@ _SCRIPTS = {
     "\u0980-\u0d7f": ("bn", "gu", "kn", "ml", "pa", "ta", "te"),
     "\u0e00-\u0e7f": ("th",),
     "\uac00-\ud7af": ("ko",),
-    _KANA + _HAN: ("ja", "zh-cn", "zh-tw"),
+    _KANA + _HAN: ("ja", *_CHINESE),
 }
 _BEYOND_LATIN = re.compile("[\u0370-\u1dff\u3040-\ud7af]")
 
@@ -57,7 +58,9 @@ def contenders(text: str, expected: str | None = None) -> tuple[str, ...]:
         languages = _SCRIPTS[script]
         if "ja" in languages:  # too many characters for their trigrams to be known
             kana = _size(_KANA, text)
-            return ("ja",) if kana >= KANA_SHARE * sizes[script] else languages[kana == 0 :]
+            if kana >= KANA_SHARE * sizes[script]:
+                return ("ja",)
+            return languages if kana or expected == "ja" else _CHINESE
     return languages if len(languages) == 1 else _leaders(languages, text.split(), expected)
 
 

@@ -117,6 +117,11 @@ def test_mixed_and_short_texts_are_left_to_the_walks(text, possible):
     assert possible <= set(contenders(text))
 
 
+def test_han_alone_may_be_japanese_where_that_is_expected():
+    assert "ja" in contenders("東京都渋谷区限定販売", "ja")
+    assert "ja" not in contenders("東京都渋谷区限定販売")
+
+
 def test_a_script_without_a_table_has_no_language():
     assert detection.detect("ქართული ენა ძალიან ძველია") == []
 
