@@ -22,7 +22,7 @@ from leadscrawl.shops.labels import (
     says,
 )
 from leadscrawl.shops.sheets import is_struck_by_sheet
-from leadscrawl.shops.styles import is_struck, leads_away, looks_struck, names_of
+from leadscrawl.shops.styles import is_offscreen, is_struck, leads_away, looks_struck, names_of
 from leadscrawl.shops.wording import Wording, wording_of
 from leadscrawl.text import fold
 
@@ -100,6 +100,7 @@ def with_roles(area: Area, amounts: list[Amount]) -> list[Candidate]:
     _part_shared_words([wording for _, wording in own])
     for candidate, wording in own:
         _read_role(area, candidate, wording)
+    _mark_twins([candidate for candidate, _ in own])
     _mark_promises([candidate for candidate, _ in own])
     _mark_ranges(area, [candidate for candidate, _ in own])
     _mark_sums([candidate for candidate, _ in own if not candidate.is_hidden])
@@ -145,6 +146,20 @@ def _read_role(area: Area, candidate: Candidate, wording: Wording) -> None:
         candidate.settle("other_product", "after a link to another page, with nothing to buy here")
     elif amount.before and amount.after and area.is_in_review(amount.element):
         candidate.settle("other_product", "in a customer's review")
+
+
+def _mark_twins(candidates: list[Candidate]) -> None:
+    """An amount written once for screen readers and once for the eye has one label for both."""
+    for first, second in pairwise(candidates):
+        is_repeat = first.value == second.value and second.place == first.amount.texts[-1].index + 1
+        if is_repeat and not second.reason and _is_for_one_sense(first, second):
+            second.settle(first.role, first.reason, first.is_firm)
+
+
+def _is_for_one_sense(first: Candidate, second: Candidate) -> bool:
+    heard, seen = sorted((first.amount.element, second.amount.element), key=is_offscreen)[::-1]
+    outer = [seen, *seen.iterancestors()][:3]
+    return is_offscreen(heard) and any(e.get("aria-hidden") == "true" for e in outer)
 
 
 def _mark_promises(candidates: list[Candidate]) -> None:

@@ -11,6 +11,8 @@ from leadscrawl.shops.model import Roles
 from leadscrawl.shops.pricing import MIN_SCORE, STRONG_SCORE, is_in
 from leadscrawl.shops.roles import NEIGHBOURHOOD, Candidate
 from leadscrawl.shops.stated import StatedOffer
+from leadscrawl.shops.styles import is_chosen
+from leadscrawl.text import fold
 
 MIN_CONFIDENCE = 0.5  # a price below it is withheld
 AGREED = 0.99  # the page and its markup say the same
@@ -19,6 +21,8 @@ STATED_ONLY = 0.75  # the page shows no price, as when a script fills it in
 DOUBTED = 0.6  # markup and page differ, and the page's amount is the less credible
 SURE_SCORE = 6.0  # an amount's score at which it is as good as certain
 CLEAR_LEAD = 0.5  # in score, over another amount that might be the price
+OPTION_LEAD = 1.0  # nearness alone gives one option of a list no more over another
+MIN_OPTIONS = 3  # two amounts may be a price and the one that it replaces
 MAX_PASSED_OVER = 12
 
 # What shops most often put into their markup in place of the price.
@@ -54,6 +58,8 @@ def decide(
     elif best and agreeing:
         verdict = _from_page(area, best, AGREED, roles)
         verdict.offer = agreeing
+    elif best and _is_on_request(area, best):
+        verdict = Verdict(evidence=Evidence("withheld", None, 0.0))
     elif best and (stated is None or _overrules(area, best, stated, ranked)):
         verdict = _from_page(area, best, _confidence(best, ranked, roles), roles)
         if stated and not _is_in_cents(stated, best):
@@ -72,10 +78,24 @@ def _best_shown(ranked: list[Candidate], offers: list[StatedOffer]) -> Candidate
         return None
     best, stated = ranked[0], {price for offer in offers for price in offer.prices}
     if best.value in stated:
-        return best
+        return _first_option(best, ranked, stated)
     # A price for paying at once is open to every shopper, so the shop's own word decides.
     cash = next((c for c in ranked if c.role == "cash" and c.value in stated), None)
     return cash or (best if best.score >= MIN_SCORE else None)
+
+
+def _first_option(best: Candidate, ranked: list[Candidate], stated: set[Decimal]) -> Candidate:
+    """Of priced options the last is nearest to the button, but the first is the default."""
+    listed = [
+        c
+        for c in ranked
+        if c.role == "current" and c.value in stated and not c.is_hidden
+        if abs(c.place - best.place) <= NEIGHBOURHOOD and best.score - c.score < OPTION_LEAD
+    ]
+    is_chosen_one = best.wording is not None and any(map(is_chosen, best.wording.holders))
+    if len({candidate.value for candidate in listed}) < MIN_OPTIONS or is_chosen_one:
+        return best
+    return min(listed, key=lambda candidate: candidate.place)
 
 
 def _overrules(area: Area, best: Candidate, stated: StatedOffer, ranked: list[Candidate]) -> bool:
@@ -114,11 +134,19 @@ def _is_disowned(area: Area, stated: StatedOffer, ranked: list[Candidate]) -> bo
     same = [c for c in ranked if c.value in stated.prices and c.wording and not c.is_hidden]
     if same and all(c.role in ("former", "list") for c in same):
         return True
+    return not same and any(lexicons.mentions("price.on_request", s) for s in _after_name(area))
+
+
+def _is_on_request(area: Area, best: Candidate) -> bool:
+    """Whether that is all a line says before the amount, which then prices something else."""
+    phrase = lexicons.pattern("price.on_request")
+    return any(phrase.fullmatch(fold(line).strip(" .!*")) for line in _after_name(area, best.place))
+
+
+def _after_name(area: Area, before: int | None = None) -> list[str]:
     start = area.anchor.index if area.anchor else 0
-    return not same and any(
-        lexicons.mentions("price.on_request", text.value[:80]) and area.is_own(text)
-        for text in area.document.texts[start : start + NAME_REACH]
-    )
+    texts = area.document.texts[start:before][:NAME_REACH]
+    return [text.value[:80] for text in texts if area.is_own(text)]
 
 
 def _confidence(best: Candidate, ranked: list[Candidate], roles: Roles) -> float:

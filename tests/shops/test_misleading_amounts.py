@@ -87,3 +87,34 @@ def test_markup_for_another_model_lends_nothing(name, sku):
 def test_the_markup_bears_out_one_digit_of_cents():
     shown = '<p class="price">12<span>€</span><span>5</span></p>'
     assert read(shown, head=json_ld(offer(12.5, "EUR"))).price == Decimal("12.5")
+
+
+def test_a_label_holds_for_both_copies_of_an_amount_written_for_screen_readers():
+    product = read(
+        "<p>$49.00</p><div>List price: <span class=price><span class=sr-only>$64.00</span>"
+        "<span aria-hidden=true>$64.00</span></span></div>"
+    )
+    assert (product.price, product.regular_price) == (Decimal(49), Decimal(64))
+
+
+def test_a_price_that_repeats_a_struck_amount_is_still_the_price():
+    assert read(f"<s>$64.00</s>{priced('$64.00')}").price == Decimal(64)
+
+
+@pytest.mark.parametrize(("checked", "price"), [(None, 57), (2, 87)])
+def test_of_priced_options_the_first_is_the_default_unless_another_is_chosen(checked, price):
+    prices = ("57.00", "72.00", "87.00")
+    story = "".join(f"<p>Chapter {name}</p>" for name in "abcdefghijklmnopqrstuvwxyz" * 2)
+    options = "".join(
+        f"<div aria-checked={str(n == checked).lower()}><p>Plan</p>{priced(f'${p}')}</div>"
+        for n, p in enumerate(prices)
+    )
+    head = json_ld([offer(amount) for amount in prices])
+    assert read(story + options, head=head).price == Decimal(price)
+
+
+@pytest.mark.parametrize(
+    ("line", "price"), [("Call for price", None), ("Large orders: call for pricing", Decimal(64))]
+)
+def test_an_amount_after_price_on_request_is_not_the_price(line, price):
+    assert read(f"<p>{line}</p><p>Cushion</p>{PRICE}").price == price
