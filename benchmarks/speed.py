@@ -21,6 +21,7 @@ from price_parser import Price
 
 from leadscrawl.batches import batched
 from leadscrawl.jobs.archives import read_captures
+from leadscrawl.memo import Memo
 
 PAGES_A_TURN = 10
 WHOLE_COMMAND_PAGES = 400  # sites from this size also time `leadscrawl extract`
@@ -59,9 +60,11 @@ def forget():
     """Empty the bounded caches: the pages that were learned from must not come cheaper."""
     gc.collect()
     kind = type(lru_cache(len))
-    for cached in [found for found in gc.get_objects() if type(found) is kind]:
-        if cached.cache_info().maxsize:
-            cached.cache_clear()
+    for found in gc.get_objects():
+        if type(found) is Memo:
+            found.clear()
+        elif type(found) is kind and found.cache_info().maxsize:
+            found.cache_clear()
 
 
 def learned_reader(pages):

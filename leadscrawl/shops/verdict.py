@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 
 from leadscrawl import lexicons
+from leadscrawl.html.document import Text
 from leadscrawl.html.evidence import Evidence
 from leadscrawl.shops.area import NAME_REACH, Area
 from leadscrawl.shops.marks import marks
@@ -134,19 +135,25 @@ def _is_disowned(area: Area, stated: StatedOffer, ranked: list[Candidate]) -> bo
     same = [c for c in ranked if c.value in stated.prices and c.wording and not c.is_hidden]
     if same and all(c.role in ("former", "list") for c in same):
         return True
-    return not same and any(lexicons.mentions("price.on_request", s) for s in _after_name(area))
+    return not same and any(
+        lexicons.mentions("price.on_request", text.value[:80]) and area.is_own(text)
+        for text in _after_name(area)
+    )
 
 
 def _is_on_request(area: Area, best: Candidate) -> bool:
     """Whether that is all a line says before the amount, which then prices something else."""
     phrase = lexicons.pattern("price.on_request")
-    return any(phrase.fullmatch(fold(line).strip(" .!*")) for line in _after_name(area, best.place))
+    return any(
+        phrase.fullmatch(fold(text.value[:80]).strip(" .!*")) and area.is_own(text)
+        for text in _after_name(area)
+        if text.index < best.place
+    )
 
 
-def _after_name(area: Area, before: int | None = None) -> list[str]:
+def _after_name(area: Area) -> list[Text]:
     start = area.anchor.index if area.anchor else 0
-    texts = area.document.texts[start:before][:NAME_REACH]
-    return [text.value[:80] for text in texts if area.is_own(text)]
+    return area.document.texts[start : start + NAME_REACH]
 
 
 def _confidence(best: Candidate, ranked: list[Candidate], roles: Roles) -> float:
