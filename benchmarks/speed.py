@@ -68,9 +68,10 @@ def forget():
 
 
 def learned_reader(pages):
-    """A function that makes all of a page's records, and the seconds that learning took."""
+    """What makes a page's records, what makes its line of `extract`, and learning's seconds."""
     from leadscrawl.config.project import Config
     from leadscrawl.extraction.analysis import Analyser
+    from leadscrawl.extraction.output import reading_line
     from leadscrawl.extraction.reader import Reader
     from leadscrawl.html.document import Document
     from leadscrawl.learning.sampling import draw
@@ -90,7 +91,7 @@ def learned_reader(pages):
         snapshot = Snapshot(id="", site=site, url=page.url, run="", fetched_at=now, status=200)
         assert reader.derive(snapshot, page).visit.problem is None
 
-    return read, seconds
+    return read, lambda page: reading_line(reader.read(Document(page))), seconds
 
 
 def wall_seconds(*command):
@@ -103,17 +104,20 @@ def wall_seconds(*command):
 
 
 def main(folders):
-    print("| Site | Pages | Learning, s | ms a page | Baseline, ms | Share | Times a parse |")
-    print("|---|---|---|---|---|---|---|")
+    print(
+        "| Site | Pages | Learning, s | ms a page | Baseline, ms | Share | Times a parse | A line |"
+    )
+    print("|---|---|---|---|---|---|---|---|")
     large = []
     for path in (path for folder in folders for path in sorted(Path(folder).glob("*.warc*"))):
         pages = pages_of(path)
-        read, learning = learned_reader(pages)
+        read, line, learning = learned_reader(pages)
         works = [read, baseline, lambda page: lxml.html.fromstring(page.body)]
         ours, theirs, parse = milliseconds_each(works, pages)
+        (lined,) = milliseconds_each([line], pages)
         print(
             f"| {path.name.partition('.warc')[0]} | {len(pages)} | {learning:.1f} | {ours:.1f} "
-            f"| {theirs:.0f} | {ours / theirs:.2f} | {ours / parse:.1f} |",
+            f"| {theirs:.0f} | {ours / theirs:.2f} | {ours / parse:.1f} | {lined / theirs:.2f} |",
             flush=True,
         )
         large += [path] * (len(pages) >= WHOLE_COMMAND_PAGES)
