@@ -1,6 +1,7 @@
 import json
 import os
 import signal
+import sys
 from contextlib import suppress
 from pathlib import Path
 from types import SimpleNamespace
@@ -18,6 +19,7 @@ from leadscrawl.store import open_store
 from leadscrawl.store.query import Is, Not
 from tests.crawling.web import (
     Answer,
+    Crawled,
     Web,
     crawl,
     expected_prices,
@@ -27,6 +29,7 @@ from tests.crawling.web import (
     product,
     product_body,
     redirect,
+    run,
     shop,
 )
 
@@ -148,10 +151,29 @@ def test_a_measured_template_is_not_measured_again(crawls, sites):
     assert "/late.css" not in sites.styled.paths
 
 
-def test_a_killed_browser_or_a_hung_script_costs_a_retry(web, chromium, tmp_path):
-    wrapper, pids = tmp_path / "browser", tmp_path / "pids"
+def counted(chromium, folder):
+    """A browser that lists its processes in a file, and that file."""
+    wrapper, pids = folder / "browser", folder / "pids"
     wrapper.write_text(f'#!/bin/sh\necho $$ >> {pids}\nexec {chromium} "$@"\n')
     wrapper.chmod(0o755)
+    return wrapper, pids
+
+
+def test_the_browser_is_replaced_after_its_share_of_pages(web, chromium, tmp_path):
+    wrapper, pids = counted(chromium, tmp_path)
+    site = web.site("long", script_shop(2))
+    code = (
+        "from leadscrawl.crawling import chromium; chromium.PAGES_PER_BROWSER = 2;"
+        "from leadscrawl.cli.main import main; main()"
+    )
+    command = [sys.executable, "-c", code, "crawl", site.url, "--delay=0", "--render=always"]
+    assert run(command, tmp_path, **{CHROMIUM_VARIABLE: str(wrapper)}).returncode == 0
+    assert Crawled(tmp_path, 0, "").prices(site) == expected_prices(range(2))
+    assert len(pids.read_text().split()) == 2
+
+
+def test_a_killed_browser_or_a_hung_script_costs_a_retry(web, chromium, tmp_path):
+    wrapper, pids = counted(chromium, tmp_path)
     victims = ["/api/products/item-0"]
 
     def kill_once(_):

@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import signal
+import sys
 from contextlib import ExitStack
 from itertools import pairwise
 from pathlib import Path
@@ -69,6 +70,30 @@ def test_run_crawls_what_is_due_past_a_failing_site_and_alerts(web, tmp_path):
     write_project(tmp_path, [good], more=ALERTS)
     assert run([*LEADSCRAWL, "run"], tmp_path, LEADSCRAWL_TIME_SHIFT="86400").returncode == 0
     assert json.loads((tmp_path / "alerts.jsonl").read_text())["url"].endswith("/item-1")
+
+
+def test_a_crawl_stops_when_its_allowed_hours_end(web, tmp_path):
+    site = web.site("nightly", shop(100))
+    write_project(tmp_path, [site], DELAY, '[schedule]\nhours = "22-6"\n')
+    code = f"""
+import os, time
+from datetime import timedelta
+from leadscrawl import clock
+from leadscrawl.config.project import load_config
+from leadscrawl.crawling import runner
+from leadscrawl.jobs import schedule
+from leadscrawl.scheduling.job import crawl_if_due
+from leadscrawl.store import open_store
+schedule.SHORTEST_CRAWL = timedelta(seconds=1)
+with open_store("leadscrawl.db") as store:
+    os.environ[clock.SHIFT_VARIABLE] = str((6 * 3600 - 6 - time.time()) % 86400)
+    crawl_if_due(store, load_config(), "{site.name}")
+"""
+    assert run([sys.executable, "-c", code], tmp_path).returncode == 0
+    stopped = Crawled(tmp_path, 0, "").run(site)
+    assert stopped.outcome == "cut_short"
+    assert "minutes" in stopped.reason
+    assert stopped.pages < 100
 
 
 def test_a_service_stops_when_told_and_resumes_its_crawl(web, tmp_path):
