@@ -28,6 +28,7 @@ LAUNCH_FLAGS = (
 )
 
 _NAMES = (
+    "chromium-headless-shell",  # the same engine without windows, which makes a page cheaper
     "chromium",
     "chromium-browser",
     "google-chrome",

@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import signal
 import sys
 from contextlib import suppress
@@ -32,6 +33,7 @@ from tests.crawling.web import (
     run,
     shop,
 )
+from tests.needs import require
 
 SHELL = page("Loading", '<script defer src="/app.js"></script>')
 APP = """fetch("/api" + location.pathname).then(r => r.json())
@@ -76,8 +78,16 @@ def site_record(crawled, site):
         return store.get(Site, site.name)
 
 
+@pytest.fixture(scope="module", params=["the usual", "chromium"])
+def browser(request, chromium):
+    """The headless shell is usual where it is installed, and the whole browser must do too."""
+    if request.param == "the usual":
+        return chromium
+    return require(shutil.which(request.param), "The whole of Chromium")
+
+
 @pytest.fixture(scope="module")
-def sites(web):
+def sites(web, browser):
     with Web() as elsewhere:
         hidden = elsewhere.site("hidden", {"/robots.txt": "User-agent: *\nDisallow: /", "*": ""})
         # Each way in which a page might reach a server behind Scrapy's back.
@@ -102,9 +112,9 @@ def sites(web):
 
 
 @pytest.fixture(scope="module")
-def crawls(sites, chromium, tmp_path_factory):
+def crawls(sites, browser, tmp_path_factory):
     folder, both = tmp_path_factory.mktemp("rendering"), [sites.app, sites.styled]
-    crawled = crawl(folder, both, "--render", "auto")
+    crawled = crawl(folder, both, "--render", "auto", **{CHROMIUM_VARIABLE: browser})
     first = SimpleNamespace(
         prices=crawled.prices(sites.app),
         app_paths=sites.app.paths,
@@ -113,7 +123,7 @@ def crawls(sites, chromium, tmp_path_factory):
     )
     sites.app.pages["/api/products/item-1"] = api(product_body(1, "5.00"))
     sites.styled.log.clear()
-    return first, crawl(folder, both, "--render", "auto")
+    return first, crawl(folder, both, "--render", "auto", **{CHROMIUM_VARIABLE: browser})
 
 
 def test_a_shop_made_by_scripts_is_found_out_and_read(crawls, sites):
@@ -214,6 +224,13 @@ def test_without_chromium_the_crawl_says_how_to_get_it_and_goes_on(web, tmp_path
 def test_a_wrong_path_to_the_browser_is_an_error():
     with pytest.raises(InputError, match="There is no program /no/browser"):
         find_chromium("/no/browser")
+
+
+def test_the_headless_shell_is_preferred_to_the_whole_browser(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    for name in ("chromium", "chromium-headless-shell"):
+        (tmp_path / name).touch(0o755)
+        assert find_chromium() == str(tmp_path / name)
 
 
 def sample(html):
