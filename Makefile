@@ -24,7 +24,8 @@ endif
 	@echo "To see it in a browser, run: $(BIN)/leadscrawl $(if $(SITES),,$(DEMO_PROJECT) )serve --store $(STORE)"
 
 test: $(VENV)/.dev
-	$(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist loadfile $(OPTIONS)
+	$(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist loadfile --no-loadscope-reorder \
+		$(OPTIONS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

@@ -22,6 +22,13 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+LONGEST = ("test_demo.py", "test_running.py", "test_both_stores.py", "test_rendering.py")
+
+
+def pytest_collection_modifyitems(items):
+    """The longest files start first, so that no worker ends the run alone."""
+    items.sort(key=lambda item: item.path.name not in LONGEST)
+
 
 @pytest.fixture(autouse=True, scope="session")
 def _own_environment(tmp_path_factory):
