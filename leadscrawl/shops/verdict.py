@@ -6,13 +6,14 @@ from decimal import Decimal
 from leadscrawl import lexicons
 from leadscrawl.html.document import Text
 from leadscrawl.html.evidence import Evidence
+from leadscrawl.shops.amounts import PRICE_WORD
 from leadscrawl.shops.area import NAME_REACH, Area
 from leadscrawl.shops.marks import marks
 from leadscrawl.shops.model import Roles
 from leadscrawl.shops.pricing import MIN_SCORE, STRONG_SCORE, is_in
 from leadscrawl.shops.roles import NEIGHBOURHOOD, Candidate
 from leadscrawl.shops.stated import StatedOffer
-from leadscrawl.shops.styles import is_chosen
+from leadscrawl.shops.styles import is_chosen, names_of
 from leadscrawl.text import fold
 
 MIN_CONFIDENCE = 0.5  # a price below it is withheld
@@ -31,6 +32,7 @@ _OTHER_PRICES = frozenset(
     {"former", "list", "member", "coupon", "instalment", "net", "used", "unit", "highest", "bulk"}
     | {"bid"}
 )
+_FREE = ("free", "no_charge")
 
 
 @dataclass(slots=True)
@@ -59,7 +61,7 @@ def decide(
     elif best and agreeing:
         verdict = _from_page(area, best, AGREED, roles)
         verdict.offer = agreeing
-    elif best and _is_on_request(area, best):
+    elif best and (_is_on_request(area, best) or _is_free(area, best)):
         verdict = Verdict(evidence=Evidence("withheld", None, 0.0))
     elif best and (stated is None or _overrules(area, best, stated, ranked)):
         verdict = _from_page(area, best, _confidence(best, ranked, roles), roles)
@@ -149,6 +151,22 @@ def _is_on_request(area: Area, best: Candidate) -> bool:
         for text in _after_name(area)
         if text.index < best.place
     )
+
+
+def _is_free(area: Area, best: Candidate) -> bool:
+    """Whether "Free" stands in a price's place before the amount, which then prices an extra."""
+    for text in _after_name(area):
+        if text.index >= best.place:
+            break
+        said = fold(text.value[:40]).strip(" .!*")
+        if not any(lexicons.pattern(f"price.{key}").fullmatch(said) for key in _FREE):
+            continue
+        names = " ".join(map(names_of, [text.parent, *text.parent.iterancestors()][:2]))
+        label, following = area.document.texts[text.index - 1], area.document.texts[text.index + 1]
+        is_shipping = lexicons.mentions("price.shipping", f"{names} {label.value[-80:]}")
+        if PRICE_WORD.search(names) and following.gap == "\n" and not is_shipping:
+            return area.is_own(text)
+    return False
 
 
 def _after_name(area: Area) -> list[Text]:

@@ -118,3 +118,20 @@ def test_of_priced_options_the_first_is_the_default_unless_another_is_chosen(che
 )
 def test_an_amount_after_price_on_request_is_not_the_price(line, price):
     assert read(f"<p>{line}</p><p>Cushion</p>{PRICE}").price == price
+
+
+@pytest.mark.parametrize(
+    ("line", "price"),
+    [
+        ('<p class="price">Free</p>', None),
+        ('<div class="buy_price"><b>Free To Play</b></div>', None),
+        ('<p class="preis">Kostenlos</p>', None),
+        ('<p>Delivery: <b class="price">Free</b></p>', Decimal(64)),
+        ('<p class="price"><b>Free</b> shipping</p>', Decimal(64)),
+        ('<p class="price"><b>Free</b> gift with each order</p>', Decimal(64)),
+        ('<p class="shipping-price">Free</p>', Decimal(64)),
+        ('<p>Size: <b class="option">Free</b></p>', Decimal(64)),
+    ],
+)
+def test_a_free_product_does_not_take_the_price_of_its_extra(line, price):
+    assert read(f"{line}<p>Cushion</p>{PRICE}").price == price
