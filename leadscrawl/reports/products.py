@@ -5,11 +5,12 @@ from dataclasses import replace
 from operator import itemgetter
 
 from leadscrawl.batches import batched
+from leadscrawl.errors import InputError
 from leadscrawl.records.answers import Listed
 from leadscrawl.records.readings import Offer, Page
 from leadscrawl.reports.graph import walk
 from leadscrawl.reports.listing import listing
-from leadscrawl.reports.options import Options
+from leadscrawl.reports.options import Options, sorted_rows
 from leadscrawl.reports.prices import histories
 from leadscrawl.reports.result import BATCH, Columns, Result, Streamed, columns_of
 from leadscrawl.reports.scope import Scope
@@ -17,6 +18,7 @@ from leadscrawl.store.query import AnyOf, In, Is, Metric, Not, Row, Where, Words
 from leadscrawl.text import words
 
 MAX_NAMING = 2000  # pages that name a product; a name that more have is no name of its own
+MAX_SORTED = 2000  # products that can be sorted by their course, which takes all their offers
 LINK_COLUMNS: Columns = {
     "time": "time",
     **columns_of(Page, "site title"),
@@ -26,18 +28,31 @@ LINK_COLUMNS: Columns = {
 
 _SHOWN = "name site country price regular_price currency availability gone last_seen url product"
 _COURSE: Columns = {"lowest": "money", "highest": "money", "percent": "float", "course": "json"}
+_COURSE_SORTABLE = ("lowest", "highest", "percent")
 
 
 def products(scope: Scope, options: Options) -> Result:
     """`course` has each day's lowest price, and `percent` compares its last with its first."""
-    listed = listing(scope, options, Listed, f"{_SHOWN} offer", ["name", "site"])
+    by_course = (options.sort or "").removeprefix("-") in _COURSE_SORTABLE
+    paging = Options() if by_course else options
+    listed = listing(scope, paging, Listed, f"{_SHOWN} offer", ["name", "site"])
+    are_few = (listed.total or 0) <= MAX_SORTED
+    if by_course and not are_few:
+        raise InputError(
+            f"Up to {MAX_SORTED:,} products can be sorted by that column, and {listed.total:,} "
+            "match. Choose a keyword or a shop."
+        )
 
     def rows() -> Iterator[Row]:
         for batch in batched(listed, BATCH):
             known = histories(scope, Options(period="day"), [row["product"] for row in batch])
             yield from (row | _course(known[row["product"]], row["currency"]) for row in batch)
 
-    return replace(listed, columns={**listed.columns, **_COURSE}, rows=Streamed(rows))
+    sortable = [*listed.sortable, *(_COURSE_SORTABLE if are_few else ())]
+    result = replace(listed, columns={**listed.columns, **_COURSE}, sortable=sortable)
+    if not by_course:
+        return replace(result, rows=Streamed(rows))
+    return replace(result, rows=options.page(sorted_rows(list(rows()), options.order(sortable))))
 
 
 def _course(history: list[Row], currency: str | None) -> Row:

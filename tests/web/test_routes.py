@@ -116,6 +116,19 @@ def test_every_table_sorts_by_each_of_its_columns_and_downloads_whole(store, tod
                     assert len(whole.json) >= table["total"], (address, id)
 
 
+def test_products_sort_by_the_course_of_their_prices_while_they_are_few(client, monkeypatch):
+    path = "/prices?products.sort=percent&products.size=2"
+    assert rows(client, path, "products", "percent") == [-25, 0]
+    assert rows(client, f"{path}&products.page=2", "products", "percent") == [0, 10]
+    assert rows(client, "/prices?products.sort=-highest", "products", "highest")[0] == "110.00"
+
+    monkeypatch.setattr("leadscrawl.reports.products.MAX_SORTED", 2)
+    assert "percent" not in client.get("/api/prices").json["panels"]["products"]["sortable"]
+    refused = client.get(path)
+    assert (refused.status_code, "Choose a keyword or a shop." in refused.text) == (400, True)
+    assert rows(client, f"{path}&keyword=samba", "products", "percent") == [10]
+
+
 @pytest.mark.parametrize("format", FORMATS)
 def test_a_download_is_a_named_file(client, format):
     with client.get(f"/api/prices?format={format}") as answer:
