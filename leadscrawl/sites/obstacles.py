@@ -50,6 +50,10 @@ _CONSENT_ADDRESS = re.compile(r"//(?:consent|myprivacy|privacy)\.|/(?:collect)?c
 _MISSING_ADDRESS = re.compile(
     r"/(?:error[-_/]?)?(?:404|(?:page-?)?not-?found)(?:\.\w{3,4}|/)?(?:$|\?)", re.IGNORECASE
 )
+# A site's error page is at its top, or a language's. In a section, 404 is a model or a page number.
+_SITE_WIDE = re.compile(
+    r"//[^/]*/(?:[a-z]{2}(?:[-_][a-z]{2})?/)?(?:errors?/)?[^/?]*/?(?:$|\?)", re.IGNORECASE
+)
 _STATUS_IN_TEXT = re.compile(r"(?<![\w.,-])404(?![\w,-]|\.\d)")
 
 
@@ -260,8 +264,14 @@ def _is_marked_missing(document: Document) -> bool:
         document.meta.get("prerender-status-code") in ("404", "410")
         or platform_kind(document) == "gone"
         or (
-            any(_MISSING_ADDRESS.search(url) for url in (document.url, document.canonical or ""))
-            and any(_says("gone", h) or "404" in h for h in _headings(document))
+            any(_is_error_page(document, url) for url in (document.url, document.canonical or ""))
             and _is_only_notice(document)
         )
+    )
+
+
+def _is_error_page(document: Document, url: str) -> bool:
+    return bool(_MISSING_ADDRESS.search(url)) and any(
+        _says("gone", heading) or ("404" in heading and _SITE_WIDE.search(url))
+        for heading in _headings(document)
     )

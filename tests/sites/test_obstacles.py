@@ -71,6 +71,14 @@ GONE = {
     ),
     "no heading": lambda: framed("Fellgate", "<div>Der Artikel wurde leider nicht gefunden.</div>"),
     "a platform's class": lambda: framed("Fellgate", "<h1>Hups</h1>", attributes="class=error404"),
+    "the site's error page, in a language without a lexicon": lambda: framed(
+        "Virhe 404", "<h1>Virhe 404</h1>" + tiles(3), url="https://site.example/fi/404"
+    ),
+    "a notice that wanders, at an error page's address": lambda: framed(
+        "Fellgate",
+        "<h1>Our walkers searched every valley, but this trail was not found</h1>",
+        url="https://site.example/pages/404",
+    ),
     "a removed story": lambda: framed(
         "Fellgate", "<h1>This article has been removed</h1>" + teasers()
     ),
@@ -96,6 +104,12 @@ ORDINARY = {
     "a shirt with a joke": lambda: framed("404 Not Found", offer("404 Not Found")),
     "a record's name": lambda: framed("Access Denied", offer("Access Denied")),
     "a model number": lambda: framed("Peugeot 404", "<h1>Peugeot 404</h1><p>A saloon car.</p>"),
+    "a category with a model number as its address": lambda: framed(
+        "Peugeot 404", "<h1>Peugeot 404</h1>" + tiles(), url="https://site.example/peugeot/404"
+    ),
+    "the 404th page of a listing": lambda: framed(
+        "News", "<h1>News, part 404</h1>" + teasers(), url="https://site.example/page/404/"
+    ),
     "a product that is no longer sold": lambda: framed(
         "Harrow Trail Shoe",
         "<h1>Harrow Trail Shoe</h1><p>This product is no longer available.</p><p>£42.00</p>",
