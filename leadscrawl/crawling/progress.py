@@ -104,5 +104,5 @@ def _state(spider: SiteSpider) -> tuple[int, int, str]:
     if walk is None:
         return 0, 1, "connecting"
     total = min(walk.asked + walk.frontier.waiting, walk.settings.max_pages)
-    doing = "learning" if spider.walked else f"{walk.finds} product and article pages"
+    doing = "finishing" if spider.walked else f"{walk.finds} product and article pages"
     return walk.asked - walk.in_hand, total, doing
