@@ -15,9 +15,9 @@ from leadscrawl.articles.learning import learn_articles
 from leadscrawl.articles.reading import read_article
 from leadscrawl.html.document import Document
 from leadscrawl.html.language import language_of
-from leadscrawl.jobs.archives import read_captures
+from leadscrawl.ingest.archives import read_captures
+from leadscrawl.kinds.deciding import page_kind
 from leadscrawl.records.facts import Capture
-from leadscrawl.sites.kinds import page_kind
 from leadscrawl.wrappers.model import Sample
 
 

@@ -15,9 +15,9 @@ from reports import COUNT_TO, DAYS, TIME, fill
 
 from leadscrawl.clock import SHIFT_VARIABLE
 from leadscrawl.config.project import Config
-from leadscrawl.jobs.snapshots import keep
-from leadscrawl.records.answers import Listed
+from leadscrawl.ingest.snapshots import keep
 from leadscrawl.records.facts import Capture
+from leadscrawl.records.offers import ListedProduct
 from leadscrawl.records.readings import Offer
 from leadscrawl.store import open_store
 from leadscrawl.store.terms import terms
@@ -89,7 +89,7 @@ def main() -> None:
         build(path, offers)
     os.environ[SHIFT_VARIABLE] = str((TODAY - datetime.now(UTC)).total_seconds())
     with open_store(path) as store:
-        product = store.first(Listed, order=["name"])
+        product = store.first(ListedProduct, order=["name"])
         body = b"<html><body>" + b"<div><p>A line of a heavy page</p></div>" * 15_000
         page = Capture(url=product.url, body=body, fetched_at=TODAY)
         snapshot, _ = keep(store, page, product.site, "run")

@@ -16,9 +16,9 @@ from leadscrawl.extraction.analysis import Analyser
 from leadscrawl.extraction.reading import Reading
 from leadscrawl.html.document import Document
 from leadscrawl.html.links import anchors
-from leadscrawl.learning.site import learn_site
+from leadscrawl.kinds.deciding import page_kind
+from leadscrawl.models.learning import learn_site
 from leadscrawl.shops.reading import read_product
-from leadscrawl.sites.kinds import page_kind
 
 SMALL = 2000
 NOTICEABLE_SECONDS = 0.3  # below it, a ratio is noise

@@ -18,7 +18,7 @@ from leadscrawl.extraction.analysis import Analyser
 from leadscrawl.extraction.parts import parts_of
 from leadscrawl.extraction.reading import read_page
 from leadscrawl.html.document import Document
-from leadscrawl.jobs.archives import read_captures
+from leadscrawl.ingest.archives import read_captures
 
 REAL = ["Google", "Apple", "Facebook", "Amazon", "government"]  # so that there are mentions
 BASELINE_PAGES = 3  # it is too slow for all

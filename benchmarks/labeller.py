@@ -19,10 +19,10 @@ from urllib.error import HTTPError
 from urllib.parse import urljoin
 from urllib.request import urlopen
 
-from leadscrawl.browser import MISSING_CHROMIUM, find_chromium
 from leadscrawl.html.document import Document
-from leadscrawl.jobs.drawing import draw_labels, viewer
 from leadscrawl.records.facts import Capture
+from leadscrawl.rendering.browser import MISSING_CHROMIUM, find_chromium
+from leadscrawl.rendering.drawing import draw_labels, viewer
 from leadscrawl.text import squash
 from leadscrawl.wrappers.induction import learn_templates
 from leadscrawl.wrappers.layout import read_layout

@@ -20,8 +20,8 @@ from pathlib import Path
 
 from rapidfuzz import fuzz, process, utils
 
-from leadscrawl.jobs.matching.update import suggestions, update_matches
-from leadscrawl.records.answers import Listed
+from leadscrawl.matching.update import suggestions, update_matches
+from leadscrawl.records.offers import ListedProduct
 from leadscrawl.store import open_store
 
 SEEDS = range(3)
@@ -86,7 +86,7 @@ def ours(one, other, branded):
     with tempfile.TemporaryDirectory() as folder, open_store(Path(folder, "store.db")) as store:
         for site, products in (("a", one), ("b", other)):
             store.put(
-                Listed(
+                ListedProduct(
                     id=f"{site}{number}",
                     site=site,
                     url=str(number),
@@ -98,7 +98,7 @@ def ours(one, other, branded):
                 for number, (brand, name) in products.items()
             )
             update_matches(store, site)
-        listed = list(store.scan(Listed))
+        listed = list(store.scan(ListedProduct))
         first = {p.match: int(p.url) for p in listed if p.site == "a"}
         automatic = {
             (first[p.match], int(p.url)) for p in listed if p.site == "b" and p.match in first

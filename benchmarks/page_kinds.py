@@ -18,10 +18,10 @@ from leadscrawl.config.learning import LearningSettings
 from leadscrawl.html.document import Document, join
 from leadscrawl.html.encoding import decode
 from leadscrawl.html.language import language_of
-from leadscrawl.jobs.archives import read_captures
-from leadscrawl.learning.sampling import draw
-from leadscrawl.learning.site import learn_site
-from leadscrawl.sites.kinds import page_kind
+from leadscrawl.ingest.archives import read_captures
+from leadscrawl.kinds.deciding import page_kind
+from leadscrawl.models.learning import learn_site
+from leadscrawl.models.sampling import draw
 from leadscrawl.wrappers.matching import match_template
 
 PAGES = 60  # of each site: half to learn from, half to time

@@ -52,7 +52,7 @@ def fill(path: Path, links: int) -> None:
 
 
 def with_leadscrawl(path: Path) -> None:
-    from leadscrawl.jobs.ranking import rank
+    from leadscrawl.graph.ranking import rank
 
     with open_store(path) as store:
         print(rank(store))

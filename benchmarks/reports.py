@@ -12,7 +12,7 @@ from contextlib import closing
 from pathlib import Path
 
 from leadscrawl import api
-from leadscrawl.jobs.runs import price_ranges
+from leadscrawl.offers.price_ranges import price_ranges
 from leadscrawl.records.facts import Run
 from leadscrawl.records.readings import Offer
 from leadscrawl.store import open_store

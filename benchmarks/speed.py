@@ -20,7 +20,7 @@ import trafilatura
 from price_parser import Price
 
 from leadscrawl.batches import batched
-from leadscrawl.jobs.archives import read_captures
+from leadscrawl.ingest.archives import read_captures
 from leadscrawl.memo import Memo
 
 PAGES_A_TURN = 10
@@ -74,8 +74,8 @@ def learned_reader(pages):
     from leadscrawl.extraction.output import reading_line
     from leadscrawl.extraction.reader import Reader
     from leadscrawl.html.document import Document
-    from leadscrawl.learning.sampling import draw
-    from leadscrawl.learning.site import learn_site, parse_sample, with_metadata
+    from leadscrawl.models.learning import learn_site, parse_sample, with_metadata
+    from leadscrawl.models.sampling import draw
     from leadscrawl.records.facts import Snapshot
     from leadscrawl.urls import site_of
 

@@ -22,9 +22,9 @@ from replaying import chosen_shops, replayed
 from leadscrawl.records.facts import Body, Snapshot
 from leadscrawl.store import open_store
 from leadscrawl.store.query import Is, Metric
+from tests.answers import answers
 from tests.crawling.web import LEADSCRAWL, crawl_command
-from tests.operations.answers import answers
-from tests.operations.proxy import Proxy
+from tests.proxy import Proxy
 
 # Words that most shops have, so that mentions are found and judged too.
 KEYWORDS = ("shipping", "frete", "quality")

@@ -12,8 +12,8 @@ from pathlib import Path
 from leadscrawl.config.learning import LearningSettings
 from leadscrawl.extraction.reader import has_page
 from leadscrawl.html.document import Document
-from leadscrawl.jobs.archives import read_captures
-from leadscrawl.learning.sampling import draw
+from leadscrawl.ingest.archives import read_captures
+from leadscrawl.models.sampling import draw
 from leadscrawl.wrappers.induction import learn_templates
 from leadscrawl.wrappers.matching import match_template
 

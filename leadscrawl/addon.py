@@ -5,9 +5,9 @@ from typing import Self
 from scrapy.crawler import Crawler
 from scrapy.settings import BaseSettings
 
-from leadscrawl.crawling.defaults import apply_crawl_settings
 from leadscrawl.crawling.recorder import Recorder
 from leadscrawl.pipelines.pages import IndexPipeline, ReadingPipeline, SnapshotPipeline
+from leadscrawl.spiders.defaults import apply_crawl_settings
 from leadscrawl.spiders.site import SiteSpider
 
 SPIDER_MODULE = "leadscrawl.spiders"

@@ -140,3 +140,7 @@ def start_url(site: str) -> str:
 def site_name(site: str) -> str:
     """The name under which records keep a site that a user gave as a host or a URL."""
     return site_of(start_url(site))
+
+
+def site_of_key(key: str) -> str:
+    return re.split("[/?]", key, maxsplit=1)[0]

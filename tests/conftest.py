@@ -1,15 +1,19 @@
 import os
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-from leadscrawl.browser import find_chromium
-from leadscrawl.jobs import spilling
+from leadscrawl.demo.history import crawl_days, first_day
+from leadscrawl.demo.server import DemoWeb
 from leadscrawl.records import TABLES
 from leadscrawl.records.base import record_id
-from leadscrawl.store import open_store
+from leadscrawl.rendering.browser import find_chromium
+from leadscrawl.store import open_store, spilling
+from tests.crawling.web import Web
 from tests.needs import require
+from tests.proxy import Proxy
 from tests.search_server import SearchServer, installed
 
 settings.register_profile(
@@ -86,3 +90,29 @@ def either_store(request, tmp_path):
 def of_any_size(request, monkeypatch):
     """Also as for a large site, whose products do not fit in memory."""
     monkeypatch.setattr(spilling, "IN_MEMORY", request.param)
+
+
+@pytest.fixture
+def web():
+    with Web() as server:
+        yield server
+
+
+@pytest.fixture
+def proxy(search_url):
+    with Proxy(search_url) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def demo(tmp_path_factory):
+    """Three days of two shops and a blog, with a price cut and a bot wall, crawled into `path`."""
+    with DemoWeb(first_day()) as web:
+
+        def crawl(url):
+            with open_store(url) as store:
+                list(crawl_days(web, store, url, ["tarnside", "gipfelkorb", "soggysocks"], days=3))
+
+        path = str(tmp_path_factory.mktemp("demo") / "demo.db")
+        crawl(path)
+        yield SimpleNamespace(path=path, crawl=crawl)

@@ -9,7 +9,7 @@ from leadscrawl import clock
 from leadscrawl.config.project import Config
 from leadscrawl.demo.goods import GOODS
 from leadscrawl.demo.shops import SHOPS
-from leadscrawl.jobs.intake import Intake
+from leadscrawl.ingest.intake import Intake
 from leadscrawl.records.facts import Capture
 
 CONFIG = Config()

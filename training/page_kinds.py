@@ -22,8 +22,8 @@ from sklearn.metrics import classification_report
 from sklearn.model_selection import GroupKFold
 
 from leadscrawl.html.document import Document
-from leadscrawl.jobs.archives import read_captures
-from leadscrawl.sites.classifier import (
+from leadscrawl.ingest.archives import read_captures
+from leadscrawl.kinds.classifier import (
     FORMAT_VERSION,
     KINDS,
     MODEL_PATH,
@@ -31,9 +31,9 @@ from leadscrawl.sites.classifier import (
     Tree,
     token_values,
 )
-from leadscrawl.sites.features import Features, features
-from leadscrawl.sites.obstacles import obstacle
-from leadscrawl.sites.rules import best, page_scores
+from leadscrawl.kinds.features import Features, features
+from leadscrawl.kinds.obstacles import obstacle
+from leadscrawl.kinds.rules import best, page_scores
 
 CREDIT = (
     "Trained on WCXB, the Web Content Extraction Benchmark (Murrough Foley, 2026), CC BY 4.0: "

@@ -7,18 +7,19 @@ from typing import Any
 
 from leadscrawl import clock
 from leadscrawl.alerts import health_rule, mention_rules, price_rules
-from leadscrawl.alerts.findings import Finding, Occasion
+from leadscrawl.alerts.findings import Occasion, RuleHit
 from leadscrawl.config.alerts import KeywordRule, Rule
 from leadscrawl.config.project import Config
 from leadscrawl.errors import InputError
-from leadscrawl.jobs.turns import wait_for_turn
-from leadscrawl.records.answers import Alert, Change, News
+from leadscrawl.records.alerts import Alert, PendingAlertCheck
 from leadscrawl.records.base import plain, record_id
 from leadscrawl.records.facts import Run
+from leadscrawl.records.offers import Change
 from leadscrawl.reports.filters import Filters
 from leadscrawl.reports.scope import Scope
 from leadscrawl.store.batches import among
 from leadscrawl.store.interface import Store
+from leadscrawl.store.locks import wait_for_turn
 from leadscrawl.store.query import Between, Is, Metric
 from leadscrawl.text import printable
 
@@ -26,7 +27,7 @@ logger = logging.getLogger(__name__)
 
 MAX_LINE_LENGTH = 2500  # a snippet and the longest URL
 MAX_TITLE_LENGTH = 400
-_FINDERS: dict[str, Callable[[Any, Occasion], Iterator[Finding]]] = {
+_FINDERS: dict[str, Callable[[Any, Occasion], Iterator[RuleHit]]] = {
     "change": price_rules.changed,
     "price_drop": price_rules.price_moved,
     "price_rise": price_rules.price_moved,
@@ -39,18 +40,18 @@ _FINDERS: dict[str, Callable[[Any, Occasion], Iterator[Finding]]] = {
 
 
 def check_rules(store: Store, config: Config) -> list[Alert]:
-    """The new alerts. News is used up even without rules, so a later rule has no past to tell."""
+    """The new alerts. PendingAlertCheck is used up even without rules, so a later rule has no past to tell."""
     alerts: list[Alert] = []
     with wait_for_turn(store, "rule checking"):
         # Crawls end in any order, so each is judged with all that the others have brought.
         (newest,) = store.aggregate(Run, (), (), {"end": Metric("max", "finished_at")})
-        for news in list(store.scan(News, order=["end"])):
+        for news in list(store.scan(PendingAlertCheck, order=["end"])):
             time = max(news.end, min(newest["end"] or news.end, clock.now()))
             found = [
                 a for rule in config.alerts.rules for a in _check(store, config, rule, news, time)
             ]
             store.put(found)
-            store.delete(News, [Is("id", news.id)])
+            store.delete(PendingAlertCheck, [Is("id", news.id)])
             alerts += found
     return alerts
 
@@ -71,14 +72,16 @@ def try_rule(
         if end := run.finished_at:
             caused = [Is("site", run.site), Between("time", run.started_at), Is("run", run.id)]
             ids = [change.id for change in store.scan(Change, caused)]
-            news = News(
+            news = PendingAlertCheck(
                 id=run.id, site=run.site, start=run.started_at, end=end, run=run.id, changes=ids
             )
             findings = list(_FINDERS[rule.type](rule, Occasion(scope, news, end)))
             yield from _unannounced(rule, findings, end, announced, [])
 
 
-def _check(store: Store, config: Config, rule: Rule, news: News, time: datetime) -> list[Alert]:
+def _check(
+    store: Store, config: Config, rule: Rule, news: PendingAlertCheck, time: datetime
+) -> list[Alert]:
     try:
         findings = list(
             _FINDERS[rule.type](rule, Occasion(_scope(store, config, rule), news, time))
@@ -107,13 +110,13 @@ def _scope(store: Store, config: Config, rule: Rule) -> Scope:
     return Scope(store, filters, config)
 
 
-def _subject(rule: Rule, finding: Finding) -> str:
+def _subject(rule: Rule, finding: RuleHit) -> str:
     return record_id(rule.name, finding.subject)
 
 
 def _unannounced(
     rule: Rule,
-    findings: list[Finding],
+    findings: list[RuleHit],
     time: datetime,
     announced: dict[str, datetime],
     receivers: list[str],

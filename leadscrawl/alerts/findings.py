@@ -5,8 +5,9 @@ from datetime import datetime, timedelta
 from decimal import Decimal
 from typing import Any
 
-from leadscrawl.records.answers import Change, News
+from leadscrawl.records.alerts import PendingAlertCheck
 from leadscrawl.records.base import money
+from leadscrawl.records.offers import Change
 from leadscrawl.reports.scope import Scope
 from leadscrawl.store.batches import scan_among
 from leadscrawl.store.query import Between, Where
@@ -19,7 +20,7 @@ class Occasion:
     """One piece of news, seen through a rule's filters. Only what it brought may set a rule off."""
 
     scope: Scope
-    news: News
+    news: PendingAlertCheck
     time: datetime  # later records are not looked at, so history can be tried
 
     def changes(self, where: Where = ()) -> list[Change]:
@@ -37,7 +38,7 @@ class Occasion:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Finding:
+class RuleHit:
     subject: str  # a rule announces a subject once,
     quiet: timedelta | None = None  # or once in this time
     title: str

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
-from leadscrawl.alerts.findings import Finding, Occasion, movement
+from leadscrawl.alerts.findings import Occasion, RuleHit, movement
 from leadscrawl.alerts.price_rules import PRICE_CHANGED, figures
 from leadscrawl.config.alerts import EchoRule, SurgeRule
-from leadscrawl.records.answers import Change
 from leadscrawl.records.facts import Run
-from leadscrawl.records.readings import Mention, Page
+from leadscrawl.records.mentions import Mention
+from leadscrawl.records.offers import Change
+from leadscrawl.records.readings import Page
 from leadscrawl.reports.scope import Scope
 from leadscrawl.store.batches import scan_among
 from leadscrawl.store.query import AnyOf, Between, Condition, In, Is, Metric, Not, Where
@@ -17,7 +18,7 @@ EXAMPLES = 3
 _OPINIONS = In("part", ("title", "body", "comment", "review"))  # not a shop's own product texts
 
 
-def mention_surge(rule: SurgeRule, occasion: Occasion) -> Iterator[Finding]:
+def mention_surge(rule: SurgeRule, occasion: Occasion) -> Iterator[RuleHit]:
     scope, window = occasion.scope, occasion.last(rule.within)
     start = occasion.time - rule.within
     counted = _counted(scope, start - rule.against)
@@ -28,7 +29,7 @@ def mention_surge(rule: SurgeRule, occasion: Occasion) -> Iterator[Finding]:
         before = scope.store.count(Mention, [*where, Between("time", start - rule.against, start)])
         usual = before * (rule.within / rule.against)
         if count >= rule.at_least and count >= rule.factor * usual:
-            yield Finding(
+            yield RuleHit(
                 subject=f"{keyword} {polarity}",
                 quiet=rule.within,
                 title=f"{count} {polarity} mentions of {keyword} in {_spoken(rule.within)}, "
@@ -39,7 +40,7 @@ def mention_surge(rule: SurgeRule, occasion: Occasion) -> Iterator[Finding]:
             )
 
 
-def mentions_after_cut(rule: EchoRule, occasion: Occasion) -> Iterator[Finding]:
+def mentions_after_cut(rule: EchoRule, occasion: Occasion) -> Iterator[RuleHit]:
     """The filters on places choose the shops. The mentions may come from anywhere."""
     shops, window = occasion.scope, occasion.last(rule.within)
     anywhere = shops.changed(sites=(), countries=(), tags=(), languages=())
@@ -54,7 +55,7 @@ def mentions_after_cut(rule: EchoRule, occasion: Occasion) -> Iterator[Finding]:
         where = [*counted, Is("keyword", keyword), Between("time", cut.time, window.end)]
         if (count := shops.store.count(Mention, where)) >= rule.at_least:
             went = movement(cut.old_price, cut.price, cut.currency)
-            yield Finding(
+            yield RuleHit(
                 subject=keyword,
                 quiet=rule.within,
                 title=f"{count} mentions of {keyword} followed a price cut at {cut.site}",

@@ -8,10 +8,10 @@ from leadscrawl import clock
 from leadscrawl.alerts.senders import DeliveryError, RefusedError, send
 from leadscrawl.config.alerts import FileReceiver, Receiver
 from leadscrawl.config.project import Config
-from leadscrawl.jobs.leases import SiteLease
-from leadscrawl.jobs.turns import wait_for_turn
-from leadscrawl.records.answers import Alert, Channel
+from leadscrawl.records.alerts import Alert, Channel
 from leadscrawl.store.interface import Store
+from leadscrawl.store.leases import SiteLease
+from leadscrawl.store.locks import wait_for_turn
 from leadscrawl.store.query import Is
 
 logger = logging.getLogger(__name__)

@@ -5,14 +5,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from decimal import Decimal
 
-from leadscrawl.alerts.findings import Finding, Occasion, amount, movement
+from leadscrawl.alerts.findings import Occasion, RuleHit, amount, movement
 from leadscrawl.config.alerts import ChangeRule, DiscountRule, PriceRule, ReferenceRule
 from leadscrawl.errors import InputError
-from leadscrawl.records.answers import Change, Listed
+from leadscrawl.graph.stored_ranks import site_ranks
+from leadscrawl.matching.catalogue import load_catalogue
 from leadscrawl.records.base import record_id
+from leadscrawl.records.offers import Change, ListedProduct
 from leadscrawl.records.readings import Offer
-from leadscrawl.reports.catalogue import load_catalogue
-from leadscrawl.reports.ranks import site_ranks
 from leadscrawl.reports.scope import Scope
 from leadscrawl.store.batches import among, scan_among
 from leadscrawl.store.query import Between, In, Is, Metric
@@ -27,18 +27,18 @@ _VERBS = {
 }
 
 
-def changed(rule: ChangeRule, occasion: Occasion) -> Iterator[Finding]:
+def changed(rule: ChangeRule, occasion: Occasion) -> Iterator[RuleHit]:
     return map(_of_change, occasion.changes([In("change", rule.changes)] if rule.changes else []))
 
 
-def price_moved(rule: PriceRule, occasion: Occasion) -> Iterator[Finding]:
+def price_moved(rule: PriceRule, occasion: Occasion) -> Iterator[RuleHit]:
     sign = -1 if rule.type == "price_drop" else 1
     for change in occasion.changes([PRICE_CHANGED]):
         if sign * (change.percent or 0) > rule.more_than:
             yield _of_change(change)
 
 
-def below_reference(rule: ReferenceRule, occasion: Occasion) -> Iterator[Finding]:
+def below_reference(rule: ReferenceRule, occasion: Occasion) -> Iterator[RuleHit]:
     scope, store = occasion.scope, occasion.scope.store
     catalogue = load_catalogue(scope.config.compare)
     if catalogue is None:
@@ -55,12 +55,12 @@ def below_reference(rule: ReferenceRule, occasion: Occasion) -> Iterator[Finding
             {"time": Metric("max", "time")},
         )
     }
-    for listed in sorted(scan_among(store, Listed, "id", offers), key=lambda one: one.url):
+    for listed in sorted(scan_among(store, ListedProduct, "id", offers), key=lambda one: one.url):
         offer = offers[listed.id]
         price, currency = offer.price, offer.currency
         reference = catalogue.reference_price(replace(listed, price=price, currency=currency))
         if price and reference and (below := _cut(reference, price)) > rule.more_than:
-            yield Finding(
+            yield RuleHit(
                 # Announced again only when the shop has changed its price.
                 subject=record_id(listed.id, priced_since.get(listed.id)),
                 title=f"{listed.name or offer.url} is {below:.1f}% below reference "
@@ -81,14 +81,14 @@ def below_reference(rule: ReferenceRule, occasion: Occasion) -> Iterator[Finding
             )
 
 
-def wide_discount(rule: DiscountRule, occasion: Occasion) -> Iterator[Finding]:
+def wide_discount(rule: DiscountRule, occasion: Occasion) -> Iterator[RuleHit]:
     store = occasion.scope.store
     fresh = {c.product for c in occasion.changes([PRICE_CHANGED, Between("percent", end=0)])}
     shops = top_shops(occasion.scope, rule.top) if fresh else []
     if occasion.news.site not in shops:
         return
-    matches = {listed.match or "" for listed in scan_among(store, Listed, "id", fresh)}
-    fellows = scan_among(store, Listed, "match", matches, [In("site", shops)])
+    matches = {listed.match or "" for listed in scan_among(store, ListedProduct, "id", fresh)}
+    fellows = scan_among(store, ListedProduct, "match", matches, [In("site", shops)])
     match_of = {listed.id: listed.match or listed.id for listed in fellows}
     recent = [PRICE_CHANGED, occasion.last(rule.within)]
     cuts: dict[str, dict[str, Change]] = defaultdict(dict)
@@ -98,7 +98,7 @@ def wide_discount(rule: DiscountRule, occasion: Occasion) -> Iterator[Finding]:
     for match, by_shop in sorted(cuts.items()):
         if len(by_shop) >= rule.shops and (own := by_shop.get(occasion.news.site)):
             ordered = [by_shop[shop] for shop in shops if shop in by_shop]
-            yield Finding(
+            yield RuleHit(
                 subject=match,
                 quiet=rule.within,
                 title=f"{own.name or own.url} was cut by more than {rule.more_than:g}% "
@@ -111,8 +111,8 @@ def wide_discount(rule: DiscountRule, occasion: Occasion) -> Iterator[Finding]:
 
 def top_shops(scope: Scope, top: int | None) -> list[str]:
     """By the newest PageRank. Shops without one follow, the one with most products first."""
-    where = [*scope.changed(keywords=()).where(Listed), Is("gone", False)]
-    rows = scope.store.aggregate(Listed, where, ["site"], {"products": Metric("count")})
+    where = [*scope.changed(keywords=()).where(ListedProduct), Is("gone", False)]
+    rows = scope.store.aggregate(ListedProduct, where, ["site"], {"products": Metric("count")})
     sizes = {row["site"]: row["products"] for row in rows}
     ranks = site_ranks(scope.store)
     return sorted(sizes, key=lambda site: (-ranks.get(site, -1), -sizes[site], site))[:top]
@@ -138,12 +138,12 @@ def _cut(old: Decimal, new: Decimal) -> float:
     return round(float((old - new) / old * 100), 4)
 
 
-def _of_change(change: Change) -> Finding:
+def _of_change(change: Change) -> RuleHit:
     if change.change == "price_changed":
         what = "went " + movement(change.old_price, change.price, change.currency)
     else:
         what = _VERBS[change.change]
-    return Finding(
+    return RuleHit(
         subject=change.id,
         title=f"{change.name or change.url} {what} at {change.site}",
         lines=[change.url],

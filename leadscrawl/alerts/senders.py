@@ -22,7 +22,7 @@ from leadscrawl.config.alerts import (
     WebhookReceiver,
 )
 from leadscrawl.errors import LeadscrawlError
-from leadscrawl.records.answers import Alert
+from leadscrawl.records.alerts import Alert
 from leadscrawl.records.base import plain, record_id
 
 TIMEOUT_SECONDS = 10.0

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from leadscrawl.cli.terminal import note
-from leadscrawl.crawling.runner import CrawlResult
 from leadscrawl.errors import LeadscrawlError
-from leadscrawl.jobs.runs import FILLED_FIELDS
+from leadscrawl.ingest.runs import FILLED_FIELDS
 from leadscrawl.records.facts import Run
+from leadscrawl.scheduling.runner import CrawlResult
 
 INTERRUPTED = 130  # as shells report an end by Ctrl-C
 _PROBLEMS_SHOWN = 5

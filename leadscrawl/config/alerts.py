@@ -7,8 +7,8 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from leadscrawl.config.section import Section
-from leadscrawl.records.answers import ChangeKind
-from leadscrawl.records.readings import Polarity
+from leadscrawl.records.mentions import Polarity
+from leadscrawl.records.offers import ChangeKind
 
 _UNITS = {"m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 

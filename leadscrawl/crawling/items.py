@@ -8,7 +8,7 @@ from scrapy.http import Response
 
 from leadscrawl import clock
 from leadscrawl.batches import batched
-from leadscrawl.crawling.leads import Leads
+from leadscrawl.crawling.declared_links import Leads
 from leadscrawl.extraction.records import Derivation
 from leadscrawl.records.base import plain
 from leadscrawl.records.facts import Capture, Snapshot

@@ -3,7 +3,8 @@
 from datetime import datetime
 from typing import NamedTuple, Self
 
-from leadscrawl.records.readings import KnownUrl, PageKind
+from leadscrawl.records.addresses import KnownUrl
+from leadscrawl.records.readings import PageKind
 
 
 class Known(NamedTuple):

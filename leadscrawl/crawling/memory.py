@@ -4,16 +4,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
+from leadscrawl.crawling.declared_links import head_leads
 from leadscrawl.crawling.frontier import Frontier, Target
 from leadscrawl.crawling.known import Known
-from leadscrawl.crawling.leads import head_leads
 from leadscrawl.crawling.patterns import url_pattern
 from leadscrawl.crawling.walk import Walk
 from leadscrawl.html.document import Document
-from leadscrawl.jobs.intake import Intake
-from leadscrawl.jobs.snapshots import load_capture
+from leadscrawl.ingest.intake import Intake
+from leadscrawl.records.addresses import KnownUrl
 from leadscrawl.records.facts import Run, Snapshot
-from leadscrawl.records.readings import Alias, KnownUrl, Link
+from leadscrawl.records.readings import Alias, Link
+from leadscrawl.store.bodies import load_capture
 from leadscrawl.store.interface import Store
 from leadscrawl.store.query import Between, Is
 

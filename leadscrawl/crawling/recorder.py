@@ -15,7 +15,7 @@ from scrapy.exceptions import DontCloseSpider
 from leadscrawl.config.project import Config, load_config
 from leadscrawl.crawling.items import run_items
 from leadscrawl.errors import InputError, LeadscrawlError, StoreError
-from leadscrawl.jobs.intake import Intake
+from leadscrawl.ingest.intake import Intake
 from leadscrawl.records.facts import Run, RunOutcome
 from leadscrawl.store import open_store
 from leadscrawl.store.interface import Store

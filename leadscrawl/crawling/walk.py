@@ -6,14 +6,14 @@ from collections.abc import AsyncGenerator, Iterable
 
 from scrapy import Request
 
-from leadscrawl.crawling.boxes import BoxTaker
 from leadscrawl.crawling.frontier import Frontier, Target
 from leadscrawl.crawling.items import PageItem
 from leadscrawl.crawling.scope import is_action, is_file
 from leadscrawl.crawling.sources import Sources
 from leadscrawl.extraction.records import Derivation
-from leadscrawl.jobs.identity import likeness
-from leadscrawl.records.readings import KnownUrl
+from leadscrawl.offers.identity import likeness
+from leadscrawl.records.addresses import KnownUrl
+from leadscrawl.rendering.bounding_boxes import BoxTaker
 from leadscrawl.urls import clean_url, site_of, url_key
 
 # Pages between request and index, beyond the concurrent downloads. This is the back-pressure.

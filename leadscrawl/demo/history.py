@@ -11,7 +11,7 @@ from leadscrawl.clock import SHIFT_VARIABLE
 from leadscrawl.demo.script import DAYS, happens
 from leadscrawl.demo.server import SITES, DemoWeb
 from leadscrawl.errors import CrawlError, InputError
-from leadscrawl.jobs.ranking import rank
+from leadscrawl.graph.ranking import rank
 from leadscrawl.records import TABLES
 from leadscrawl.records.facts import Run
 from leadscrawl.records.state import Site

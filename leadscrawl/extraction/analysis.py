@@ -24,7 +24,7 @@ from leadscrawl.keywords.matching import Matcher
 from leadscrawl.keywords.mentions import Place, find_places
 from leadscrawl.keywords.sentiment.loading import LazyJudge
 from leadscrawl.records.base import record_id
-from leadscrawl.records.readings import PartName, Polarity
+from leadscrawl.records.mentions import PartName, Polarity
 from leadscrawl.sites.metadata import SiteMetadata
 from leadscrawl.sites.topics import load_topics
 
@@ -39,7 +39,7 @@ _View = PageView | MentionView | SiteView
 
 
 @dataclass(slots=True, kw_only=True)
-class Finding:
+class FoundMention:
     """A keyword in one part of a page."""
 
     keyword: str
@@ -62,7 +62,7 @@ class Analysis:
     topic: str | None = None
     sentiment: float | None = None
     extras: list[str] = field(default_factory=list)
-    findings: list[Finding] = field(default_factory=list)
+    findings: list[FoundMention] = field(default_factory=list)
     link_sentiment: dict[str, float] = field(default_factory=dict)  # by target URL
 
 
@@ -105,8 +105,8 @@ class Analyser:
             self._run("page", page, page.url, skip=_NOT_FOR_SITES)
         return SiteMetadata(**self._run("site", SiteView(site, pages, lookups or {}), site))
 
-    def _finding(self, page: PageView, place: Place) -> Finding:
-        return Finding(
+    def _finding(self, page: PageView, place: Place) -> FoundMention:
+        return FoundMention(
             keyword=place.keyword,
             part=place.part.name,
             key=place.part.key,

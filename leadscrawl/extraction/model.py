@@ -6,10 +6,10 @@ from pydantic import ValidationError
 
 from leadscrawl.articles.model import ArticleModel
 from leadscrawl.errors import InputError
+from leadscrawl.kinds.model import Profile
 from leadscrawl.records.learned import Learned
 from leadscrawl.shops.model import ShopModel
 from leadscrawl.sites.metadata import SiteMetadata
-from leadscrawl.sites.model import Profile
 from leadscrawl.wrappers.model import Template
 
 FORMAT_VERSION = 1

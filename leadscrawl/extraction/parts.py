@@ -9,7 +9,7 @@ from leadscrawl.extraction.reading import Reading
 from leadscrawl.html.document import Document, Text, join
 from leadscrawl.keywords.mentions import Part
 from leadscrawl.records.base import record_id
-from leadscrawl.records.readings import PartName
+from leadscrawl.records.mentions import PartName
 from leadscrawl.shops.product import Review
 
 MAX_PART_LENGTH = 500_000  # characters; a long novel's worth

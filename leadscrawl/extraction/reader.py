@@ -12,11 +12,11 @@ from leadscrawl.extraction.pins import NO_PINS, Pins
 from leadscrawl.extraction.reading import Reading, read_page
 from leadscrawl.extraction.records import Derivation, bare_visit, derive
 from leadscrawl.html.document import Document
+from leadscrawl.kinds.deciding import page_kind
 from leadscrawl.records.base import record_id
 from leadscrawl.records.facts import Capture, Snapshot
 from leadscrawl.records.readings import PageKind
 from leadscrawl.shops.reading import read_product
-from leadscrawl.sites.kinds import page_kind
 from leadscrawl.wrappers.matching import match_template
 
 logger = logging.getLogger(__name__)

@@ -8,10 +8,10 @@ from leadscrawl.extraction.model import SiteModel
 from leadscrawl.extraction.pins import ARTICLE_FIELDS, NO_PINS, PRODUCT_FIELDS, Pins
 from leadscrawl.html.document import Document
 from leadscrawl.html.language import language_of
+from leadscrawl.kinds.deciding import page_kind
 from leadscrawl.records.readings import PageKind
 from leadscrawl.shops.product import Product
 from leadscrawl.shops.reading import read_product
-from leadscrawl.sites.kinds import page_kind
 from leadscrawl.wrappers.matching import match_template
 from leadscrawl.wrappers.model import Match
 

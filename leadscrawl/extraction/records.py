@@ -5,14 +5,15 @@ from datetime import datetime
 from typing import Any
 
 from leadscrawl.clock import utc
-from leadscrawl.extraction.analysis import Analysis, Finding
+from leadscrawl.extraction.analysis import Analysis, FoundMention
 from leadscrawl.extraction.output import field_rows
 from leadscrawl.extraction.reading import Reading
 from leadscrawl.html.evidence import Evidence
 from leadscrawl.html.links import anchors
 from leadscrawl.records.base import Record, columns, plain, record_id
 from leadscrawl.records.facts import Snapshot
-from leadscrawl.records.readings import Derived, Link, Mention, Offer, Page, Visit
+from leadscrawl.records.mentions import Mention
+from leadscrawl.records.readings import Derived, Link, Offer, Page, Visit
 from leadscrawl.shops.product import Product
 from leadscrawl.urls import destination, site_of, url_key
 
@@ -150,7 +151,7 @@ def _offer(snapshot: Snapshot, product: Product, page: Page, shared: dict[str, A
     )
 
 
-def _mention(finding: Finding, page: Page, shared: dict[str, Any]) -> Mention:
+def _mention(finding: FoundMention, page: Page, shared: dict[str, Any]) -> Mention:
     # A product or post at several URLs mentions the keyword once.
     place = (url_key(page.canonical), page.title) if page.canonical else url_key(page.url)
     if page.kind == "product" and not page.canonical:
@@ -166,7 +167,7 @@ def _mention(finding: Finding, page: Page, shared: dict[str, Any]) -> Mention:
     )
 
 
-def _values_for(kind: type[Record], source: Product | Finding) -> dict[str, Any]:
+def _values_for(kind: type[Record], source: Product | FoundMention) -> dict[str, Any]:
     return {f.name: getattr(source, f.name) for f in fields(source) if f.name in columns(kind)}
 
 

@@ -9,7 +9,7 @@ from typing import TypeVar
 from leadscrawl.keywords.matching import Matcher, Occurrence
 from leadscrawl.keywords.sentiment.statements import REACH, Statement
 from leadscrawl.keywords.tokens import Span, Tokens, enclosing, sentence_spans
-from leadscrawl.records.readings import PartName
+from leadscrawl.records.mentions import PartName
 
 T = TypeVar("T")
 

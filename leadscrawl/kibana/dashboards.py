@@ -1,16 +1,17 @@
 """The shipped dashboards. The first three are D5.4's figures 8 to 10."""
 
 from leadscrawl.kibana.panels import Dashboard, Each, Figure, Panel, Top
-from leadscrawl.records.answers import Change, Listed
 from leadscrawl.records.base import Record
 from leadscrawl.records.facts import Run
+from leadscrawl.records.mentions import Mention
+from leadscrawl.records.offers import Change, ListedProduct
 from leadscrawl.records.ranks import Rank
-from leadscrawl.records.readings import Link, Mention, Offer, Page, Visit
+from leadscrawl.records.readings import Link, Offer, Page, Visit
 
 # Each data view's time field. Products and links are as they stand now, whatever the period.
 VIEWS: dict[type[Record], str | None] = {
     Offer: "fetched_at",
-    Listed: None,
+    ListedProduct: None,
     Change: "time",
     Mention: "time",
     Page: "fetched_at",
@@ -89,17 +90,17 @@ _DISSEMINATION = Dashboard(
             wide=True,
         ),
         Panel(
-            "Listed now, by country",
+            "ListedProduct now, by country",
             "bar_horizontal_stacked",
-            Listed,
+            ListedProduct,
             (Top("Country", ("country",)), _SITE),
             (_PRODUCTS,),
             _LISTED,
         ),
         Panel(
-            "Listed now, by brand",
+            "ListedProduct now, by brand",
             "treemap",
-            Listed,
+            ListedProduct,
             (Top("Brand", ("brand",)), _SITE),
             (_PRODUCTS,),
             _LISTED,

@@ -11,9 +11,7 @@ from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse, Response
 
-from leadscrawl.browser import MISSING_CHROMIUM, find_chromium
 from leadscrawl.config.crawling import CrawlSettings
-from leadscrawl.crawling.comparing import Sample, gains, take_sample
 from leadscrawl.crawling.failures import RenderError
 from leadscrawl.crawling.items import capture_of
 from leadscrawl.crawling.patterns import url_pattern
@@ -21,10 +19,12 @@ from leadscrawl.crawling.recorder import recorder_of
 from leadscrawl.middlewares.pace import StoppedError
 from leadscrawl.records.facts import Capture
 from leadscrawl.records.state import Site
+from leadscrawl.rendering.browser import MISSING_CHROMIUM, find_chromium
+from leadscrawl.rendering.comparing import Sample, gains, take_sample
 from leadscrawl.urls import site_of
 
 if TYPE_CHECKING:
-    from leadscrawl.crawling.chromium import Chromium, Rendering
+    from leadscrawl.rendering.chromium import Chromium, Rendering
 
 logger = logging.getLogger(__name__)
 
@@ -178,7 +178,7 @@ class RenderingMiddleware:
         if self._executable is None:
             _tell_of_missing_chromium()
         elif self._chromium is None:
-            from leadscrawl.crawling.chromium import Chromium
+            from leadscrawl.rendering.chromium import Chromium
 
             self._chromium = Chromium(self.crawler, self._executable)
         return self._chromium

@@ -7,13 +7,13 @@ from itemadapter import ItemAdapter
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 
+from leadscrawl.crawling.declared_links import head_leads
 from leadscrawl.crawling.items import PageItem, flat_item
-from leadscrawl.crawling.leads import head_leads
 from leadscrawl.crawling.recorder import recorder_of
 from leadscrawl.errors import LimitError
 from leadscrawl.extraction.reader import has_page
 from leadscrawl.html.document import Document
-from leadscrawl.jobs.intake import Intake
+from leadscrawl.ingest.intake import Intake
 
 PAGE_FIELD = "page"
 

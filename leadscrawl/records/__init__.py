@@ -1,12 +1,26 @@
 """Every stored record."""
 
-from leadscrawl.records import answers, facts, ranks, readings, state
+from leadscrawl.records import (
+    addresses,
+    alerts,
+    facts,
+    matches,
+    mentions,
+    offers,
+    ranks,
+    readings,
+    state,
+)
 from leadscrawl.records.base import Record
 
 TABLES: tuple[type[Record], ...] = (
     *facts.TABLES,
     *readings.TABLES,
     *state.TABLES,
-    *answers.TABLES,
+    *mentions.TABLES,
+    *addresses.TABLES,
+    *offers.TABLES,
+    *matches.TABLES,
+    *alerts.TABLES,
     *ranks.TABLES,
 )

@@ -10,8 +10,6 @@ from leadscrawl.records.base import Json, Record, Text
 PageKind = Literal["product", "category", "article", "listing", "blocked", "gone", "other"]
 SiteCategory = Literal["shop", "news", "blog", "other"]
 Availability = Literal["InStock", "OutOfStock"]
-PartName = Literal["title", "body", "comment", "product_name", "description", "review"]
-Polarity = Literal["positive", "neutral", "negative"]
 
 
 @dataclass(slots=True, kw_only=True)
@@ -116,33 +114,6 @@ class Offer(Derived):
 
 
 @dataclass(slots=True, kw_only=True)
-class Mention(Derived):
-    """A watched keyword in one part of a page. Fetching the page again adds none."""
-
-    table = "mentions"
-    indexes = (
-        ("keyword", "time", "site", "polarity", "sentiment"),
-        ("site", "time"),
-        ("url",),
-        ("snapshot",),
-    )
-
-    keyword: str
-    part: PartName
-    time: datetime  # when the part was published, or else first fetched
-    page: str | None = None
-    title: str | None = None
-    topic: str | None = None
-    count: int = 1
-    relevance: float = 0.0
-    sentiment: float | None = None  # toward the keyword, from -1 to 1
-    polarity: Polarity | None = None
-    descriptors: list[str] = field(default_factory=list)
-    snippet: Text = ""
-    extras: list[str] = field(default_factory=list)
-
-
-@dataclass(slots=True, kw_only=True)
 class Link(Derived):
     """A link on the newest version of the page at `url`."""
 
@@ -156,29 +127,6 @@ class Link(Derived):
     sentiment: float | None = None  # of the text around it
     nofollow: bool = False
     navigation: bool = False  # in a menu, header or footer
-
-
-@dataclass(slots=True, kw_only=True)
-class KnownUrl(Record):
-    """The newest state of an address, from which a crawl resumes and asks conditionally."""
-
-    table = "known_urls"
-    indexes = (("site", "kind"), ("redirects_to",), ("content",))
-
-    site: str
-    url: str
-    snapshot: str
-    run: str
-    fetched_at: datetime
-    status: int
-    depth: int = 0
-    kind: PageKind | None = None  # a block or a failure leaves the kind that it had
-    was_product: bool = False  # so that a product that has gone is still asked for
-    redirects_to: str | None = None
-    content: str | None = None  # the newest snapshot that a 304 may confirm
-    etag: str | None = None
-    last_modified: str | None = None
-    links: str | None = None  # a digest of its links, to skip writing them again
 
 
 @dataclass(slots=True, kw_only=True)
@@ -205,4 +153,4 @@ class StoryKey(Record):
     page: str
 
 
-TABLES = (Visit, Page, Offer, Mention, Link, KnownUrl, Alias, StoryKey)
+TABLES = (Visit, Page, Offer, Link, Alias, StoryKey)

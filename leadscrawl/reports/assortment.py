@@ -10,13 +10,13 @@ from datetime import datetime
 from itertools import groupby
 from operator import itemgetter
 
-from leadscrawl.records.answers import Change, Listed
 from leadscrawl.records.facts import Run
+from leadscrawl.records.offers import Change, ListedProduct
 from leadscrawl.reports.listing import listing
 from leadscrawl.reports.options import Options, paged, period_start
-from leadscrawl.reports.result import COUNT, Columns, Result
+from leadscrawl.reports.result import Columns, Result
 from leadscrawl.reports.scope import Scope
-from leadscrawl.store.query import Between, Condition, Group, In, Metric, Period, Row, Unit
+from leadscrawl.store.query import COUNT, Between, Condition, Group, In, Metric, Period, Row, Unit
 
 Shop = tuple[str, str | None]  # a site, and the country of a section of it
 Flows = dict[datetime, Counter[str]]  # by period, how many were "added" and "removed"
@@ -29,7 +29,7 @@ def assortment(scope: Scope, options: Options) -> Result:
     """`products` is the number listed at the period's end."""
     if options.by == "product":
         names = "site country name first_seen last_seen gone price currency url product"
-        return listing(scope, options, Listed, names, ["site", "name"])
+        return listing(scope, options, ListedProduct, names, ["site", "name"])
     unit = "month" if options.period in (None, "all") else options.period
     places = ["country", "site"] if options.by == "site" else ["country"]
     key = ["keyword", *places, *options.period_column()]
@@ -63,9 +63,9 @@ def _shop_rows(scope: Scope, unit: Unit, *, together: bool) -> Iterator[Row]:
     """With `together`, all shops get the same periods, so that they can be added up."""
     since, until = scope.filters.since, scope.filters.until
     # What is listed in a period depends on all that came before it.
-    where = scope.changed(since=None).where(Listed)
+    where = scope.changed(since=None).where(ListedProduct)
     by: list[Group] = ["site", "country", Period("first_seen", unit)]
-    arrivals = list(scope.store.aggregate(Listed, where, by, COUNT | _SEEN))
+    arrivals = list(scope.store.aggregate(ListedProduct, where, by, COUNT | _SEEN))
     seen = [_span(list(rows)) for _, rows in groupby(arrivals, itemgetter("site", "country"))]
     flows = _flows(scope, where, arrivals, unit)
     crawled: dict[str, set[datetime]] = defaultdict(set)
@@ -107,7 +107,7 @@ def _flows(
     affected = [In("id", {event["product"] for event in events}), *where]
     shops = {
         row["id"]: (row["site"], row["country"])
-        for row in store.aggregate(Listed, affected, ["id", "site", "country"], COUNT)
+        for row in store.aggregate(ListedProduct, affected, ["id", "site", "country"], COUNT)
     }
     for event in events:
         if shop := shops.get(event["product"]):

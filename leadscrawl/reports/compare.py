@@ -10,15 +10,15 @@ from types import SimpleNamespace
 
 from leadscrawl.batches import batched
 from leadscrawl.errors import InputError
-from leadscrawl.records.answers import Listed
+from leadscrawl.matching.catalogue import Catalogue, Entry, is_new, load_catalogue
+from leadscrawl.matching.rates import Rates, load_rates
+from leadscrawl.records.offers import ListedProduct
 from leadscrawl.records.readings import Offer
-from leadscrawl.reports.catalogue import Catalogue, Entry, is_new, load_catalogue
 from leadscrawl.reports.options import Options, sorted_rows
-from leadscrawl.reports.rates import Rates, load_rates
-from leadscrawl.reports.result import BATCH, COUNT, Columns, Result, columns_of, picked
+from leadscrawl.reports.result import BATCH, Columns, Result, columns_of, picked
 from leadscrawl.reports.scope import Scope
 from leadscrawl.store.batches import scan_among
-from leadscrawl.store.query import AnyOf, Between, Condition, In, Is, Row, Words
+from leadscrawl.store.query import COUNT, AnyOf, Between, Condition, In, Is, Row, Words
 
 STATUSES = {"below": "below reference", "missing": "not stocked"}  # by the value of `only`
 SIMILAR = "similar name"
@@ -28,14 +28,14 @@ _SORTABLE = ("name", "shops")
 _IDENTIFYING = ("id", "match", "site", "name", "brand", "gtin", "mpn", "sku")
 _SHOWN = ("site", "price", "currency", "availability", "url", "product")
 _COLUMNS: Columns = {
-    **columns_of(Listed, "name site price currency"),
+    **columns_of(ListedProduct, "name site price currency"),
     "converted": "money",
     "converted_to": "keyword",
     "over_lowest": "float",
     "reference": "money",
     "over_reference": "float",
     "status": "keyword",
-    **columns_of(Listed, "availability url product match"),
+    **columns_of(ListedProduct, "availability url product match"),
 }
 
 
@@ -77,7 +77,7 @@ def _current(scope: Scope) -> list[Condition]:
     """Products that the shops listed at the period's end."""
     until = scope.filters.until
     return [
-        *scope.where(Listed),
+        *scope.where(ListedProduct),
         AnyOf([Is("gone", False), *([Between("last_seen", until)] if until else [])]),
     ]
 
@@ -90,8 +90,8 @@ def _anywhere(scope: Scope) -> list[Condition]:
 def _in_several_shops(scope: Scope) -> list[_Same]:
     where = [*_anywhere(scope), Between("match")]
     if scope.filters.keywords or scope.filters.products:
-        where.append(In("match", scope.values(Listed, "match", _current(scope))))
-    rows = scope.store.aggregate(Listed, where, ["match", "site", "name", "id"], COUNT)
+        where.append(In("match", scope.values(ListedProduct, "match", _current(scope))))
+    rows = scope.store.aggregate(ListedProduct, where, ["match", "site", "name", "id"], COUNT)
     groups = (list(listings) for _, listings in groupby(rows, itemgetter("match")))
     return [
         _Same(same[0]["match"], same[0]["name"], None, {row["id"]: row["site"] for row in same})
@@ -104,7 +104,7 @@ def _in_catalogue(scope: Scope, catalogue: Catalogue) -> list[_Same]:
     products = {e: _Same(f"entry-{n}", e.name, e) for n, e in enumerate(catalogue.entries, 1)}
     by_match: dict[str, set[Entry]] = defaultdict(set)
     unknown = []
-    for row in scope.store.aggregate(Listed, _anywhere(scope), _IDENTIFYING, COUNT):
+    for row in scope.store.aggregate(ListedProduct, _anywhere(scope), _IDENTIFYING, COUNT):
         if entry := catalogue.find(SimpleNamespace(**row)):
             products[entry].listings[row["id"]] = row["site"]
             by_match[row["match"]].add(entry)
@@ -120,7 +120,7 @@ def _asked_for(scope: Scope, products: list[_Same]) -> list[_Same]:
     """The catalogue's products that a keyword names, there or in a shop."""
     if not scope.filters.keywords and not scope.filters.products:
         return products
-    asked = set(scope.values(Listed, "id", _current(scope)))
+    asked = set(scope.values(ListedProduct, "id", _current(scope)))
     return [
         same
         for same in products
@@ -137,7 +137,7 @@ class _Comparer:
         self._scope, self._catalogue, self._currency = scope, catalogue, currency
         self._known, self._where = known, _anywhere(scope)
         self._rates: Rates = catalogue.rates if catalogue else load_rates(scope.config.compare)
-        self._shops = scope.values(Listed, "site", self._where) if catalogue else []
+        self._shops = scope.values(ListedProduct, "site", self._where) if catalogue else []
 
     def rows(self, products: list[_Same]) -> Iterator[list[Row]]:
         for batch in batched(products, BATCH):
@@ -166,10 +166,10 @@ class _Comparer:
             notes.append("'not stocked' means that it was not found among the crawled products.")
         return notes
 
-    def _listings(self, ids: list[str]) -> dict[str, Listed]:
+    def _listings(self, ids: list[str]) -> dict[str, ListedProduct]:
         """With the prices that they had at the period's end."""
         store, until = self._scope.store, self._scope.filters.until
-        listed = {product.id: product for product in scan_among(store, Listed, "id", ids)}
+        listed = {product.id: product for product in scan_among(store, ListedProduct, "id", ids)}
         for product in listed.values():
             if until and product.last_seen >= until:
                 before = [Is("product", product.id), Between("fetched_at", None, until)]
@@ -178,7 +178,7 @@ class _Comparer:
                     product.availability = offer.availability
         return listed
 
-    def _compared(self, same: _Same, listings: list[Listed]) -> list[Row]:
+    def _compared(self, same: _Same, listings: list[ListedProduct]) -> list[Row]:
         blank = dict.fromkeys(_COLUMNS) | {"name": same.name, "match": same.id}
         rows = [blank | self._priced(listed, same.entry) for listed in listings]
         alike = defaultdict(list)
@@ -197,14 +197,14 @@ class _Comparer:
         """A shop that has all the entry's words in a longer name may well stock it."""
         similar: dict[str, Row] = {}
         where = [*self._where, In("site", sites), Words(f"{entry.brand or ''} {entry.name}")]
-        candidates = self._scope.store.scan(Listed, where, order=["name"], limit=MAX_SIMILAR)
+        candidates = self._scope.store.scan(ListedProduct, where, order=["name"], limit=MAX_SIMILAR)
         for listed in candidates:
             if listed.id not in self._known and not (entry.gtin and listed.gtin):
                 row = picked(listed, ("site", "url", "product")) | {"status": SIMILAR}
                 similar.setdefault(listed.site, row)
         return [similar.get(site, {"site": site, "status": STATUSES["missing"]}) for site in sites]
 
-    def _priced(self, listed: Listed, entry: Entry | None) -> Row:
+    def _priced(self, listed: ListedProduct, entry: Entry | None) -> Row:
         row = picked(listed, _SHOWN)
         if converted := self._rates.convert(listed.price, listed.currency, self._currency):
             row |= {"converted": converted, "converted_to": self._currency}
@@ -230,7 +230,7 @@ def _as_matrix(result: Result, products: list[list[Row]]) -> Result:
     # A site such as "name" has no dot, and must not take another column's place.
     shops = {row["site"]: row["site"] + "." * (row["site"] in _COLUMNS) for row in result}
     columns: Columns = {
-        **columns_of(Listed, "name currency"),
+        **columns_of(ListedProduct, "name currency"),
         **dict.fromkeys(sorted(shops.values()), "money"),
         "match": "keyword",
     }

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator
 
 from leadscrawl.batches import batched
-from leadscrawl.records.answers import Change, Listed
 from leadscrawl.records.base import Record, columns
-from leadscrawl.records.readings import Link, Mention, Offer, Page
+from leadscrawl.records.mentions import Mention
+from leadscrawl.records.offers import Change, ListedProduct
+from leadscrawl.records.readings import Link, Offer, Page
 from leadscrawl.reports.filters import choice
 from leadscrawl.reports.result import BATCH, Columns, Result, Streamed, picked
 from leadscrawl.reports.scope import Scope
@@ -19,7 +20,7 @@ EXPORTS: dict[str, tuple[type[Record], tuple[str, ...]]] = {
     "mentions": (Mention, ("keyword", "time")),
     "changes": (Change, ("time",)),
     "links": (Link, ("url", "target")),
-    "products": (Listed, ("url",)),
+    "products": (ListedProduct, ("url",)),
 }
 # What the derivation of changes notes for itself on a product.
 _WORKING = ("addresses", "misses", "known_price", "known_currency", "known_availability")

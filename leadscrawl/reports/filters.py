@@ -8,8 +8,8 @@ from typing import get_args
 
 from leadscrawl.clock import now, utc
 from leadscrawl.errors import InputError
-from leadscrawl.records.answers import ChangeKind
-from leadscrawl.records.readings import PartName, Polarity
+from leadscrawl.records.mentions import PartName, Polarity
+from leadscrawl.records.offers import ChangeKind
 from leadscrawl.urls import site_name
 
 Values = str | Iterable[str] | None

@@ -7,8 +7,8 @@ from typing import Literal
 
 from leadscrawl import clock
 from leadscrawl.errors import InputError
-from leadscrawl.records.answers import Hold
 from leadscrawl.records.facts import Run
+from leadscrawl.records.offers import Hold
 from leadscrawl.records.state import ModelVersion, Site
 from leadscrawl.store.interface import Store
 from leadscrawl.store.query import Between, Is, Metric, Not

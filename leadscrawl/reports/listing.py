@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from leadscrawl.records.answers import Change
 from leadscrawl.records.base import Record
+from leadscrawl.records.offers import Change
 from leadscrawl.reports.options import Options
-from leadscrawl.reports.result import COUNT, IDS, Result, Streamed, columns_of, picked
+from leadscrawl.reports.result import IDS, Result, Streamed, columns_of, picked
 from leadscrawl.reports.scope import Scope
-from leadscrawl.store.query import Group, Row, Where
+from leadscrawl.store.query import COUNT, Group, Row, Where
 
 MAX_MOVES = 60  # beyond them, the list of changes can be sorted
 

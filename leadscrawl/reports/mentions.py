@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import groupby
 from typing import get_args
 
-from leadscrawl.records.readings import Mention, Polarity
+from leadscrawl.records.mentions import Mention, Polarity
 from leadscrawl.reports.listing import listing
 from leadscrawl.reports.options import Options, paged, sorted_rows
 from leadscrawl.reports.result import Columns, Result

@@ -6,10 +6,12 @@ from statistics import fmean
 
 from leadscrawl.errors import InputError
 from leadscrawl.keywords.sentiment.statements import LEANING
-from leadscrawl.records.answers import Listed
-from leadscrawl.records.readings import Alias, KnownUrl, Mention, Page
+from leadscrawl.records.addresses import KnownUrl
+from leadscrawl.records.mentions import Mention
+from leadscrawl.records.offers import ListedProduct
+from leadscrawl.records.readings import Alias, Page
 from leadscrawl.reports.filters import Filters
-from leadscrawl.reports.graph import MAX_PAGES, ONLY_CRAWLED, spellings, walk
+from leadscrawl.reports.inbound_links import MAX_PAGES, ONLY_CRAWLED, spellings, walk
 from leadscrawl.reports.mentions import SENTIMENT, mean_sentiment
 from leadscrawl.reports.options import Options, paged
 from leadscrawl.reports.result import Columns, Result
@@ -75,7 +77,7 @@ def _goal(scope: Scope, target: str) -> _Goal:
     whole = whole.changed(keywords=(target,)) if target else whole
     if not whole.keywords and not asked.products:
         raise InputError("Access paths lead somewhere. Give a URL or a keyword.")
-    products = whole.values(Listed, "id", whole.where(Listed))
+    products = whole.values(ListedProduct, "id", whole.where(ListedProduct))
     urls = whole.addresses(products) or whole.values(Page, "url", whole.where(Page))
     return _goal_of(whole, urls, products)
 
@@ -97,14 +99,14 @@ def _goal_at(scope: Scope, url: str) -> _Goal:
     fetched = list(scope.store.scan(KnownUrl, [In("url", forms)], order=["url"]))
     urls = [known.redirects_to or known.url for known in fetched] or [url]
     at = [In("url", [*urls, *forms])]
-    products = scope.values(Alias, "product", at) + scope.values(Listed, "id", at)
+    products = scope.values(Alias, "product", at) + scope.values(ListedProduct, "id", at)
     return _goal_of(scope, list(dict.fromkeys([*urls, *scope.addresses(products)])), products)
 
 
 def _goal_of(scope: Scope, urls: list[str], products: list[str]) -> _Goal:
     if scope.keywords:
         return _Goal(urls, [keyword.name for keyword in scope.keywords], scope.words())
-    names = scope.values(Listed, "name", [In("id", products[:MAX_NAMES])])
+    names = scope.values(ListedProduct, "name", [In("id", products[:MAX_NAMES])])
     keywords = scope.values(Mention, "keyword", [In("url", urls)])
     return _Goal(urls, keywords, [AnyOf([Words(name) for name in names])])
 

@@ -6,15 +6,15 @@ from dataclasses import replace
 from datetime import timedelta
 
 from leadscrawl.batches import batched
-from leadscrawl.jobs.runs import PRICE_FIGURES
-from leadscrawl.records.answers import Listed, PriceRange
+from leadscrawl.offers.price_ranges import PRICE_FIGURES
 from leadscrawl.records.facts import Run
+from leadscrawl.records.offers import ListedProduct, PriceRange
 from leadscrawl.records.readings import Offer
 from leadscrawl.reports.filters import Filters
 from leadscrawl.reports.options import Options, paged, period_end, period_start, sorted_rows
-from leadscrawl.reports.result import BATCH, COUNT, Columns, Result, Streamed, columns_of, picked
+from leadscrawl.reports.result import BATCH, Columns, Result, Streamed, columns_of, picked
 from leadscrawl.reports.scope import Scope
-from leadscrawl.store.query import Between, In, Metric, Not, Row, Where
+from leadscrawl.store.query import COUNT, Between, In, Metric, Not, Row, Where
 
 _MOMENT = timedelta(microseconds=1)
 _PRICED = Between("price")
@@ -37,17 +37,19 @@ def prices(scope: Scope, options: Options) -> Result:
 
 def _of_products(scope: Scope, options: Options) -> Result:
     """Paged by product, so that a page holds whole histories."""
-    store, where = scope.store, scope.where(Listed)
+    store, where = scope.store, scope.where(ListedProduct)
     order = options.order(_SORTABLE, "site", "name")
     columns = {
-        **columns_of(Listed, "site name"),
+        **columns_of(ListedProduct, "site name"),
         **options.period_column(),
         **_RANGE_COLUMNS,
         **columns_of(Offer, "url product"),
     }
 
     def rows() -> Iterator[Row]:
-        listed = store.scan(Listed, where, order=order, limit=options.limit, offset=options.offset)
+        listed = store.scan(
+            ListedProduct, where, order=order, limit=options.limit, offset=options.offset
+        )
         for batch in batched(listed, BATCH):
             known_prices = histories(scope, options, [product.id for product in batch])
             for product in batch:
@@ -55,7 +57,7 @@ def _of_products(scope: Scope, options: Options) -> Result:
                 # A product that never showed a price still has its row.
                 yield from (known | point for point in known_prices[product.id] or [{}])
 
-    total = store.count(Listed, where)
+    total = store.count(ListedProduct, where)
     return Result(columns, Streamed(rows), total, "products", sortable=_SORTABLE)
 
 
@@ -123,7 +125,9 @@ def _shares_of_hours(scope: Scope, options: Options, summed: set[str]) -> Iterat
 
 def _shares_of_products(scope: Scope, options: Options) -> Iterator[Row]:
     shops = defaultdict(list)
-    for row in scope.store.aggregate(Listed, scope.where(Listed), ["site", "country", "id"], COUNT):
+    for row in scope.store.aggregate(
+        ListedProduct, scope.where(ListedProduct), ["site", "country", "id"], COUNT
+    ):
         shops[row["site"], row["country"]].append(row["id"])
     by = [*options.periods("fetched_at"), "currency"]
     for (site, country), products in shops.items():

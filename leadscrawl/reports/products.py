@@ -6,9 +6,9 @@ from operator import itemgetter
 
 from leadscrawl.batches import batched
 from leadscrawl.errors import InputError
-from leadscrawl.records.answers import Listed
+from leadscrawl.records.offers import ListedProduct
 from leadscrawl.records.readings import Offer, Page
-from leadscrawl.reports.graph import walk
+from leadscrawl.reports.inbound_links import walk
 from leadscrawl.reports.listing import listing
 from leadscrawl.reports.options import Options, sorted_rows
 from leadscrawl.reports.prices import histories
@@ -35,7 +35,7 @@ def products(scope: Scope, options: Options) -> Result:
     """`course` has each day's lowest price, and `percent` compares its last with its first."""
     by_course = (options.sort or "").removeprefix("-") in _COURSE_SORTABLE
     paging = Options() if by_course else options
-    listed = listing(scope, paging, Listed, f"{_SHOWN} offer", ["name", "site"])
+    listed = listing(scope, paging, ListedProduct, f"{_SHOWN} offer", ["name", "site"])
     are_few = (listed.total or 0) <= MAX_SORTED
     if by_course and not are_few:
         raise InputError(
@@ -75,7 +75,7 @@ def observations(scope: Scope, options: Options) -> Result:
     return listing(scope, options, Offer, names, ["-fetched_at"])
 
 
-def inbound_links(scope: Scope, product: Listed) -> list[Row]:
+def inbound_links(scope: Scope, product: ListedProduct) -> list[Row]:
     """A row for each page of another site that links to it, dated by its publication."""
     step = next(walk(scope, scope.addresses([product.id]), 1, navigation=False))
     links = {link["url"]: link for link in step.links if link["site"] != product.site}
@@ -87,10 +87,14 @@ def inbound_links(scope: Scope, product: Listed) -> list[Row]:
     return [row | {"time": row["published"] or row["seen"]} for row in rows]
 
 
-def mentions_about(scope: Scope, product: Listed) -> Where:
+def mentions_about(scope: Scope, product: ListedProduct) -> Where:
     """Holds for mentions in any shop's reviews of it, and in articles that name or link to it."""
     store = scope.store
-    matches = list(store.scan(Listed, [Is("match", product.match)])) if product.match else [product]
+    matches = (
+        list(store.scan(ListedProduct, [Is("match", product.match)]))
+        if product.match
+        else [product]
+    )
     addresses = scope.addresses([match.id for match in matches])
     linking = [link["url"] for link in next(walk(scope, addresses, 1, navigation=False)).links]
     articles = [Is("kind", "article"), AnyOf([Words(name) for name in _names(matches)])]
@@ -103,7 +107,7 @@ def mentions_about(scope: Scope, product: Listed) -> Where:
     return [In("url", urls), In("keyword", keywords), Not(listing_itself)]
 
 
-def _names(matches: list[Listed]) -> list[str]:
+def _names(matches: list[ListedProduct]) -> list[str]:
     """The words that all its shops use are often the name by which the press knows it."""
     names = sorted({match.name for match in matches if match.name})
     shared = set.intersection(*(set(words(name)) for name in names)) if names else set()

@@ -1,31 +1,16 @@
 """The stored PageRank of sites and pages, and its change over time."""
 
 from dataclasses import replace
-from datetime import datetime
 
+from leadscrawl.graph.stored_ranks import SUMMED, newest_day
 from leadscrawl.records.ranks import Rank
 from leadscrawl.records.readings import Page
-from leadscrawl.reports.graph import ONLY_CRAWLED
+from leadscrawl.reports.inbound_links import ONLY_CRAWLED
 from leadscrawl.reports.listing import listing
 from leadscrawl.reports.options import Options
 from leadscrawl.reports.result import Result
 from leadscrawl.reports.scope import Scope
-from leadscrawl.store.interface import Store
-from leadscrawl.store.query import Condition, In, Is, Metric, Not, Where
-
-_SUMMED = Is("url", None)
-
-
-def newest_day(store: Store, where: Where = ()) -> datetime | None:
-    (row,) = store.aggregate(Rank, [_SUMMED, *where], (), {"day": Metric("max", "day")})
-    day: datetime | None = row["day"]
-    return day
-
-
-def site_ranks(store: Store) -> dict[str, float]:
-    """Each site's rank in the newest ranking."""
-    ranks = store.scan(Rank, [_SUMMED, Is("day", newest_day(store))], order=["-rank", "site"])
-    return {rank.site: rank.rank for rank in ranks}
+from leadscrawl.store.query import Condition, In, Is, Not
 
 
 def ranks(scope: Scope, options: Options) -> Result:
@@ -34,10 +19,10 @@ def ranks(scope: Scope, options: Options) -> Result:
     where: list[Condition] = [] if options.history else [Is("day", day)]
     if options.by == "page":
         names = "day url rank percent site"
-        where.append(Not(_SUMMED))
+        where.append(Not(SUMMED))
     else:
         names = "day site rank percent pages category country"
-        where.append(_SUMMED)
+        where.append(SUMMED)
         if scope.keywords:
             pages = scope.changed(since=None, until=None).where(Page)
             where.append(In("site", scope.values(Page, "site", pages)))

@@ -4,14 +4,13 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from leadscrawl.records.answers import Listed
 from leadscrawl.records.base import ColumnType, Record, columns
-from leadscrawl.store.query import Metric, Row
+from leadscrawl.records.offers import ListedProduct
+from leadscrawl.store.query import Row
 
 Columns = Mapping[str, ColumnType]
 
 IDS = ("product", "snapshot", "match")  # columns for programs to follow, not for people to read
-COUNT = {"count": Metric("count")}
 BATCH = 500  # records looked up with one request
 
 
@@ -54,4 +53,4 @@ def picked(record: Record, names: Iterable[str]) -> dict[str, Any]:
 
 def _field(kind: type[Record], name: str) -> str:
     """Every report calls a product's id "product"."""
-    return "id" if name == "product" and kind is Listed else name
+    return "id" if name == "product" and kind is ListedProduct else name

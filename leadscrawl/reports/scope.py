@@ -7,15 +7,15 @@ from typing import Any
 
 from leadscrawl.config.analysis import Keyword
 from leadscrawl.config.project import Config
-from leadscrawl.jobs.watching import watched
-from leadscrawl.records.answers import Change, Listed
+from leadscrawl.decisions.keywords import watched
 from leadscrawl.records.base import Record, columns
-from leadscrawl.records.readings import Alias, Mention, Offer, Page
+from leadscrawl.records.mentions import Mention
+from leadscrawl.records.offers import Change, ListedProduct
+from leadscrawl.records.readings import Alias, Offer, Page
 from leadscrawl.records.state import Tag
 from leadscrawl.reports.filters import Filters
-from leadscrawl.reports.result import COUNT
 from leadscrawl.store.interface import Store
-from leadscrawl.store.query import AnyOf, Between, Condition, In, Not, Where, Words
+from leadscrawl.store.query import COUNT, AnyOf, Between, Condition, In, Not, Where, Words
 from leadscrawl.store.terms import sought, terms
 from leadscrawl.text import fold
 
@@ -43,15 +43,15 @@ class Scope:
             yield None, self
 
     def where(self, kind: type[Record]) -> list[Condition]:
-        if kind is Listed:
+        if kind is ListedProduct:
             return [*self._places(kind), *self._seen(), *self._naming_products()]
         where = [*self._places(kind), *self.during(_time_field(kind))]
         if kind in (Offer, Change):
-            # A product's name is searched once, in `Listed`, and not in each observation.
+            # A product's name is searched once, in `ListedProduct`, and not in each observation.
             if naming := self._naming_products():
                 key = self.filters.keywords, self.filters.products
                 if key not in self._named:
-                    self._named[key] = self.values(Listed, "id", naming)
+                    self._named[key] = self.values(ListedProduct, "id", naming)
                 where.append(In("product", self._named[key]))
             return where + (_among(change=self.filters.changes) if kind is Change else [])
         if self.filters.products:
@@ -75,7 +75,7 @@ class Scope:
 
     def addresses(self, products: Sequence[str]) -> list[str]:
         """Every URL at which one of the products was found."""
-        newest = self.values(Listed, "url", [In("id", products)])
+        newest = self.values(ListedProduct, "url", [In("id", products)])
         return sorted({*newest, *self.values(Alias, "url", [In("product", products)])})
 
     @cached_property
@@ -146,10 +146,10 @@ class Scope:
         if not (urls := [tag.url for tag in self.tags if tag.url]):
             return sites
         tagged = [sites, In("url", urls)]
-        if kind in (Listed, Offer, Change):  # the tag follows a product that moves
+        if kind in (ListedProduct, Offer, Change):  # the tag follows a product that moves
             products = self.values(Alias, "product", [In("url", urls)])
-            products += self.values(Listed, "id", [In("url", urls)])
-            tagged.append(In("id" if kind is Listed else "product", products))
+            products += self.values(ListedProduct, "id", [In("url", urls)])
+            tagged.append(In("id" if kind is ListedProduct else "product", products))
         return AnyOf(tagged)
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from leadscrawl.batches import batched
 from leadscrawl.errors import InputError
-from leadscrawl.records.answers import Listed
+from leadscrawl.records.offers import ListedProduct
 from leadscrawl.records.readings import Page
 from leadscrawl.reports.options import Options, paged
 from leadscrawl.reports.result import BATCH, Columns, Result, picked
@@ -39,15 +39,15 @@ def search(scope: Scope, options: Options) -> Result:
     if options.sort:
         return _sorted(scope, options)
     store, limit, offset = scope.store, options.limit, options.offset
-    named = [*scope.where(Listed), Words(text)]
+    named = [*scope.where(ListedProduct), Words(text)]
     count, rows, urls = 0, [], []
     if options.by != "page":
-        count = store.count(Listed, named)
-        found = store.scan(Listed, named, order=["name", "site"], limit=limit, offset=offset)
+        count = store.count(ListedProduct, named)
+        found = store.scan(ListedProduct, named, order=["name", "site"], limit=limit, offset=offset)
         rows = [_product_row(product) for product in found]
     where = [*scope.where(Page), Words(text)]
     if options.by != "product":
-        urls = _page_urls(scope, where, scope.values(Listed, "url", named) if count else [])
+        urls = _page_urls(scope, where, scope.values(ListedProduct, "url", named) if count else [])
     shown = urls[max(0, offset - count) :][: None if limit is None else limit - len(rows)]
     for batch in batched(shown, BATCH):
         versions = store.scan(Page, [In("url", batch), *where], order=["fetched_at"])
@@ -72,7 +72,7 @@ def _page_urls(scope: Scope, where: Where, shown_as_products: list[str]) -> list
     return [row["url"] for row in ordered if row["url"] not in shown]
 
 
-def _product_row(product: Listed) -> Row:
+def _product_row(product: ListedProduct) -> Row:
     return {
         **dict.fromkeys(_COLUMNS),
         **picked(product, ("site", "price", "currency", "url")),

@@ -10,12 +10,12 @@ from leadscrawl import clock
 from leadscrawl.alerts.outbox import deliver
 from leadscrawl.config.project import Config, load_config
 from leadscrawl.errors import LeadscrawlError
-from leadscrawl.jobs.leases import held_leases
-from leadscrawl.jobs.schedule import due_sites, is_due, upkeep
 from leadscrawl.records.state import Attempt
-from leadscrawl.scheduling.crews import Crew
+from leadscrawl.scheduling.due import due_sites, is_due, upkeep
 from leadscrawl.scheduling.job import claim_name
+from leadscrawl.scheduling.workers import Crew
 from leadscrawl.store.interface import Store
+from leadscrawl.store.leases import held_leases
 from leadscrawl.store.query import In
 
 logger = logging.getLogger(__name__)

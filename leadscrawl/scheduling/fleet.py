@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 from leadscrawl.config.project import Config
 from leadscrawl.errors import InputError, LeadscrawlError, MissingExtraError
-from leadscrawl.scheduling.crews import Jobs
+from leadscrawl.scheduling.workers import Jobs
 
 T = TypeVar("T")
 

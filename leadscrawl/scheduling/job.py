@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING
 from leadscrawl import clock
 from leadscrawl.config.project import Config
 from leadscrawl.errors import BusyError, InputError, LeadscrawlError, StoreError
-from leadscrawl.jobs.leases import SiteLease, held_leases
-from leadscrawl.jobs.schedule import is_due
-from leadscrawl.jobs.turns import PATIENCE_SECONDS
 from leadscrawl.records.state import Attempt, Lease
+from leadscrawl.scheduling.due import is_due
 from leadscrawl.store.interface import Store
+from leadscrawl.store.leases import SiteLease, held_leases
+from leadscrawl.store.locks import PATIENCE_SECONDS
 from leadscrawl.store.query import Is
 from leadscrawl.urls import site_name
 
 if TYPE_CHECKING:
-    from leadscrawl.crawling.runner import CrawlResult
+    from leadscrawl.scheduling.runner import CrawlResult
 
 
 def claim_name(site: str) -> str:
@@ -65,7 +65,7 @@ def _wait_until_free(store: Store, site: str, dead: Lease | None) -> None:
 
 
 def _crawl(config: Config, site: str) -> "CrawlResult":
-    from leadscrawl.crawling.runner import crawl_sites
+    from leadscrawl.scheduling.runner import crawl_sites
 
     minutes = config.crawl_settings(site).max_minutes
     if (left := config.timing(site).time_left(clock.now())) is not None:

@@ -6,9 +6,9 @@ from itertools import islice, takewhile
 
 from leadscrawl import lexicons
 from leadscrawl.html.document import Document, Element, Text
+from leadscrawl.html.style_sheets import is_hidden_by_sheet
+from leadscrawl.html.styles import is_hiding, leads_away, names_of
 from leadscrawl.shops.buttons import buy_buttons, buy_buttons_in
-from leadscrawl.shops.sheets import is_hidden_by_sheet
-from leadscrawl.shops.styles import is_hiding, leads_away, names_of
 
 MAX_CARD_TEXTS = 40  # a teaser for another product is no longer
 MAX_CARD_LINKS = 12

@@ -7,11 +7,11 @@ from functools import lru_cache
 from leadscrawl import lexicons
 from leadscrawl.html.document import Element, Text
 from leadscrawl.html.evidence import Evidence
+from leadscrawl.html.styles import names_of
 from leadscrawl.records.readings import Availability
 from leadscrawl.shops.area import Area
 from leadscrawl.shops.buttons import caption, is_disabled
-from leadscrawl.shops.stated import StatedOffer
-from leadscrawl.shops.styles import names_of
+from leadscrawl.shops.markup.stated import StatedOffer
 from leadscrawl.text import fold
 
 # How many text nodes around the name, the price and the button are searched.

@@ -10,10 +10,10 @@ from leadscrawl.html import markup
 from leadscrawl.html.document import Document, Element, join
 from leadscrawl.html.evidence import Evidence
 from leadscrawl.html.markup import ELEMENT, SYNTAX, Item
+from leadscrawl.html.styles import elements_named, names_of
 from leadscrawl.shops.area import Area
 from leadscrawl.shops.naming import likeness, word_set
 from leadscrawl.shops.product import Product, Review
-from leadscrawl.shops.styles import elements_named, names_of
 from leadscrawl.text import fold
 from leadscrawl.urls import absolute
 

@@ -10,6 +10,7 @@ from leadscrawl.html import markup
 from leadscrawl.html.document import Document, Element
 from leadscrawl.html.evidence import Evidence
 from leadscrawl.html.markup import ELEMENT, SYNTAX, Item
+from leadscrawl.html.styles import elements_named, names_of
 from leadscrawl.shops.area import Area
 from leadscrawl.shops.labelled import (
     LABELLED,
@@ -20,10 +21,9 @@ from leadscrawl.shops.labelled import (
     labelled_values,
     without_label,
 )
+from leadscrawl.shops.markup.schema import GTIN_KEYS, condition_of
+from leadscrawl.shops.markup.stated import StatedOffer
 from leadscrawl.shops.model import Roles
-from leadscrawl.shops.schema import GTIN_KEYS, condition_of
-from leadscrawl.shops.stated import StatedOffer
-from leadscrawl.shops.styles import elements_named, names_of
 from leadscrawl.text import squash
 
 MAX_ELEMENTS = 200

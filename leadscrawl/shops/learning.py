@@ -12,8 +12,8 @@ from leadscrawl.html.document import Document
 from leadscrawl.shops.labelled import LABELLED, MAX_LINE_LENGTH, clean, without_label
 from leadscrawl.shops.model import NOT_PRICE, UNTITLED_NAME, ShopModel
 from leadscrawl.shops.naming import TAG_WEIGHTS
-from leadscrawl.shops.reading import Finding, find_product
-from leadscrawl.shops.roles import Candidate
+from leadscrawl.shops.price.roles import Candidate
+from leadscrawl.shops.reading import LocatedProduct, find_product
 from leadscrawl.wrappers.model import Field, Match, Sample
 
 MAX_PAGES = 30  # of one template; more change no vote
@@ -58,7 +58,7 @@ def learn_shop(products: Sequence[Sample]) -> ShopModel:
     return ShopModel(currency=next(iter(usual), None), roles=dict(sorted(roles.items())))
 
 
-def _untitled_name(findings: list[tuple[Finding, Match | None]]) -> str | None:
+def _untitled_name(findings: list[tuple[LocatedProduct, Match | None]]) -> str | None:
     """If the page rules find one name on most pages, it is the shop's: the field to use instead."""
     names = Counter(found.product.name for found, _ in findings)
     if max(names.values()) < max(MIN_UNTITLED_PAGES, MIN_UNTITLED_SHARE * len(findings)):
@@ -82,12 +82,12 @@ def _may_be_name(field: Field) -> bool:
     return is_apart and _NAME_WORD.search(field.value) is not None and not field.name
 
 
-def _find_named(document: Document, match: Match | None, field_id: str) -> Finding:
+def _find_named(document: Document, match: Match | None, field_id: str) -> LocatedProduct:
     fields = [f for f in match.fields if f.id == field_id and f.texts] if match else []
     return find_product(document, {UNTITLED_NAME: fields})
 
 
-def _votes(found: Finding, match: Match) -> list[Vote]:
+def _votes(found: LocatedProduct, match: Match) -> list[Vote]:
     """One vote a page for each role and field. A list wins if any of its members does."""
     held: dict[tuple[str, str], bool] = defaultdict(bool)
     for role, field, wins in _claims(found, match.fields):
@@ -95,7 +95,7 @@ def _votes(found: Finding, match: Match) -> list[Vote]:
     return [(role, id_, wins) for (role, id_), wins in held.items()]
 
 
-def _claims(found: Finding, fields: list[Field]) -> Iterator[tuple[str, Field, bool]]:
+def _claims(found: LocatedProduct, fields: list[Field]) -> Iterator[tuple[str, Field, bool]]:
     name = {text.index for text in found.name.texts} if found.name else set()
     best = _best_amount(found)
     # A former price casts no vote: the field that holds the price on plain pages may hold the
@@ -118,7 +118,7 @@ def _claims(found: Finding, fields: list[Field]) -> Iterator[tuple[str, Field, b
                     yield role, field, holds
 
 
-def _best_amount(found: Finding) -> Candidate | None:
+def _best_amount(found: LocatedProduct) -> Candidate | None:
     """The page's vote. An amount too doubtful to stand alone is credible if all pages agree."""
     if found.verdict.shown:
         return found.verdict.shown

@@ -9,9 +9,9 @@ from itertools import islice
 from leadscrawl import lexicons
 from leadscrawl.html import markup
 from leadscrawl.html.document import Document, Element, Text, join, per_document
-from leadscrawl.shops.amounts import amounts_in
+from leadscrawl.html.styles import elements_named, is_concealed, is_offscreen, leads_away, names_of
 from leadscrawl.shops.buttons import buy_buttons
-from leadscrawl.shops.styles import elements_named, is_concealed, is_offscreen, leads_away, names_of
+from leadscrawl.shops.money.amounts import amounts_in
 from leadscrawl.text import squash, words
 from leadscrawl.wrappers.model import Field
 

@@ -5,13 +5,13 @@ from decimal import Decimal
 
 from leadscrawl.html.document import Document, join
 from leadscrawl.html.evidence import Evidence
-from leadscrawl.shops.amounts import amounts
 from leadscrawl.shops.availability import said_in
 from leadscrawl.shops.labelled import clean, without_label
-from leadscrawl.shops.marks import currency_code
-from leadscrawl.shops.numbers import stated_values
+from leadscrawl.shops.markup.schema import availability_of
+from leadscrawl.shops.money.amounts import amounts
+from leadscrawl.shops.money.marks import currency_code
+from leadscrawl.shops.money.numbers import stated_values
 from leadscrawl.shops.product import Product
-from leadscrawl.shops.schema import availability_of
 
 MAX_AMOUNT_TEXT = 500
 

@@ -7,9 +7,9 @@ from leadscrawl.html.document import Document
 from leadscrawl.html.evidence import Evidence
 from leadscrawl.shops.area import Area
 from leadscrawl.shops.availability import read_availability
-from leadscrawl.shops.currency import read_currency
 from leadscrawl.shops.details import add_details
 from leadscrawl.shops.identifiers import read_identifiers
+from leadscrawl.shops.markup.offers import Offers, stated_offers
 from leadscrawl.shops.model import UNTITLED_NAME, Roles, ShopModel
 from leadscrawl.shops.naming import (
     MAX_NAME_LENGTH,
@@ -19,12 +19,12 @@ from leadscrawl.shops.naming import (
     ranked_names,
     title_name,
 )
-from leadscrawl.shops.offers import Offers, stated_offers
 from leadscrawl.shops.pinning import apply_pins
-from leadscrawl.shops.pricing import ranked_amounts
+from leadscrawl.shops.price.currency import read_currency
+from leadscrawl.shops.price.pricing import ranked_amounts
+from leadscrawl.shops.price.roles import NEIGHBOURHOOD, Candidate
+from leadscrawl.shops.price.verdict import STATED_ONLY, Verdict, decide
 from leadscrawl.shops.product import Product
-from leadscrawl.shops.roles import NEIGHBOURHOOD, Candidate
-from leadscrawl.shops.verdict import STATED_ONLY, Verdict, decide
 from leadscrawl.wrappers.model import Match
 
 # Confidences.
@@ -40,7 +40,7 @@ _UNKEPT_ROLES = ("current", "other_product", "threshold")
 
 
 @dataclass(slots=True)
-class Finding:
+class LocatedProduct:
     """A product, and where on the page it was found: what a shop's model is learned from."""
 
     product: Product
@@ -65,7 +65,7 @@ def read_product(
     return found.product
 
 
-def find_product(document: Document, roles: Roles, currency: str | None = None) -> Finding:
+def find_product(document: Document, roles: Roles, currency: str | None = None) -> LocatedProduct:
     """The name, the offer and the identifiers. Without `roles`, the page rules work alone."""
     product = Product()
     name = _add_name(product, document, roles)
@@ -78,7 +78,7 @@ def find_product(document: Document, roles: Roles, currency: str | None = None) 
         _add_unshown_name(product, document, offers)
     ranked = ranked_amounts(area, roles, offers.prices)
     verdict = decide(area, ranked, offers.new, offers.chosen, roles)
-    found = Finding(product, area, offers, ranked, name, verdict)
+    found = LocatedProduct(product, area, offers, ranked, name, verdict)
     _add_price(found, currency)
     _add_regular_price(found)
     _add_other_prices(found)
@@ -123,7 +123,7 @@ def _add_unshown_name(product: Product, document: Document, offers: Offers) -> N
         product.name, product.evidence["name"] = name, Evidence("title", "//title", TITLE_NAME)
 
 
-def _add_price(found: Finding, learned_currency: str | None) -> None:
+def _add_price(found: LocatedProduct, learned_currency: str | None) -> None:
     product, verdict = found.product, found.verdict
     product.price = verdict.price
     product.conflicts += verdict.conflicts
@@ -141,7 +141,7 @@ def _add_price(found: Finding, learned_currency: str | None) -> None:
         )
 
 
-def _other_amounts(found: Finding) -> list[Candidate]:
+def _other_amounts(found: LocatedProduct) -> list[Candidate]:
     """The shown amounts that say something of this offer, the nearest to its price first."""
     shown, anchor = found.verdict.shown, found.area.anchor
     place = shown.place if shown else anchor.index if anchor else 0
@@ -150,7 +150,7 @@ def _other_amounts(found: Finding) -> list[Candidate]:
     return sorted(near, key=lambda candidate: abs(candidate.place - place))
 
 
-def _add_other_prices(found: Finding) -> None:
+def _add_other_prices(found: LocatedProduct) -> None:
     product = found.product
     for other in _other_amounts(found):
         if other.role in _FORMER_ROLES and other.value <= (product.price or 0):
@@ -165,7 +165,7 @@ def _add_other_prices(found: Finding) -> None:
         product.other_prices.setdefault("net", product.price)
 
 
-def _add_regular_price(found: Finding) -> None:
+def _add_regular_price(found: LocatedProduct) -> None:
     product, shown, offer = found.product, found.verdict.shown, found.verdict.offer
     if product.price is None:
         return
@@ -185,7 +185,7 @@ def _add_regular_price(found: Finding) -> None:
         product.evidence["regular_price"] = offer.evidence(found.area.document, STATED_ONLY)
 
 
-def _add_variants(found: Finding) -> None:
+def _add_variants(found: LocatedProduct) -> None:
     product, offers = found.product, found.offers
     product.variants, product.variant = offers.as_variants(), offers.selection
     top = product.other_prices.pop("highest", None)
@@ -202,7 +202,7 @@ def _add_variants(found: Finding) -> None:
         product.price_min, product.price_max = min(prices), max(prices)
 
 
-def _add_availability(found: Finding) -> None:
+def _add_availability(found: LocatedProduct) -> None:
     product, offers, verdict = found.product, found.offers, found.verdict
     offer = offers.for_stock(verdict.offer)
     place = verdict.shown.place if verdict.shown else None
@@ -215,7 +215,7 @@ def _add_availability(found: Finding) -> None:
     product.conflicts += [conflict] if conflict else []
 
 
-def _add_identifiers(found: Finding, roles: Roles) -> None:
+def _add_identifiers(found: LocatedProduct, roles: Roles) -> None:
     offers = found.offers
     priced = [o for o in offers.new if found.product.price in o.prices] or offers.new
     own = [offers.chosen] if offers.chosen else priced[:4]

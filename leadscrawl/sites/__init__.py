@@ -1,1 +1,1 @@
-"""What a page is, and what a site is: kinds, categories, topics and markets."""
+"""Decide what a whole site is: its category, its topic and the markets that it addresses."""

@@ -8,16 +8,16 @@ from leadscrawl import lexicons
 from leadscrawl.config.learning import LearningSettings
 from leadscrawl.html import markup
 from leadscrawl.html.document import Document
+from leadscrawl.kinds.claims import markup_claims, path_segments
+from leadscrawl.kinds.commerce import commerce
+from leadscrawl.kinds.deciding import is_dated
+from leadscrawl.kinds.features import features
+from leadscrawl.kinds.platforms import platform_kind
 from leadscrawl.records.readings import PageKind, SiteCategory
-from leadscrawl.sites.claims import markup_claims, path_segments
-from leadscrawl.sites.commerce import commerce
-from leadscrawl.sites.features import features
-from leadscrawl.sites.kinds import is_dated
-from leadscrawl.sites.platforms import platform_kind
 from leadscrawl.text import fold, words
 
 Pages = Sequence[tuple[Document, PageKind]]
-Finding = tuple[int, str]  # its weight, and what was found
+FoundMention = tuple[int, str]  # its weight, and what was found
 
 GOODS_SHARE = 0.1  # a paper with a cart link in its menu has fewer product and category pages
 ARTICLE_SHARE = 0.3
@@ -94,7 +94,7 @@ def _most_have(articles: list[Document], measure: str) -> bool:
     return _most(articles, lambda document: features(document).measures.get(measure))
 
 
-def _news_findings(articles: list[Document], signals: frozenset[str]) -> list[Finding]:
+def _news_findings(articles: list[Document], signals: frozenset[str]) -> list[FoundMention]:
     authors = {_author(document) for document in articles} - {None}
     findings = {
         (3, "it has a news sitemap"): "news-sitemap" in signals,
@@ -106,7 +106,7 @@ def _news_findings(articles: list[Document], signals: frozenset[str]) -> list[Fi
     return [finding for finding, holds in findings.items() if holds]
 
 
-def _blog_findings(articles: list[Document]) -> list[Finding]:
+def _blog_findings(articles: list[Document]) -> list[FoundMention]:
     findings = {
         (2, "its articles are marked up as blog posts"): _most_have(articles, "markup:post"),
         (2, "its name or addresses say blog"): _most(articles, lambda d: _is_named(d, "blog")),

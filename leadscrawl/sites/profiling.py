@@ -6,18 +6,18 @@ from statistics import fmean
 
 from leadscrawl.config.learning import LearningSettings
 from leadscrawl.html.document import Document
+from leadscrawl.kinds.classifier import KINDS
+from leadscrawl.kinds.clusters import learn_clusters
+from leadscrawl.kinds.deciding import is_dated, own_scores, site_scores
+from leadscrawl.kinds.model import Profile, Settled, Tally
+from leadscrawl.kinds.outline import leads_away
+from leadscrawl.kinds.own_prices import offers
+from leadscrawl.kinds.patterns import url_pattern
+from leadscrawl.kinds.platforms import platform_kind
+from leadscrawl.kinds.rules import SIGN, best
 from leadscrawl.records.base import record_id
 from leadscrawl.records.readings import PageKind
 from leadscrawl.sites.categories import site_category
-from leadscrawl.sites.classifier import KINDS
-from leadscrawl.sites.clusters import learn_clusters
-from leadscrawl.sites.kinds import is_dated, own_scores, site_scores
-from leadscrawl.sites.model import Profile, Settled, Tally
-from leadscrawl.sites.offers import offers
-from leadscrawl.sites.outline import leads_away
-from leadscrawl.sites.patterns import url_pattern
-from leadscrawl.sites.platforms import platform_kind
-from leadscrawl.sites.rules import SIGN, best
 from leadscrawl.urls import absolute, url_key
 from leadscrawl.wrappers.model import Sample
 

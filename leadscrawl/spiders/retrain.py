@@ -8,7 +8,7 @@ from scrapy.crawler import Crawler
 
 from leadscrawl.config.project import Config
 from leadscrawl.crawling.recorder import config_of, recorder_of
-from leadscrawl.jobs.retraining import Retrained, retrain_due
+from leadscrawl.ingest.retraining import Retrained, retrain_due
 from leadscrawl.store import open_store
 from leadscrawl.urls import site_name
 

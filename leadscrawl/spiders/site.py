@@ -18,16 +18,16 @@ from leadscrawl.crawling.arguments import crawl_settings_for, split_keywords
 from leadscrawl.crawling.failures import describe
 from leadscrawl.crawling.frontier import Target
 from leadscrawl.crawling.items import PageItem, capture_of
-from leadscrawl.crawling.opening import open_walk
 from leadscrawl.crawling.patterns import url_pattern
 from leadscrawl.crawling.recorder import config_of, middleware_of, recorder_of
 from leadscrawl.crawling.walk import Walk
+from leadscrawl.decisions.keywords import watch
 from leadscrawl.errors import CrawlError, InputError
-from leadscrawl.jobs.watching import watch
 from leadscrawl.middlewares.pace import PaceMiddleware, StoppedError
 from leadscrawl.middlewares.rendering import RenderingMiddleware
 from leadscrawl.middlewares.robots import ForbiddenError
 from leadscrawl.records.facts import Capture
+from leadscrawl.spiders.opening import open_walk
 from leadscrawl.urls import clean_url, site_name
 
 

@@ -79,6 +79,7 @@ class Metric:
     field: str | None = None
 
 
+COUNT = {"count": Metric("count")}  # the metrics of a plain count
 Group = str | Period  # a list field gives a group for each member
 Row = dict[str, Any]
 

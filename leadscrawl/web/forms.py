@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterable
 from typing import get_args
 
-from leadscrawl.records.answers import ChangeKind
-from leadscrawl.records.readings import Polarity
+from leadscrawl.records.mentions import Polarity
+from leadscrawl.records.offers import ChangeKind
 from leadscrawl.records.state import Tag
 from leadscrawl.reports.options import MAX_DEPTH
 from leadscrawl.web import wording

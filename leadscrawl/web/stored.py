@@ -15,11 +15,11 @@ from lxml import etree
 
 from leadscrawl.extraction.model import SiteModel
 from leadscrawl.html.document import BLOCK_TAGS, UNSHOWN_TAGS, Document, Element, join
-from leadscrawl.jobs.snapshots import load_capture
 from leadscrawl.records.base import record_id
 from leadscrawl.records.facts import Snapshot
 from leadscrawl.records.readings import Offer, Page, Visit
 from leadscrawl.records.state import ModelVersion
+from leadscrawl.store.bodies import load_capture
 from leadscrawl.store.interface import Store
 from leadscrawl.web.ask import Ask, NotFoundError
 from leadscrawl.wrappers.matching import match_template

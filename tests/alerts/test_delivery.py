@@ -16,7 +16,7 @@ from leadscrawl.alerts.evaluation import check_rules
 from leadscrawl.alerts.outbox import deliver, discard
 from leadscrawl.clock import SHIFT_VARIABLE
 from leadscrawl.config.project import Config
-from tests.changes.shops import Shop
+from tests.offers.shops import Shop
 
 
 class Hook(BaseHTTPRequestHandler):

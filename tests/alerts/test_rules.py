@@ -9,13 +9,14 @@ from pydantic import ValidationError
 from leadscrawl.alerts.evaluation import check_rules, try_rule
 from leadscrawl.config.alerts import Receiver, Rule
 from leadscrawl.config.project import Config
-from leadscrawl.jobs.changes.update import release_holds, update_changes
-from leadscrawl.jobs.matching.update import update_matches
-from leadscrawl.records.answers import Alert
+from leadscrawl.matching.update import update_matches
+from leadscrawl.offers.update import release_holds, update_changes
+from leadscrawl.records.alerts import Alert
 from leadscrawl.records.base import record_id
+from leadscrawl.records.mentions import Mention
 from leadscrawl.records.ranks import Rank
-from leadscrawl.records.readings import Mention, Page
-from tests.changes.shops import BLOCKED, DOWN, GONE, Shop, day
+from leadscrawl.records.readings import Page
+from tests.offers.shops import BLOCKED, DOWN, GONE, Shop, day
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "alerts.md").read_text(encoding="utf-8")
 EXAMPLES = [tomllib.loads(part.partition("```")[0]) for part in MANUAL.split("```toml\n")[1:]]

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from leadscrawl.records.facts import Snapshot
-from leadscrawl.records.readings import Mention
+from leadscrawl.records.mentions import Mention
 from leadscrawl.records.state import Site
 from leadscrawl.store import open_store
 from tests.crawling.web import (

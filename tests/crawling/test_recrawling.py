@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import pytest
 
 from leadscrawl.clock import SHIFT_VARIABLE
-from leadscrawl.records.answers import Change
+from leadscrawl.records.offers import Change
 from tests.crawling.web import (
     FakeSite,
     article,

@@ -8,9 +8,10 @@ import typer
 
 from leadscrawl.cli.main import app
 from leadscrawl.records import TABLES
-from leadscrawl.records.answers import Change
 from leadscrawl.records.base import columns
-from leadscrawl.records.readings import Derived, Link, Mention, Offer, Page
+from leadscrawl.records.mentions import Mention
+from leadscrawl.records.offers import Change
+from leadscrawl.records.readings import Derived, Link, Offer, Page
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -12,12 +12,12 @@ import pytest
 
 from leadscrawl.config.project import Config, load_config
 from leadscrawl.extraction.model import SiteModel
-from leadscrawl.jobs.evidence import reread_snapshot
 from leadscrawl.records import TABLES
-from leadscrawl.records.answers import Change, Listed
 from leadscrawl.records.facts import Snapshot
+from leadscrawl.records.offers import Change, ListedProduct
 from leadscrawl.records.readings import Offer
 from leadscrawl.records.state import ModelVersion
+from leadscrawl.reports.evidence import reread_snapshot
 from leadscrawl.store import open_store
 from leadscrawl.store.query import Words
 
@@ -43,7 +43,7 @@ def test_a_released_store_opens_whole(old):
     with open_store(old) as store:
         assert [len(list(store.scan(kind))) for kind in kinds] == sizes
         assert store.count(Change) == 12
-        assert store.count(Listed, [Words("ridge 2")]) == 5
+        assert store.count(ListedProduct, [Words("ridge 2")]) == 5
 
 
 def test_once_opened_it_has_the_schema_of_a_new_store(old, store):

@@ -3,10 +3,12 @@
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 
-from leadscrawl.records.answers import Change, Listed
+from leadscrawl.records.addresses import KnownUrl
 from leadscrawl.records.base import record_id
 from leadscrawl.records.facts import Run
-from leadscrawl.records.readings import KnownUrl, Link, Mention, Offer, Page
+from leadscrawl.records.mentions import Mention
+from leadscrawl.records.offers import Change, ListedProduct
+from leadscrawl.records.readings import Link, Offer, Page
 from leadscrawl.urls import destination, site_of
 
 
@@ -40,7 +42,7 @@ def product(id, name, prices, site="a.example", currency="EUR", country="DE", **
     ]
     seen = {"first_seen": offers[0].fetched_at, "last_seen": offers[-1].fetched_at}
     listed = {"match": id, "price": offers[-1].price, **listed}
-    return [Listed(id=id, site=site, url=url, **seen, **shared, **listed), *offers]
+    return [ListedProduct(id=id, site=site, url=url, **seen, **shared, **listed), *offers]
 
 
 def runs(site, days):

@@ -9,8 +9,8 @@ from leadscrawl.api import Project
 from leadscrawl.config.comparing import CompareSettings
 from leadscrawl.config.project import Config
 from leadscrawl.errors import InputError
-from leadscrawl.reports.catalogue import load_catalogue
-from leadscrawl.reports.rates import load_rates
+from leadscrawl.matching.catalogue import load_catalogue
+from leadscrawl.matching.rates import load_rates
 from tests.reports.records import column, day, product
 
 GTIN = "0036000291452"

@@ -4,11 +4,11 @@ import networkx
 import pytest
 
 from leadscrawl.errors import InputError
-from leadscrawl.jobs.ranking import rank
+from leadscrawl.graph.ranking import rank
+from leadscrawl.graph.stored_ranks import site_ranks
 from leadscrawl.records.readings import Alias
 from leadscrawl.records.state import Site
-from leadscrawl.reports import graph
-from leadscrawl.reports.ranks import site_ranks
+from leadscrawl.reports import inbound_links
 from tests.reports.records import column, day, known, link, mention, page, product
 
 SHOE, SHELF = "https://a.example/shoe", "https://a.example/shelf"
@@ -122,7 +122,7 @@ class TestPaths:
         assert column(result, "pages") == [2]
 
     def test_a_walk_that_is_cut_short_says_so(self, project, monkeypatch):
-        monkeypatch.setattr(graph, "MAX_PAGES", 1)
+        monkeypatch.setattr(inbound_links, "MAX_PAGES", 1)
         assert "only links to" in project.report("paths", target="puma").notes[1]
 
     def test_a_target_is_needed(self, project):

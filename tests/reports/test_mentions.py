@@ -1,6 +1,6 @@
 import pytest
 
-from leadscrawl.jobs.watching import watch
+from leadscrawl.decisions.keywords import watch
 from leadscrawl.reports.options import period_end
 from tests.reports.records import column, day, mention, page, product
 

@@ -5,11 +5,11 @@ from decimal import Decimal as D
 import pytest
 
 from leadscrawl.config.analysis import Keyword
+from leadscrawl.decisions.keywords import watch
 from leadscrawl.errors import InputError
-from leadscrawl.jobs.runs import price_ranges
-from leadscrawl.jobs.watching import watch
-from leadscrawl.records.answers import PriceRange
+from leadscrawl.offers.price_ranges import price_ranges
 from leadscrawl.records.facts import Run
+from leadscrawl.records.offers import PriceRange
 from leadscrawl.records.readings import Alias
 from leadscrawl.records.state import Tag
 from tests.reports.records import change, column, day, product, runs

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from leadscrawl.errors import InputError, LimitError
-from leadscrawl.records.answers import Listed
+from leadscrawl.records.offers import ListedProduct
 from leadscrawl.records.readings import Visit
 from leadscrawl.records.state import Site
 from leadscrawl.reports import sql
@@ -89,7 +89,7 @@ def test_a_bi_tool_reads_every_view_through_odbc(store):
 def test_nothing_can_be_written(project, store, tmp_path, statement):
     with pytest.raises(InputError, match="only read"):
         project.sql(statement.format(folder=tmp_path))
-    assert store.count(Listed) == 1
+    assert store.count(ListedProduct) == 1
     assert not (tmp_path / "other.db").exists()
 
 

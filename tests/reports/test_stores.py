@@ -1,7 +1,7 @@
 from leadscrawl import api
 from leadscrawl.config.analysis import Keyword
-from leadscrawl.jobs.ranking import rank
-from leadscrawl.jobs.watching import watch
+from leadscrawl.decisions.keywords import watch
+from leadscrawl.graph.ranking import rank
 from leadscrawl.records.state import Tag
 from leadscrawl.reports.exports import EXPORTS
 from tests.reports.records import change, day, known, link, mention, page, product, runs

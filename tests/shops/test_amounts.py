@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from leadscrawl.html.document import Document
 from leadscrawl.records.base import MAX_MONEY
-from leadscrawl.shops.amounts import amounts
-from leadscrawl.shops.numbers import stated_values
+from leadscrawl.shops.money.amounts import amounts
+from leadscrawl.shops.money.numbers import stated_values
 
 
 def found(html):

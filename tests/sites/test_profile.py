@@ -1,14 +1,14 @@
 import pytest
 
 from leadscrawl.config.learning import LearningSettings
-from leadscrawl.sites.clusters import learn_clusters, nearest_cluster
-from leadscrawl.sites.commerce import commerce
-from leadscrawl.sites.kinds import page_kind, site_scores
-from leadscrawl.sites.model import Profile
-from leadscrawl.sites.patterns import url_pattern
+from leadscrawl.kinds.clusters import learn_clusters, nearest_cluster
+from leadscrawl.kinds.commerce import commerce
+from leadscrawl.kinds.deciding import page_kind, site_scores
+from leadscrawl.kinds.model import Profile
+from leadscrawl.kinds.patterns import url_pattern
 from leadscrawl.sites.profiling import learn_profile
 from leadscrawl.wrappers.model import Match, Sample, Template
-from tests.sites.pages import GOODS, STORIES, bare, framed, marked, offer, story, tiles
+from tests.kinds.pages import GOODS, STORIES, bare, framed, marked, offer, story, tiles
 
 SITE = "https://site.example"
 

@@ -6,7 +6,8 @@ from contextlib import closing
 import pytest
 
 from leadscrawl.errors import InputError, StoreError
-from leadscrawl.records.answers import Listed, MatchEntry
+from leadscrawl.records.matches import MatchEntry
+from leadscrawl.records.offers import ListedProduct
 from leadscrawl.records.state import Tag
 from leadscrawl.store import open_store
 from leadscrawl.store.query import In, Is, Words
@@ -96,7 +97,7 @@ def plan(store, kind, *conditions):
 @pytest.mark.parametrize("field", ["id", "url"])
 def test_words_among_many_values_are_not_looked_up_in_pairs(store, field):
     many = In(field, [str(number) for number in range(1000)])
-    assert "AND rowid=?" not in plan(store, Listed, many, Words("shoe"))
+    assert "AND rowid=?" not in plan(store, ListedProduct, many, Words("shoe"))
 
 
 def test_listed_ids_are_not_sought_in_all_of_a_site(store):

@@ -4,9 +4,9 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from leadscrawl.browser import LAUNCH_FLAGS, find_chromium
 from leadscrawl.clock import SHIFT_VARIABLE
 from leadscrawl.config.project import Config
+from leadscrawl.rendering.browser import LAUNCH_FLAGS, find_chromium
 from leadscrawl.store import open_store
 from leadscrawl.web.app import create_app
 from leadscrawl.web.server import listening

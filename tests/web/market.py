@@ -3,9 +3,9 @@
 from datetime import UTC, datetime
 from decimal import Decimal as D
 
-from leadscrawl.jobs.snapshots import keep
-from leadscrawl.jobs.watching import watch
-from leadscrawl.records.answers import Alert
+from leadscrawl.decisions.keywords import watch
+from leadscrawl.ingest.snapshots import keep
+from leadscrawl.records.alerts import Alert
 from leadscrawl.records.facts import Capture, Run
 from leadscrawl.records.ranks import Rank
 from leadscrawl.records.state import Site

@@ -11,11 +11,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from playwright.sync_api import expect
 
+from leadscrawl.decisions.keywords import watch
 from leadscrawl.html.document import Document
-from leadscrawl.jobs.snapshots import keep
-from leadscrawl.jobs.watching import watch
-from leadscrawl.records.answers import Alert, Listed
+from leadscrawl.ingest.snapshots import keep
+from leadscrawl.records.alerts import Alert
 from leadscrawl.records.facts import Body, Capture, Snapshot
+from leadscrawl.records.offers import ListedProduct
 from leadscrawl.store.query import Words
 from leadscrawl.web.stored import harmless_copy
 from tests.demo_pages import edited, shop_pages, take_in
@@ -64,7 +65,7 @@ def address(serve, outside):
         for number in (0, 1):  # its price falls on the second day
             traps = TRAPS.format(f"http://127.0.0.1:{outside.server_port}")
             take_in(store, list(hostile_pages(number, traps)), number - 1)
-        listed = store.first(Listed, [Words("onerror")])
+        listed = store.first(ListedProduct, [Words("onerror")])
         rival, *offers = product("rival", NAME, {1: "5"}, match=listed.match)
         said = mention("https://a.example/", "Velmora", 1, 0.5, snippet=NAME, descriptors=[NAME])
         alert = Alert(id="1", rule=NAME, time=day(1), title=NAME, message=NAME, url=SCRIPTED)

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from openpyxl import load_workbook
 
 from leadscrawl.config.project import Config
-from leadscrawl.jobs.watching import watch
+from leadscrawl.decisions.keywords import watch
 from leadscrawl.records import TABLES
 from leadscrawl.reports.formats import FORMATS
 from leadscrawl.web.app import create_app

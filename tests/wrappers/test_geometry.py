@@ -8,7 +8,7 @@ import pytest
 
 from leadscrawl.errors import InputError
 from leadscrawl.html.document import Document
-from leadscrawl.jobs.drawing import draw_labels, viewer
+from leadscrawl.rendering.drawing import draw_labels, viewer
 from leadscrawl.wrappers.geometry import best_first, score
 from leadscrawl.wrappers.induction import learn_templates
 from leadscrawl.wrappers.layout import Box, read_layout

@@ -10,7 +10,7 @@ from leadscrawl.cli.terminal import note, print_json, print_table
 from leadscrawl.errors import InputError
 
 if TYPE_CHECKING:
-    from leadscrawl.records.answers import Alert
+    from leadscrawl.records.alerts import Alert
 
 Since = Annotated[str | None, typer.Option(help="A day (2025-03-31) or a span before now (7d).")]
 Until = Annotated[str | None, typer.Option(help="The last day, or a span before now.")]
@@ -33,7 +33,7 @@ def list_alerts(
     store: StoreOption = None,
 ) -> None:
     """Show the alerts, the newest first, and who has yet to get them."""
-    from leadscrawl.records.answers import Alert
+    from leadscrawl.records.alerts import Alert
     from leadscrawl.reports.filters import Filters
     from leadscrawl.store.query import Between, Condition, Is
 

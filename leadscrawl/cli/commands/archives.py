@@ -21,7 +21,7 @@ def register(app: typer.Typer) -> None:
 def extract(files: Files) -> None:
     """Print one JSON line for each page in the files. Stores nothing."""
     from leadscrawl.config.project import load_config
-    from leadscrawl.jobs.extracting import extract_files
+    from leadscrawl.ingest.extracting import extract_files
 
     for line in extract_files(files, load_config()):
         print_json(line)
@@ -29,7 +29,7 @@ def extract(files: Files) -> None:
 
 def import_(files: Files, store: StoreOption = None) -> None:
     """Take the files' pages into the store, as if they had been crawled."""
-    from leadscrawl.jobs.importing import import_files
+    from leadscrawl.ingest.importing import import_files
 
     with opened(store, create=True) as (records, config):
         runs = import_files(records, config, files)

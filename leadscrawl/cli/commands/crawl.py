@@ -59,7 +59,7 @@ def crawl(
     """Crawl sites, learn them, and store their products, articles and mentions."""
     from leadscrawl.cli.crawl_summary import exit_code, print_summary
     from leadscrawl.config.project import load_config
-    from leadscrawl.crawling.runner import crawl_sites
+    from leadscrawl.scheduling.runner import crawl_sites
 
     overrides = {
         "delay": delay,

@@ -19,9 +19,9 @@ def demo(
     days: Annotated[int, typer.Option(min=1, max=DAYS, help="Stop after this many.")] = DAYS,
 ) -> None:
     """Crawl invented shops, news and blogs on loopback, over eight simulated days."""
-    from leadscrawl.browser import find_chromium
     from leadscrawl.demo.history import clear, crawl_days, first_day
     from leadscrawl.demo.server import SITES, DemoWeb
+    from leadscrawl.rendering.browser import find_chromium
     from leadscrawl.store import open_store
 
     sites = list(SITES)

@@ -28,7 +28,7 @@ def explain(
     store: StoreOption = None,
 ) -> None:
     """Show which element and method gave each value of a page, and what was passed over."""
-    from leadscrawl.jobs.evidence import newest_snapshot, reread_snapshot
+    from leadscrawl.reports.evidence import newest_snapshot, reread_snapshot
 
     with opened(store) as (records, config):
         snapshot = newest_snapshot(records, url)
@@ -53,8 +53,8 @@ def explain(
 
 
 def _draw(reading: "Reading", path: Path, setting: str | None) -> None:
-    from leadscrawl.browser import MISSING_CHROMIUM, find_chromium
-    from leadscrawl.jobs.drawing import draw_labels
+    from leadscrawl.rendering.browser import MISSING_CHROMIUM, find_chromium
+    from leadscrawl.rendering.drawing import draw_labels
 
     if reading.match is None:
         raise InputError("No template fits this page, so it has no labels. Crawl more of its site.")

@@ -29,7 +29,7 @@ def list_keywords(
     as_json: Annotated[bool, typer.Option("--json", help="One JSON line each.")] = False,
 ) -> None:
     """Show each watched keyword with its definition and its number of mentions."""
-    from leadscrawl.jobs.watching import watched
+    from leadscrawl.decisions.keywords import watched
 
     with opened(store) as (open_store, config):
         counts = _mention_counts(open_store)
@@ -69,7 +69,7 @@ def add(
     With options, the keyword's earlier definition is replaced.
     """
     from leadscrawl.config.analysis import MAX_KEYWORDS
-    from leadscrawl.jobs.watching import watch, watched
+    from leadscrawl.decisions.keywords import watch, watched
 
     if alias and len(names) > 1:
         raise InputError("--alias belongs to one keyword. Add the keywords one at a time.")
@@ -91,8 +91,8 @@ def add(
 
 def remove(names: Names, store: StoreOption = None) -> None:
     """Stop watching keywords and drop their mentions. Adding one again brings them back."""
-    from leadscrawl.jobs.watching import unwatch, watched
-    from leadscrawl.records.readings import Mention
+    from leadscrawl.decisions.keywords import unwatch, watched
+    from leadscrawl.records.mentions import Mention
     from leadscrawl.store.query import In
 
     with opened(store) as (open_store, config):
@@ -127,14 +127,14 @@ def _refuse_project_keywords(names: list[str], config: "Config") -> None:
 
 
 def _replay(store: "Store", config: "Config") -> None:
-    from leadscrawl.jobs.replay import replay_all
+    from leadscrawl.ingest.replay import replay_all
 
     if replayed := replay_all(store, config):
         note(f"Stored pages read again: {replayed}.")
 
 
 def _mention_counts(store: "Store") -> dict[str, int]:
-    from leadscrawl.records.readings import Mention
+    from leadscrawl.records.mentions import Mention
     from leadscrawl.store.query import Metric
 
     rows = store.aggregate(Mention, (), ["keyword"], {"count": Metric("count")})

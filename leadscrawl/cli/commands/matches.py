@@ -29,7 +29,7 @@ def list_suggestions(
     store: StoreOption = None,
 ) -> None:
     """Show the pairs that may be the same product, the likeliest first."""
-    from leadscrawl.jobs.matching.update import suggestions
+    from leadscrawl.matching.update import suggestions
     from leadscrawl.urls import site_name
 
     with opened(store) as (records, _):
@@ -53,7 +53,7 @@ def list_suggestions(
 
 def confirm(one: One, other: Other = None, store: StoreOption = None) -> None:
     """Say that two products are the same."""
-    from leadscrawl.jobs.matching.update import decide
+    from leadscrawl.matching.update import decide
 
     with opened(store) as (records, _):
         if decide(records, one, other, same=True):
@@ -64,7 +64,7 @@ def confirm(one: One, other: Other = None, store: StoreOption = None) -> None:
 
 def reject(one: One, other: Other = None, store: StoreOption = None) -> None:
     """Say that two products differ. This also undoes an automatic match."""
-    from leadscrawl.jobs.matching.update import decide
+    from leadscrawl.matching.update import decide
 
     with opened(store) as (records, _):
         decide(records, one, other, same=False)

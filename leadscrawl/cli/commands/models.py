@@ -18,8 +18,8 @@ def register(app: typer.Typer) -> None:
 
 def sites(names: Sites = None, store: StoreOption = None) -> None:
     """List the sites, or show what was learned about those named."""
-    from leadscrawl.jobs.models import current_model, find_site
-    from leadscrawl.learning.describing import describe
+    from leadscrawl.models.describing import describe
+    from leadscrawl.models.versions import current_model, find_site
     from leadscrawl.records.facts import Run
     from leadscrawl.records.state import Site
     from leadscrawl.store.query import Is
@@ -58,8 +58,8 @@ def models(
     store: StoreOption = None,
 ) -> None:
     """List, show, compare or roll back a site's models."""
-    from leadscrawl.jobs.model_changes import compare_models, roll_back
-    from leadscrawl.jobs.models import find_site, model_version
+    from leadscrawl.ingest.model_changes import compare_models, roll_back
+    from leadscrawl.models.versions import find_site, model_version
     from leadscrawl.records.state import ModelVersion
     from leadscrawl.store.query import Is
 
@@ -97,7 +97,7 @@ def retrain(
     store: StoreOption = None,
 ) -> None:
     """Relearn, from stored pages, the sites whose model is old or has drifted."""
-    from leadscrawl.jobs.retraining import retrain_due
+    from leadscrawl.ingest.retraining import retrain_due
 
     with opened(store) as (records, config):
         results = retrain_due(records, config, names or (), force=force)
@@ -114,7 +114,7 @@ def pin(
     store: StoreOption = None,
 ) -> None:
     """Override one field of a site with a selector, also in its stored history."""
-    from leadscrawl.jobs.model_changes import set_pin
+    from leadscrawl.ingest.model_changes import set_pin
 
     if remove == (selector is not None):
         raise InputError("Give either a selector or --remove.")

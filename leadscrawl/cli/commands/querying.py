@@ -50,7 +50,7 @@ def sql(
 
 def rank(store: StoreOption = None) -> None:
     """Compute today's PageRank of pages and sites, for 'report ranks'."""
-    from leadscrawl.jobs import ranking
+    from leadscrawl.graph import ranking
 
     with opened(store) as (open_one, _):
         ranked = ranking.rank(open_one)

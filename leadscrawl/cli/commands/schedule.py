@@ -51,9 +51,9 @@ def run(
 ) -> None:
     """Crawl the project's sites that are due, then retrain, rank, prune and alert."""
     from leadscrawl.config.project import load_config, project_path
-    from leadscrawl.scheduling.crews import Jobs, LocalCrew
     from leadscrawl.scheduling.dispatch import Dispatcher
     from leadscrawl.scheduling.fleet import FleetCrew
+    from leadscrawl.scheduling.workers import Jobs, LocalCrew
 
     if not load_config().all_sites:
         raise InputError(f"{project_path()} names no site. Start one with: leadscrawl init SITE")
@@ -100,8 +100,8 @@ def worker(
     store: StoreOption = None,
 ) -> None:
     """Crawl the sites that 'run --fleet' hands out."""
-    from leadscrawl.scheduling.crews import Jobs
     from leadscrawl.scheduling.fleet import work
+    from leadscrawl.scheduling.workers import Jobs
 
     # Opened to be sure of it, and to deliver the records that wait on this machine.
     with opened(store, create=True) as (records, config):

@@ -52,9 +52,9 @@ def release(site: SiteArgument, store: StoreOption = None) -> None:
     """Believe a site's held events: add them to its changes, and show them to the rules."""
     from leadscrawl.alerts.evaluation import check_rules
     from leadscrawl.alerts.outbox import deliver
-    from leadscrawl.jobs.changes.update import open_holds, release_holds
-    from leadscrawl.jobs.leases import SiteLease
-    from leadscrawl.jobs.matching.update import update_matches
+    from leadscrawl.matching.update import update_matches
+    from leadscrawl.offers.update import open_holds, release_holds
+    from leadscrawl.store.leases import SiteLease
     from leadscrawl.urls import site_name
 
     name = site_name(site)

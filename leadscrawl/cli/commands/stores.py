@@ -18,7 +18,7 @@ def copy(
     target: Annotated[str, typer.Argument(help="The store to write; made if it is new.")],
 ) -> None:
     """Copy a whole store, between SQLite and a search server either way."""
-    from leadscrawl.jobs.copying import copy_store
+    from leadscrawl.store.copying import copy_store
 
     with opened(source) as (reading, _), opened(target, create=True) as (writing, _):
         for table, count in copy_store(reading, writing):
@@ -27,7 +27,7 @@ def copy(
 
 def prune(store: StoreOption = None) -> None:
     """Delete page bodies older than store.keep_bodies_days. The history stays."""
-    from leadscrawl.jobs.pruning import prune as prune_bodies
+    from leadscrawl.store.pruning import prune as prune_bodies
 
     with opened(store) as (records, config):
         note(f"Deleted {prune_bodies(records, config.store):,} bodies.")

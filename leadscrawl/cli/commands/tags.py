@@ -23,7 +23,7 @@ def tag(
     store: StoreOption = None,
 ) -> None:
     """Tag a site or a URL, for filtering with --tag. Without tags, list them."""
-    from leadscrawl.jobs.tagging import add_tags, list_tags, remove_tags
+    from leadscrawl.decisions.tags import add_tags, list_tags, remove_tags
 
     if remove and not tags:
         raise InputError("Name the tags to take off: leadscrawl tag shop.example rival --remove")

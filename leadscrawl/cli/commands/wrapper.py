@@ -32,7 +32,7 @@ def wrapper(
     store: StoreOption = None,
 ) -> None:
     """Show a site's templates, the grammar of one, and its fields on a few pages."""
-    from leadscrawl.jobs.models import current_model, find_site
+    from leadscrawl.models.versions import current_model, find_site
     from leadscrawl.records.readings import Page
     from leadscrawl.store.query import Is
     from leadscrawl.wrappers.grammar import grammar_lines

@@ -18,8 +18,8 @@ class Command(crawl.Command):
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         from leadscrawl.cli.crawl_summary import exit_code, print_summary
         from leadscrawl.cli.terminal import note
-        from leadscrawl.crawling.progress import show_progress
-        from leadscrawl.crawling.runner import result_of
+        from leadscrawl.scheduling.progress import show_progress
+        from leadscrawl.scheduling.runner import result_of
 
         process = self.crawler_process
         if not (_is_ours(args) and isinstance(process, AsyncCrawlerProcess)):

@@ -10,7 +10,7 @@ from leadscrawl.errors import InputError, LimitError
 from leadscrawl.files import MAX_ROWS, read_table, read_text
 from leadscrawl.keywords.languages import guess_language
 from leadscrawl.keywords.sentiment.statements import POLARITIES, Example, Statement
-from leadscrawl.records.readings import Polarity
+from leadscrawl.records.mentions import Polarity
 
 MAX_TEXT_LENGTH = 100_000
 

@@ -8,7 +8,7 @@ from statistics import fmean
 from typing import NamedTuple, Protocol
 
 from leadscrawl.keywords.tokens import Span
-from leadscrawl.records.readings import Polarity
+from leadscrawl.records.mentions import Polarity
 
 POLARITIES: tuple[Polarity, ...] = ("negative", "neutral", "positive")
 REACH = 400  # characters either side of a target; what is further off is not about it

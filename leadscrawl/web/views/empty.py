@@ -1,7 +1,7 @@
 """What views say when the store lacks what they show."""
 
-from leadscrawl.records.answers import Listed
-from leadscrawl.records.readings import Mention
+from leadscrawl.records.mentions import Mention
+from leadscrawl.records.offers import ListedProduct
 from leadscrawl.web.ask import Ask
 from leadscrawl.web.panels import NO_MATCH, Empty, Link
 
@@ -13,7 +13,7 @@ NO_CRAWL = Empty(
 
 
 def no_products(ask: Ask) -> Empty | None:
-    if ask.store.first(Listed):
+    if ask.store.first(ListedProduct):
         return None
     return Empty(
         "No products yet",

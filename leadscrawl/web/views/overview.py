@@ -5,9 +5,10 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from leadscrawl.clock import now
-from leadscrawl.records.answers import Alert, Change, Listed
+from leadscrawl.records.alerts import Alert
 from leadscrawl.records.facts import Run
-from leadscrawl.records.readings import Mention
+from leadscrawl.records.mentions import Mention
+from leadscrawl.records.offers import Change, ListedProduct
 from leadscrawl.reports.listing import change_counts, listing, price_moves
 from leadscrawl.reports.options import period_start
 from leadscrawl.reports.scope import Scope
@@ -130,7 +131,7 @@ def alerts(ask: Ask) -> View:
 
 
 def _watching(ask: Ask) -> str:
-    listed = ask.store.count(Listed, [Is("gone", False)])
+    listed = ask.store.count(ListedProduct, [Is("gone", False)])
     counts = {"site": len(ask.sites), "product": listed, "keyword": len(ask.whole.watched)}
     sites, products, keywords = (f"{n:,} {what}{'s' * (n != 1)}" for what, n in counts.items())
     return f"Watching {sites}, {products} and {keywords}."

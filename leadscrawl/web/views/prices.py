@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import partial
 
-from leadscrawl.records.answers import Change, Listed
+from leadscrawl.records.offers import Change, ListedProduct
 from leadscrawl.reports.products import products
 from leadscrawl.store.query import Between, Row, Unit
 from leadscrawl.web import plots
@@ -106,7 +106,9 @@ def _picked(ask: Ask) -> tuple[list[str], str]:
         some = f"first {MAX_SERIES} " if len(ticked) > MAX_SERIES else ""
         return ticked[:MAX_SERIES], f"The {some}ticked products."
     store, scope = ask.store, ask.scope
-    listed = store.scan(Listed, scope.where(Listed), order=["name", "site"], limit=DRAWN + 1)
+    listed = store.scan(
+        ListedProduct, scope.where(ListedProduct), order=["name", "site"], limit=DRAWN + 1
+    )
     first = [product.id for product in listed]
     if len(first) <= DRAWN:
         return first, "All that match."

@@ -6,15 +6,15 @@ from dataclasses import replace
 from datetime import datetime
 from functools import partial
 
-from leadscrawl.records.answers import Listed
-from leadscrawl.records.readings import Mention, Offer, Page
+from leadscrawl.records.mentions import Mention
+from leadscrawl.records.offers import ListedProduct
+from leadscrawl.records.readings import Offer, Page
 from leadscrawl.reports.mentions import snippets
 from leadscrawl.reports.options import Options, period_start
 from leadscrawl.reports.prices import histories
 from leadscrawl.reports.products import LINK_COLUMNS, inbound_links, mentions_about, observations
-from leadscrawl.reports.result import COUNT
 from leadscrawl.reports.scope import Scope
-from leadscrawl.store.query import Is, Period, Row, Where
+from leadscrawl.store.query import COUNT, Is, Period, Row, Where
 from leadscrawl.web import plots, wording
 from leadscrawl.web.ask import Ask, NotFoundError, link
 from leadscrawl.web.panels import Chart, Empty, Figure, Link, Table, Tiles, Tone, View, rows_source
@@ -26,7 +26,7 @@ MAX_RIVALS = 6  # drawn beside it; the table has them all
 
 def product(ask: Ask, name: str) -> View:
     store = ask.store
-    listed = store.get(Listed, name)
+    listed = store.get(ListedProduct, name)
     if listed is None:
         raise NotFoundError("The store has no such product. Search for it by its name.")
     own = ask.whole.changed(products=(name,))
@@ -116,7 +116,7 @@ def _without_catalogue(scope: Scope) -> Scope:
     return replace(scope, config=scope.config.model_copy(update={"compare": compare}))
 
 
-def _figures(listed: Listed, offers: list[Offer]) -> Iterator[Figure]:
+def _figures(listed: ListedProduct, offers: list[Offer]) -> Iterator[Figure]:
     def shown(label: str, offer: Offer, note: str, icon: str) -> Figure:
         price = wording.amount(offer.price, offer.currency) or None
         return Figure(label, price, note, _evidence(offer, "price"), "accent", icon)
@@ -141,7 +141,7 @@ def _evidence(offer: Offer, field: str) -> str:
     return link("/evidence", offer.snapshot, field=field)
 
 
-def _prices(ask: Ask, listed: Listed, offers: list[Offer]) -> Series:
+def _prices(ask: Ask, listed: ListedProduct, offers: list[Offer]) -> Series:
     """Each day's last observation, so that a point has one piece of evidence."""
     series = Series(ask.label(listed.site), shape="step", bold=True)
     for offer in reversed(offers):
@@ -153,7 +153,7 @@ def _prices(ask: Ask, listed: Listed, offers: list[Offer]) -> Series:
     return series
 
 
-def _rivals(ask: Ask, listed: Listed, matches: list[Row]) -> list[Series]:
+def _rivals(ask: Ask, listed: ListedProduct, matches: list[Row]) -> list[Series]:
     alike = (r for r in matches if r["product"] != listed.id and r["currency"] == listed.currency)
     sites = dict([(row["product"], row["site"]) for row in alike][:MAX_RIVALS])
     return [
@@ -170,7 +170,7 @@ def _rivals(ask: Ask, listed: Listed, matches: list[Row]) -> list[Series]:
     ]
 
 
-def _talk(ask: Ask, listed: Listed, about: Where, links: list[Row]) -> list[Series]:
+def _talk(ask: Ask, listed: ListedProduct, about: Where, links: list[Row]) -> list[Series]:
     """Only since it was first seen: a review from years ago would squeeze the prices aside."""
     first = period_start(listed.first_seen, "day")
     mentioned = ask.store.aggregate(Mention, about, [Period("time", "day")], COUNT)

@@ -3,7 +3,7 @@
 from collections import Counter
 from datetime import timedelta
 
-from leadscrawl.records.readings import Mention
+from leadscrawl.records.mentions import Mention
 from leadscrawl.reports.mentions import regrouped
 from leadscrawl.store.query import Metric, Row, Unit
 from leadscrawl.web import plots

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import asdict, replace
 from functools import partial
 
-from leadscrawl.jobs.models import current_model
+from leadscrawl.models.versions import current_model
 from leadscrawl.records.facts import Run
 from leadscrawl.records.state import ModelVersion, Site
 from leadscrawl.reports.health import site_health

@@ -1,0 +1,1 @@
+"""What users have said. It lives in the store, and is never derived from pages."""

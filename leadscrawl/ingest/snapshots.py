@@ -1,0 +1,67 @@
+"""Keep captures as snapshots, queued for reading."""
+
+from dataclasses import replace
+
+from leadscrawl import clock
+from leadscrawl.extraction.records import bare_visit
+from leadscrawl.records.base import Record, record_id
+from leadscrawl.records.facts import Capture, Snapshot
+from leadscrawl.store.bodies import as_capture, known_url, load_capture, pack
+from leadscrawl.store.interface import Store
+from leadscrawl.urls import clean_url
+
+# What reading and revalidating a page need. Cookies and the like are never stored.
+KEPT_HEADERS = frozenset(
+    {"content-type", "content-language", "etag", "last-modified", "location", "server"}
+    | {"retry-after", "cf-mitigated", "x-amzn-waf-action", "x-datadome"}
+)
+
+
+def keep(store: Store, capture: Capture, site: str, run: str) -> tuple[Snapshot, Capture]:
+    """Store it, queued for reading. Returns the capture as a later replay would load it."""
+    url = clean_url(capture.url)
+    requested = capture.requested_url and clean_url(capture.requested_url)
+    fetched_at = clock.utc(capture.fetched_at or clock.now())
+    body = pack(capture.body, fetched_at) if capture.body else None
+    layout = pack(capture.layout.encode()) if capture.layout else None
+    snapshot = Snapshot(
+        id=record_id(url, requested, fetched_at),
+        site=site,
+        url=url,
+        run=run,
+        fetched_at=fetched_at,
+        status=capture.status,
+        headers={name: value for name, value in capture.headers.items() if name in KEPT_HEADERS},
+        body=body.id if body else None,
+        layout=layout.id if layout else None,
+        requested_url=None if requested == url else requested,
+        depth=capture.depth,
+        rendered=capture.rendered,
+        problem=capture.problem,
+    )
+    if capture.status == 304:
+        snapshot = _confirming(store, snapshot)
+    records: list[Record] = [*filter(None, (body, layout)), snapshot, bare_visit(snapshot)]
+    store.put(records)
+    loaded = load_capture(store, snapshot) if capture.status == 304 else None
+    return snapshot, loaded or as_capture(snapshot, capture.body, capture.layout)
+
+
+def add_layout(store: Store, snapshot: Snapshot, layout: str) -> None:
+    body = pack(layout.encode())
+    store.put([body, replace(snapshot, layout=body.id)])
+
+
+def _confirming(store: Store, answer: Snapshot) -> Snapshot:
+    known = known_url(store, answer.url)
+    earlier = store.get(Snapshot, known.content) if known and known.content else None
+    if earlier is None:
+        return replace(answer, problem="304 for a page that is not stored")
+    validators = {n: v for n, v in answer.headers.items() if n in ("etag", "last-modified")}
+    return replace(
+        answer,
+        headers=earlier.headers | validators,
+        body=earlier.body,
+        layout=earlier.layout,
+        rendered=earlier.rendered,
+    )

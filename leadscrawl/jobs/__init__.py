@@ -1,1 +1,0 @@
-"""Work over stored records."""

@@ -1,1 +1,0 @@
-"""From runs to changes that can be trusted."""

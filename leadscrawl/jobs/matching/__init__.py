@@ -1,1 +1,0 @@
-"""The same product across shops."""

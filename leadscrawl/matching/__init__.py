@@ -1,0 +1,1 @@
+"""Find the same product in other shops, and in the user's catalogue."""

@@ -1,0 +1,1 @@
+"""Learn a site's model from its stored pages, validate it, and promote it."""

@@ -1,0 +1,1 @@
+"""Chromium: pages that need their scripts, and the places of texts on the screen."""

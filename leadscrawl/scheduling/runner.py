@@ -1,0 +1,121 @@
+"""Crawl many sites at once, in this process."""
+
+import asyncio
+import logging
+from collections import deque
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+from scrapy.crawler import AsyncCrawlerProcess, Crawler
+from scrapy.settings import Settings
+
+from leadscrawl.config.project import Config
+from leadscrawl.crawling.arguments import crawl_settings_for
+from leadscrawl.crawling.recorder import recorder_of
+from leadscrawl.records.facts import Run
+from leadscrawl.scheduling.progress import show_progress
+from leadscrawl.spiders.site import SiteSpider
+from leadscrawl.urls import site_name
+
+SITES_AT_ONCE = 8  # they share one core, which reads about this many polite sites' pages
+# Switched off, but Scrapy would still import them, and with them two HTTP libraries.
+_UNUSED = {
+    "EXTENSIONS_BASE": "scrapy.extensions.remote_control.RemoteControl",
+    "DOWNLOADER_MIDDLEWARES_BASE": "scrapy.downloadermiddlewares.cookies.CookiesMiddleware",
+}
+
+
+@dataclass(slots=True)
+class CrawlResult:
+    site: str  # after the start URL's redirects
+    run: Run | None = None
+    error: BaseException | None = None
+    interrupted: bool = False
+    problems: dict[str, int] = field(default_factory=dict)  # how many pages had each
+
+
+def crawl_sites(
+    sites: Sequence[str],
+    config: Config,
+    overrides: Mapping[str, object] | None = None,
+    *,
+    keywords: Sequence[str] = (),
+    at_once: int = SITES_AT_ONCE,
+    on_result: Callable[[CrawlResult], None] = lambda _: None,
+) -> list[CrawlResult]:
+    """A result for each site, in order. One that fails does not stop the others.
+
+    Twisted's reactor cannot be restarted, so a process can call this once, in its main thread.
+    """
+    by_name = {site_name(given): given for given in reversed(sites)}
+    names = list(dict.fromkeys(map(site_name, sites)))
+    for name in names:
+        crawl_settings_for(config, name, overrides or {})  # a mistake is told before any request
+    results = {name: CrawlResult(name, interrupted=True) for name in names}
+    process, waiting = _Process(), deque(names)
+
+    def start_next() -> None:
+        if waiting and not process.stopping:
+            name, crawler = waiting.popleft(), process.create_crawler(SiteSpider)
+            arguments = {"domain": by_name[name], "config": config, "keywords": keywords}
+            task = process.crawl(crawler, **arguments, **(overrides or {}))
+            task.add_done_callback(partial(ended, name, crawler))
+
+    def ended(name: str, crawler: Crawler, task: asyncio.Task[None]) -> None:
+        results[name] = result_of(crawler, task)
+        start_next()
+        on_result(results[name])
+
+    for _ in range(at_once):
+        start_next()
+    with show_progress(process):
+        process.start()
+    return list(results.values())
+
+
+def result_of(crawler: Crawler, task: asyncio.Task[None]) -> CrawlResult:
+    spider = crawler.spider
+    result = CrawlResult(getattr(spider, "site", ""))
+    if not task.done() or task.cancelled():
+        result.interrupted = True
+    elif error := task.exception():
+        result.error = error
+    else:
+        recorder = recorder_of(crawler)
+        result.run = recorder.runs[-1] if recorder.runs else None
+        result.error, result.interrupted = recorder.error, recorder.interrupted
+    if isinstance(spider, SiteSpider) and spider.walk:
+        result.problems = dict(spider.walk.problems.most_common())
+    return result
+
+
+class _Process(AsyncCrawlerProcess):
+    def __init__(self) -> None:
+        # Scrapy turns its own log up to DEBUG, and greets, before anyone can object.
+        logging.disable(logging.INFO)
+        super().__init__(_settings())
+        logging.disable(logging.NOTSET)
+        verbose = logging.getLogger("leadscrawl").isEnabledFor(logging.DEBUG)
+        logging.getLogger("scrapy").setLevel(logging.INFO if verbose else logging.ERROR)
+        self.stopping = False
+
+    async def stop(self) -> None:
+        self.stopping = True
+        await super().stop()
+
+
+def _settings() -> Settings:
+    settings = Settings()
+    settings.setmodule("leadscrawl.settings", priority="project")
+    settings.setdict(
+        {
+            "LOG_INSTALL_ROOT_HANDLER": False,  # the caller has set logging up
+            "LEADSCRAWL_ITEMS": False,
+            "LEADSCRAWL_SUMMARY": True,
+        },
+        priority="project",
+    )
+    for name, component in _UNUSED.items():
+        settings[name].pop(component, None)
+    return settings

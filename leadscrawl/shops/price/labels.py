@@ -1,0 +1,238 @@
+"""The role that the words around an amount give it. All text here is folded."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal
+
+from leadscrawl import lexicons
+from leadscrawl.shops.price.wording import Wording
+
+Role = Literal[
+    "current", "regular", "former", "list", "instalment", "unit", "member", "coupon", "cash",
+    "bulk", "net", "tax", "shipping", "total", "threshold", "add_on", "used", "saving",
+    "converted", "highest", "bid", "other_product",
+]  # fmt: skip
+
+MAX_LABEL_WORDS = 5  # of a label on the line before; more make a sentence of their own
+MAX_NOTE_LENGTH = 45  # how far after an amount its words are read
+
+# Labels that stand before an amount, the most telling first.
+_LEADING: tuple[Role, ...] = (
+    "instalment", "coupon", "member", "former", "list", "used", "saving", "shipping", "add_on",
+    "bid", "cash", "net", "unit", "converted", "total", "tax",
+)  # fmt: skip
+_CONDITIONS: tuple[Role, ...] = ("coupon", "member", "cash", "used", "bid")
+# With one of these roles an amount is the price after all, if the page shows no better one.
+_RELATIVE = frozenset({"net", "unit", "used", "cash", "converted", "total", "bulk", "bid"})
+_SIGNS: dict[str, Role] = {"-": "saving", "−": "saving", "≈": "converted"}
+
+_TIMES_BEFORE = re.compile(r"(?<![\d.,])(?:[2-9]|[1-9]\d) ?[x×](?: ?[^\W\d]+\.?){0,3} ?:?$")
+_TIMES_AFTER = re.compile(r"[x×] ?\d{1,2}(?![\d.,])")
+_CLAUSE_END = re.compile(r"\d ?%(?! ?[():])|!|\d[.,]\d\d(?: |$)")
+_PERCENT = re.compile(r"\d ?%|% ?\d")
+_LETTER = re.compile(r"[^\W\d]")
+_WORD = re.compile(r"[\u3040-\u9fff]{1,2}|[^\W\d_]+")  # two characters, where no space parts words
+_SEVERAL = r"(?<![\d.,-])(?:[2-9]|[1-9]\d{1,3})"
+
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    role: Role
+    words: str
+    is_firm: bool  # False if the role needs a neighbouring price to bear it out
+
+
+def says(key: str, text: str) -> str | None:
+    """The phrase of one of the `price` lists that the text has."""
+    found = lexicons.pattern(f"price.{key}").search(text) if text else None
+    return found[0] if found else None
+
+
+def leading_words(wording: Wording) -> str:
+    above = wording.above
+    if _LETTER.search(wording.before) or not above:
+        return wording.before
+    is_short = len(above.split()) <= MAX_LABEL_WORDS and not _PERCENT.search(above)
+    return above if is_short or above.endswith(":") else ""
+
+
+def includes_tax(wording: Wording) -> bool:
+    return bool(says("gross", f"{leading_words(wording)} | {wording.after or wording.below}"))
+
+
+def is_per_piece(wording: Wording) -> bool:
+    words = _trailing_words(wording) or wording.below
+    return pattern("piece").match(words) is not None
+
+
+def unknown_words(wording: Wording) -> int:
+    """How many words on the amount's line do not just call it the price."""
+    text = f"{wording.before} {wording.after}"
+    for key in ("current", "word", "gross", "regular", "included", "free", "shipping"):
+        if not _LETTER.search(text):
+            break
+        text = lexicons.pattern(f"price.{key}").sub("", text)
+    return count_words(text)
+
+
+def count_words(text: str) -> int:
+    return len(_WORD.findall(text))
+
+
+def label_of(wording: Wording) -> Label | None:
+    lead = leading_words(wording)
+    label = _rate(wording) or _note(wording)
+    if label is None or label.role == "regular":
+        label = _leading(wording, lead) or _sign(wording) or label
+    if label and label.role == "shipping" and says("free", f"{lead} {wording.after}"):
+        return Label("threshold", label.words, label.is_firm)
+    # The Danish "før" folds to the "for" that ends an English phrase.
+    if (
+        label is None
+        and not lead.endswith(" for")
+        and (regular := says("regular", _since_current(lead)))
+    ):
+        return Label("regular", regular, False)
+    return label
+
+
+def _starts(key: str, text: str) -> str | None:
+    found = lexicons.pattern(f"price.{key}").match(text)
+    return found[0] if found else None
+
+
+def _trailing_words(wording: Wording) -> str:
+    return wording.after.lstrip(" *()[],")
+
+
+def _rate(wording: Wording) -> Label | None:
+    """Words that bind to the amount itself: "/kg", "a month", "off"."""
+    after = _trailing_words(wording)
+    text = after or wording.below.lstrip("(")
+    if rate := pattern("rate").match(text):
+        return (
+            Label("instalment", rate[0], True) if rate["period"] else Label("unit", rate[0], False)
+        )
+    if times := _TIMES_AFTER.match(after):
+        return Label("instalment", times[0], False)
+    if said := _starts("instalment_after", text):
+        return Label("instalment", said, bool(after))
+    # In "$80 discount 20%" the word belongs to what follows.
+    if (said := _starts("saving_after", after)) and not re.search(r"\d", after[: len(said) + 4]):
+        return Label("saving", said, wording.is_after_inline)
+    if said := _starts("threshold", after):
+        return Label("threshold", said, True)
+    return None
+
+
+def _note(wording: Wording) -> Label | None:
+    """Words after an amount, which may also just advertise a club or the delivery."""
+    after = _trailing_words(wording)[:MAX_NOTE_LENGTH]
+    is_added = wording.before.endswith("+") or says("included", wording.before[-8:])
+    shipping = says("shipping", after) if is_added else _starts("shipping", after)
+    if shipping and not says("included", after) and not says("free", after):
+        return Label("shipping", shipping, bool(is_added))
+    if not wording.is_trail_shared and lexicons.pattern("price.deposit").fullmatch(
+        after.strip(".)")
+    ):
+        return Label("tax", after, bool(is_added))
+    text = after or wording.below[:MAX_NOTE_LENGTH]
+    if (net := says("net", text)) and not says(
+        "gross", f"{wording.before} {text.partition(net)[0]}"
+    ):
+        return Label("net", net, False)
+    return _condition(wording, re.split(r"[.!|(]", after, maxsplit=1)[0])
+
+
+def _condition(wording: Wording, clause: str) -> Label | None:
+    # "Members save 10%" is a badge, whereas "5% off with Pix" explains the amount.
+    for role in _CONDITIONS:
+        said = None if role != "cash" and _PERCENT.search(clause) else says(role, clause)
+        if said and not says("public", clause):
+            return Label(role, said, bool(says(role, wording.before)) and role not in _RELATIVE)
+    if wording.is_after_inline and " " in clause and not _PERCENT.search(clause):
+        if said := says("voucher", clause):
+            return Label("coupon", said, False)
+        if (
+            (said := says("instalment", clause))
+            and not wording.is_trail_shared
+            and not _starts("or", clause)
+        ):
+            return Label("instalment", said, False)
+    for key in ("regular", "former", "list"):
+        said = _starts(key, clause)
+        if said and not wording.is_trail_shared and len(clause.split()) <= len(said.split()) + 1:
+            return Label("regular", said, False)
+    return None
+
+
+def _leading(wording: Wording, lead: str) -> Label | None:
+    if found := _TIMES_BEFORE.search(lead):
+        return Label("instalment", found[0], True)
+    if found := pattern("measure").search(lead):
+        return Label("unit", found[0], False)
+    # Both "Save 20%" and "was 4.50" are complete without the amount that follows them.
+    clause = lead if says("net", lead) else _CLAUSE_END.split(lead)[-1]
+    # A heading or a badge in another element may have nothing to do with the amount.
+    is_bound = wording.is_before_inline or clause.endswith(":")
+    for role in _LEADING:
+        if (said := says(role, clause)) and not _is_overruled(role, clause, wording):
+            is_brief = len(clause.split()) <= len(said.split()) + 1
+            is_telling = is_bound or (is_brief and role in ("former", "list", "member", "coupon"))
+            return Label(role, said, is_telling and role not in _RELATIVE)
+    if (said := says("voucher", clause)) and not says("with_discount", clause):
+        return Label("coupon", said, is_bound)
+    if not clause and wording.is_before_inline and (said := says("member", lead)):
+        return Label("member", said, False)  # "Subscribe and save 15% $17"
+    if said := says("cart", clause):
+        return Label("other_product", said, is_bound)
+    found = pattern("bulk").search(clause)
+    return Label("bulk", found[0], False) if found else None
+
+
+def _sign(wording: Wording) -> Label | None:
+    if wording.before.endswith("+"):
+        return Label("add_on", "+", wording.is_before_inline)
+    sign = wording.before.rpartition("(")[2]
+    return Label(_SIGNS[sign], sign, False) if sign in _SIGNS else None
+
+
+def _since_current(lead: str) -> str:
+    """In "Regular price, sale price", the first label is that of an amount which is left out."""
+    return lexicons.pattern("price.current").split(lead)[-1]
+
+
+def _is_overruled(role: Role, lead: str, wording: Wording) -> bool:
+    if role in ("former", "list", "saving") and not says(role, _since_current(lead)):
+        return True
+    if role == "member":
+        return bool(says("public", lead))
+    if role in ("saving", "coupon"):
+        return bool(says("with_discount", lead))
+    if role == "tax":
+        return any(says(key, lead) for key in ("gross", "word", "included", "net"))
+    if role == "shipping":
+        is_aside = says("included", lead) or says("free", lead)
+        return bool(is_aside and (not wording.is_before_inline or _starts("word", lead)))
+    return False
+
+
+@cache
+def pattern(name: Literal["rate", "measure", "piece", "bulk"]) -> re.Pattern[str]:
+    def either(key: str) -> str:
+        return f"(?:{lexicons.pattern(f'price.{key}').pattern})"
+
+    per, measure = either("per"), either("measure")
+    if name == "rate":
+        return re.compile(
+            rf"(?:/|{per}) ?(?:(?P<period>{either('period')})|(?:\d[\d.,]* ?)?{measure})"
+        )
+    if name == "piece":
+        return re.compile(rf"(?:/|{per})? ?{either('each')}")
+    if name == "measure":
+        return re.compile(rf"(?:\d ?{measure} ?=|(?:/|{per}) ?(?:\d+ ?)?{measure} ?[:=]?)$")
+    return re.compile(
+        rf"(?:^{_SEVERAL} ?(?:\+|[-–] ?\d+)|{either('from_quantity')} {_SEVERAL}"
+        rf"|(?<![-–] ){_SEVERAL}(?= ?{either('pieces')}))(?: ?{either('pieces')}\.?){{0,2}} ?:?$"
+    )

@@ -1,0 +1,293 @@
+"""The role of each amount on a product page: the price, or what else it is.
+
+Strike-through, labels and class names each suggest a role. Where the sign is weak, as with
+"regular price" or "per kg", the role holds only if a neighbouring amount can be the price instead.
+"""
+
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import pairwise
+
+from leadscrawl import lexicons
+from leadscrawl.html.style_sheets import is_struck_by_sheet
+from leadscrawl.html.styles import is_offscreen, is_struck, leads_away, looks_struck, names_of
+from leadscrawl.shops.area import Area
+from leadscrawl.shops.money.amounts import Amount
+from leadscrawl.shops.price.labels import (
+    Role,
+    includes_tax,
+    is_per_piece,
+    label_of,
+    leading_words,
+    pattern,
+    says,
+)
+from leadscrawl.shops.price.wording import Wording, wording_of
+from leadscrawl.text import fold
+
+NEIGHBOURHOOD = 14  # text nodes between the amounts of one price block
+MAX_NEIGHBOURS = 6  # on either side
+MAX_RANGE_GAP = 3  # text nodes between the two ends of a range
+TAX_FACTORS = (Decimal("1.02"), Decimal("1.28"))  # the world's rates of VAT lie between
+CENT = Decimal("0.01")  # by which the price of a piece may be rounded
+DEEPEST_SALE = Decimal("0.05")  # the least share of its former price that a price may be
+
+_CLASSES: dict[Role, str] = {
+    "former": r"old|was|before|previous|prev|original|compare\w*|former|non sale|initial"
+    r"|priceold|oldprice|wasprice",
+    "regular": r"regular|normal|standard",
+    "list": r"msrp|rrp|uvp|mrp|list ?price|price list|retail",
+    "saving": r"sav(?:e|ed|ings?)|yousave|discount (?:amount|value)|difference",
+    "instalment": r"instal+ments?|monthly|financ\w+|parcel[ao]\w*|cuotas?|klarna|afterpay",
+    "unit": r"unit price|price unit|per unit|base ?unit|grundpreis|ppu",
+    "member": r"members?|loyalty|club|vip|subscription",
+    "net": r"excl\w* (?:tax|vat)|ex ?(?:tax|vat)|without tax|(?:tax|vat) excl\w*|netto|net",
+    "shipping": r"shipping|delivery|postage|freight",
+    "add_on": r"add ?ons?|warranty|insurance|price notice|gift ?wrap\w*",
+    "bulk": r"tiers?|bulk|volume|quantity (?:discount|break)s?|block prices",
+    "cash": r"pix|boleto",
+}
+_CLASS = re.compile("|".join(rf"\b(?P<{role}>{names})\b" for role, names in _CLASSES.items()))
+_GROSS_CLASS = re.compile(r"\b(?:incl?\w* (?:tax|vat)|with tax|(?:tax|vat) incl\w*|brutto|gross)\b")
+_RANGE = frozenset(
+    {"-", "–", "—", "~", "〜", "～", "to", "through", "bis", "a", "à", "tot", "do", "до"}
+)
+_COUNT = re.compile(r"(?<![\d.,])\d{1,4}(?![.,]?\d)")
+_MAY_TRAIL = ("net", "gross", "unit", "coupon", "member", "cash", "used")
+
+
+@dataclass(slots=True, eq=False)
+class Candidate:
+    amount: Amount
+    role: Role = "current"
+    reason: str = ""
+    is_firm: bool = True  # False while no neighbour bears the role out
+    is_gross: bool = False
+    is_hidden: bool = False
+    wording: Wording | None = None  # None outside the product's own area
+    score: float = 0.0
+
+    @property
+    def place(self) -> int:
+        return self.amount.texts[0].index
+
+    @property
+    def value(self) -> Decimal:
+        return self.amount.value
+
+    @property
+    def may_be_price(self) -> bool:
+        return self.role == "current" or not self.is_firm
+
+    def settle(self, role: Role, reason: str, is_firm: bool = True) -> None:
+        self.role, self.reason, self.is_firm = role, reason, is_firm
+
+
+def with_roles(area: Area, amounts: list[Amount]) -> list[Candidate]:
+    """A candidate for each amount, in page order."""
+    candidates = [Candidate(amount) for amount in amounts]
+    for place, candidate in enumerate(candidates):
+        amount = candidate.amount
+        if reason := area.foreign(amount.element):
+            candidate.settle("other_product", reason)
+            continue
+        previous = amounts[place - 1] if place else None
+        following = amounts[place + 1] if place + 1 < len(amounts) else None
+        candidate.wording = wording_of(area, amount, previous, following)
+        candidate.is_hidden = area.is_hidden(amount.element)
+    own = [(candidate, candidate.wording) for candidate in candidates if candidate.wording]
+    _part_shared_words([wording for _, wording in own])
+    for candidate, wording in own:
+        _read_role(area, candidate, wording)
+    _mark_twins([candidate for candidate, _ in own])
+    _mark_promises([candidate for candidate, _ in own])
+    _mark_ranges(area, [candidate for candidate, _ in own])
+    _mark_sums([candidate for candidate, _ in own if not candidate.is_hidden])
+    _mark_pieces(area, [c for c, _ in own if _is_plain(c) and not c.is_hidden])
+    _compare_neighbours([candidate for candidate, _ in own if candidate.may_be_price])
+    return candidates
+
+
+def _part_shared_words(wordings: list[Wording]) -> None:
+    """On one line, labels all lead ("net 10 gross 12") or all trail ("10 net 12 gross")."""
+    labels_lead = False
+    for wording in wordings:
+        if not wording.is_lead_shared:
+            labels_lead = any(says(k, wording.before) for k in ("net", "gross", "member", "public"))
+        elif not labels_lead:
+            for key in _MAY_TRAIL:
+                wording.before = lexicons.pattern(f"price.{key}").sub("", wording.before)
+            wording.before = pattern("rate").sub("", wording.before)
+        if wording.is_trail_shared and labels_lead:
+            wording.after = ""
+
+
+def _read_role(area: Area, candidate: Candidate, wording: Wording) -> None:
+    amount = candidate.amount
+    names = " ".join(map(names_of, wording.holders))
+    candidate.is_gross = includes_tax(wording) or _GROSS_CLASS.search(names) is not None
+    link = amount.texts[0].link
+    former: Role = "list" if says("list", leading_words(wording)) else "former"
+    if area.anchor in amount.texts:
+        candidate.settle("other_product", "part of the name")
+    elif any(map(is_struck, [amount.element, *amount.element.iterancestors()][:5])):
+        candidate.settle(former, "struck through")
+    elif any(looks_struck(e) or is_struck_by_sheet(area.document, e) for e in wording.holders[:3]):
+        candidate.settle(former, "styled as struck through", is_firm=former == "list")
+    elif label := label_of(wording):
+        candidate.settle(label.role, f"labelled '{label.words.strip()}'", label.is_firm)
+    elif styled := _CLASS.search(names):
+        role = next(role for role in _CLASSES if role == styled.lastgroup)
+        candidate.settle(role, f"styled as '{styled[0]}'", is_firm=False)
+    elif link is not None and leads_away(area.document, link):
+        candidate.settle("other_product", "in a link to another page", is_firm=False)
+    elif any(map(area.is_lone_tile, wording.holders)) or area.follows_link(amount.texts[0]):
+        candidate.settle("other_product", "after a link to another page, with nothing to buy here")
+    elif amount.before and amount.after and area.is_in_review(amount.element):
+        candidate.settle("other_product", "in a customer's review")
+
+
+def _mark_twins(candidates: list[Candidate]) -> None:
+    """An amount written once for screen readers and once for the eye has one label for both."""
+    for first, second in pairwise(candidates):
+        is_repeat = first.value == second.value and second.place == first.amount.texts[-1].index + 1
+        if is_repeat and not second.reason and _is_for_one_sense(first, second):
+            second.settle(first.role, first.reason, first.is_firm)
+
+
+def _is_for_one_sense(first: Candidate, second: Candidate) -> bool:
+    heard, seen = sorted((first.amount.element, second.amount.element), key=is_offscreen)[::-1]
+    outer = [seen, *seen.iterancestors()][:3]
+    return is_offscreen(heard) and any(e.get("aria-hidden") == "true" for e in outer)
+
+
+def _mark_promises(candidates: list[Candidate]) -> None:
+    """In "<b>$50</b> off: pay $14", the first amount's label lies in the second one's text."""
+    for saving, rest in pairwise(candidates):
+        lead = fold(rest.amount.before)
+        is_joined = rest.place - saving.amount.texts[-1].index <= 1
+        said = lexicons.pattern("price.saving_after").match(lead) if is_joined else None
+        if said and says("pay", lead.rpartition(" ")[2]) and saving.may_be_price:
+            saving.settle("saving", f"labelled '{said[0]}'")
+
+
+def _mark_ranges(area: Area, candidates: list[Candidate]) -> None:
+    for low, high in pairwise(candidates):
+        start, end = low.amount.texts[-1].index, high.place
+        if end - start > MAX_RANGE_GAP or low.value >= high.value:
+            continue
+        between = [low.amount.after, *(t.value for t in area.document.texts[start + 1 : end])]
+        between += [high.amount.before] if end > start else []
+        if "".join(between).strip().lower() in _RANGE:
+            if low.may_be_price and high.role in ("current", "saving", low.role):
+                high.settle("highest", "the top of a range")
+            elif not low.may_be_price:
+                high.settle(low.role, low.reason)
+
+
+def _mark_sums(candidates: list[Candidate]) -> None:
+    """Arithmetic shows a saving or a total whose label is in no lexicon."""
+    for trio in zip(candidates, candidates[1:], candidates[2:], strict=False):
+        first, second, whole = sorted(trio, key=lambda c: c.value)
+        if (
+            first.value + second.value != whole.value
+            or trio[2].place - trio[0].place > NEIGHBOURHOOD
+        ):
+            continue
+        parts = sorted((first, second), key=lambda c: c.place)
+        roles = [part.role for part in parts]
+        if "shipping" in roles and whole.may_be_price:
+            whole.settle("total", f"the sum of {first.amount} and {second.amount}")
+        elif sorted(roles) == ["current", "saving"]:
+            rest, saving = sorted(parts, key=lambda part: part.role)
+            if _is_promised(saving, rest, whole):
+                rest.settle("coupon", f"{whole.amount} less an offer of {saving.amount}")
+        elif (
+            roles == ["current"] * 2
+            and whole.role in ("former", "list")
+            and first.value < second.value
+        ):
+            # A saving has unknown words of its own, or else comes after the price.
+            worded = [
+                p
+                for p in parts
+                if p.amount.before and not lexicons.mentions("price.word", p.amount.before)
+            ]
+            saving = worded[0] if len(worded) == 1 else parts[1]
+            saving.settle("saving", f"what is left of {whole.amount}")
+
+
+def _is_promised(saving: Candidate, rest: Candidate, whole: Candidate) -> bool:
+    """As in "Get $50 off: pay $14", a sentence apart from a price that nothing calls former."""
+    block = rest.amount.texts[0].block
+    lead = rest.wording.before if rest.wording and rest.wording.is_before_inline else ""
+    return (
+        whole.role == "current"
+        and saving.amount.texts[0].block is block is not whole.amount.texts[0].block
+        and says("pay", lead) is not None
+        and not says("current", lead)
+    )
+
+
+def _mark_pieces(area: Area, candidates: list[Candidate]) -> None:
+    """An amount for "each" is the price, unless its neighbour is that of a pack of so many."""
+    name = area.anchor.value if area.anchor else ""
+    for pair in pairwise(candidates):
+        piece, pack = sorted(pair, key=lambda c: c.value)
+        if not (piece.wording and pack.wording and is_per_piece(piece.wording)):
+            continue
+        if is_per_piece(pack.wording) or abs(pack.place - piece.place) > NEIGHBOURHOOD:
+            continue
+        words = f"{name} {leading_words(pack.wording)} {pack.wording.after} {pack.wording.below}"
+        counts = [count for count in map(int, _COUNT.findall(words)) if count > 1]
+        if any(abs(pack.value / count - piece.value) < CENT for count in counts):
+            piece.settle("unit", f"one piece of the pack at {pack.amount}")
+
+
+def _compare_neighbours(candidates: list[Candidate]) -> None:
+    for place, candidate in enumerate(candidates):
+        rivals = [
+            other
+            for other in candidates[max(place - MAX_NEIGHBOURS, 0) : place + MAX_NEIGHBOURS + 1]
+            if abs(other.place - candidate.place) <= NEIGHBOURHOOD
+            and other.value != candidate.value
+            and other.may_be_price
+            and other.amount.element.tag not in ("option", "label")
+            and other.is_hidden <= candidate.is_hidden
+        ]
+        if candidate.role != "current":
+            candidate.is_firm = any(_bears_out(other, candidate) for other in rivals)
+        if candidate.role == "regular":  # what the price is called until there is a sale
+            candidate.settle("former" if candidate.is_firm else "current", candidate.reason)
+        if candidate.role == "bid" and not candidate.is_firm:  # an auction has no other price
+            candidate.settle("current", candidate.reason)
+        if candidate.role == "current" and not candidate.is_gross:
+            for other in rivals:
+                if other.is_gross and _is_plain(other) and _is_taxed(candidate, other):
+                    candidate.settle("net", f"{other.amount} is the same with tax")
+
+
+def _bears_out(other: Candidate, candidate: Candidate) -> bool:
+    """Whether the other amount is the price that makes this one a former, net or unit price."""
+    if candidate.role == "net":
+        return other.role != "net" and _is_taxed(candidate, other)
+    if candidate.role == "bid":  # a higher amount without a label may be the next bid
+        near = other.wording and f"{leading_words(other.wording)} | {other.wording.after}"
+        return other.value > candidate.value and says("buy_now", near or "") is not None
+    if candidate.role in ("former", "list", "regular") and other.role in ("former", "list"):
+        return other.value < candidate.value  # themes call the price "original" too
+    if not (_is_plain(other) or (other.role == "net" and not _is_taxed(other, candidate))):
+        return False
+    if candidate.role in ("former", "list", "regular", "total"):
+        return candidate.value * DEEPEST_SALE < other.value < candidate.value
+    may_be_higher = candidate.role in ("unit", "converted", "saving", "other_product")
+    return may_be_higher or other.value > candidate.value
+
+
+def _is_plain(candidate: Candidate) -> bool:
+    return candidate.role in ("current", "regular")
+
+
+def _is_taxed(net: Candidate, gross: Candidate) -> bool:
+    return net.value * TAX_FACTORS[0] < gross.value < net.value * TAX_FACTORS[1]

@@ -1,0 +1,132 @@
+"""The demo's eight days, really crawled, yield exactly what its script says and nothing else."""
+
+from collections import Counter
+
+import pytest
+
+from leadscrawl.config.project import load_config
+from leadscrawl.decisions.keywords import watch
+from leadscrawl.demo.history import PROJECT, clear, crawl_days, first_day
+from leadscrawl.demo.server import DemoWeb
+from leadscrawl.demo.shops import SHOPS
+from leadscrawl.errors import InputError
+from leadscrawl.ingest.replay import replay_all
+from leadscrawl.records.alerts import Alert
+from leadscrawl.records.facts import Snapshot
+from leadscrawl.records.mentions import Mention
+from leadscrawl.records.offers import Change
+from leadscrawl.records.readings import Offer
+from leadscrawl.records.state import Site
+from leadscrawl.store import open_store
+from leadscrawl.store.query import Is
+from tests.command_line import leadscrawl
+
+
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory, chromium):
+    path = tmp_path_factory.mktemp("demo") / "demo.db"
+    with open_store(path) as store, DemoWeb(first_day()) as web:
+        days = list(crawl_days(web, store, str(path)))
+        yield store, {run.id: day for day, runs in enumerate(days) for run in runs}
+
+
+def short(site):
+    return site.partition(".")[0]
+
+
+def test_every_stored_price_is_the_true_one_and_no_day_is_missing(demo):
+    store, day_of = demo
+    stored = {
+        (short(o.site), day_of[o.run], o.name): (str(o.price), o.currency)
+        for o in store.scan(Offer)
+    }
+    true = {
+        (shop.name, day, item.name): (item.amount, shop.currency)
+        for shop in SHOPS
+        for day in range(8)
+        for item in shop.items(day)
+    }
+    assert stored.items() <= true.items()
+    assert len(stored) == store.count(Offer)
+    unseen = {(shop, day) for shop, day, _ in true.keys() - stored.keys()}
+    assert unseen == {("gipfelkorb", 2), ("almfreund", 3), ("lauflager", 4)}
+    assert store.count(Snapshot, [Is("status", 304)]) > store.count(Snapshot, [Is("status", 200)])
+
+
+def test_exactly_the_true_changes(demo):
+    store, day_of = demo
+    assert sorted((day_of[c.run], short(c.site), c.change, c.name) for c in store.scan(Change)) == [
+        (1, "gipfelkorb", "sold_out", "Velmora Squall Jacke"),
+        (1, "tarnside", "price_changed", "Oskarn Drift Jacket"),
+        (2, "pasfleuri", "price_changed", "Velmora Ridge 3 Chaussure de trail"),
+        (3, "gipfelkorb", "restocked", "Velmora Squall Jacke"),
+        (3, "tarnside", "appeared", "Velmora Ridge Winter Trail Shoe"),
+        (3, "tarnside", "disappeared", "Brumby Peak Wick Jacket"),
+        (4, "tarnside", "price_changed", "Velmora Tern 18 Backpack"),
+        (5, "lauflager", "price_changed", "Oskarn Haul 45 Rucksack"),
+        (6, "almfreund", "price_changed", "Velmora Ridge 2 Trailschuh"),
+        (6, "gipfelkorb", "price_changed", "Velmora Ridge 2 Trailschuh"),
+        (6, "lauflager", "price_changed", "Velmora Ridge 2 Trailschuh"),
+        (7, "tarnside", "reappeared", "Brumby Peak Wick Jacket"),
+    ]
+
+
+def test_exactly_the_true_alerts(demo):
+    store, _ = demo
+    alerts = list(store.scan(Alert))
+    assert Counter(alert.rule for alert in alerts) == {
+        "price war": 1,
+        "talk of the town": 1,
+        "talk after a cut": 1,
+        "price rise": 1,
+        "back in stock": 1,
+        "poor health": 2,
+    }
+    assert {short(a.site) for a in alerts if a.rule == "poor health"} == {"gipfelkorb", "almfreund"}
+
+
+def test_each_site_is_known_for_what_it_is(demo):
+    store, _ = demo
+    assert {
+        short(s.id): (s.category, s.country, bool(s.needs_browser)) for s in store.scan(Site)
+    } == {
+        "tarnside": ("shop", "GB", False),
+        "gipfelkorb": ("shop", "DE", False),
+        "almfreund": ("shop", "DE", False),
+        "lauflager": ("shop", "DE", False),
+        "pasfleuri": ("shop", "FR", True),
+        "fellwire": ("news", "GB", False),
+        "soggysocks": ("blog", "GB", False),
+        "wegrand": ("blog", "DE", False),
+    }
+
+
+def test_the_reports_answer_from_it(demo):
+    store, _ = demo
+
+    def report(*arguments):
+        return leadscrawl("report", *arguments, "--store", store.path, "--format", "jsonl").lines
+
+    voice = {row["keyword"]: row for row in report("voice", "--part", "comment")}
+    assert voice["Velmora"]["sentiment"] > 0 > voice["Oskarn"]["sentiment"]
+    assert voice["Oskarn"]["mentions"] == 2  # in eight crawls
+    sources = {
+        short(row["source"]) for row in report("paths", "Ridge 2", "--by", "site", "--depth", 1)
+    }
+    assert {"fellwire", "soggysocks", "wegrand"} <= sources
+
+
+def test_replaying_it_gives_the_same_changes_and_announces_nothing(demo):
+    store, _ = demo
+    before = [list(store.scan(kind, order=["id"])) for kind in (Change, Alert)]
+    watch(store, ["Brumby Peak"])
+    assert replay_all(store, load_config(PROJECT)) == store.count(Snapshot)
+    assert store.count(Mention, [Is("keyword", "Brumby Peak")]) > 0
+    assert [list(store.scan(kind, order=["id"])) for kind in (Change, Alert)] == before
+
+
+def test_the_demo_never_empties_a_real_store(store):
+    store.put([Site(id="shop.example", start_url="https://shop.example/")])
+    with pytest.raises(InputError, match=r"holds shop\.example"):
+        clear(store)
+    assert store.count(Site) == 1
