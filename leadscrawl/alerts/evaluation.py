@@ -40,7 +40,7 @@ _FINDERS: dict[str, Callable[[Any, Occasion], Iterator[RuleHit]]] = {
 
 
 def check_rules(store: Store, config: Config) -> list[Alert]:
-    """The new alerts. PendingAlertCheck is used up even without rules, so a later rule has no past to tell."""
+    """The new alerts. Runs count as checked even without rules, so a new rule tells no past."""
     alerts: list[Alert] = []
     with wait_for_turn(store, "rule checking"):
         # Crawls end in any order, so each is judged with all that the others have brought.

@@ -90,7 +90,7 @@ _DISSEMINATION = Dashboard(
             wide=True,
         ),
         Panel(
-            "ListedProduct now, by country",
+            "Listed now, by country",
             "bar_horizontal_stacked",
             ListedProduct,
             (Top("Country", ("country",)), _SITE),
@@ -98,7 +98,7 @@ _DISSEMINATION = Dashboard(
             _LISTED,
         ),
         Panel(
-            "ListedProduct now, by brand",
+            "Listed now, by brand",
             "treemap",
             ListedProduct,
             (Top("Brand", ("brand",)), _SITE),

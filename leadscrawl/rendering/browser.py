@@ -1,4 +1,4 @@
-"""FoundMention Chromium, and how to start it."""
+"""Find Chromium, and say how to start it."""
 
 import os
 import shutil

@@ -17,7 +17,7 @@ from leadscrawl.records.readings import PageKind, SiteCategory
 from leadscrawl.text import fold, words
 
 Pages = Sequence[tuple[Document, PageKind]]
-FoundMention = tuple[int, str]  # its weight, and what was found
+WeighedSign = tuple[int, str]  # its weight, and what was found
 
 GOODS_SHARE = 0.1  # a paper with a cart link in its menu has fewer product and category pages
 ARTICLE_SHARE = 0.3
@@ -94,7 +94,7 @@ def _most_have(articles: list[Document], measure: str) -> bool:
     return _most(articles, lambda document: features(document).measures.get(measure))
 
 
-def _news_findings(articles: list[Document], signals: frozenset[str]) -> list[FoundMention]:
+def _news_findings(articles: list[Document], signals: frozenset[str]) -> list[WeighedSign]:
     authors = {_author(document) for document in articles} - {None}
     findings = {
         (3, "it has a news sitemap"): "news-sitemap" in signals,
@@ -106,7 +106,7 @@ def _news_findings(articles: list[Document], signals: frozenset[str]) -> list[Fo
     return [finding for finding, holds in findings.items() if holds]
 
 
-def _blog_findings(articles: list[Document]) -> list[FoundMention]:
+def _blog_findings(articles: list[Document]) -> list[WeighedSign]:
     findings = {
         (2, "its articles are marked up as blog posts"): _most_have(articles, "markup:post"),
         (2, "its name or addresses say blog"): _most(articles, lambda d: _is_named(d, "blog")),

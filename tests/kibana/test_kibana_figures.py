@@ -53,7 +53,7 @@ def from_reports(project):
         "Prices in the period": report(
             "prices", "currency site", f"{prices} mean offers", by="site", period="all"
         ),
-        "ListedProduct now, by country": keyed(listed, "country site", "products"),
+        "Listed now, by country": keyed(listed, "country site", "products"),
         "Mentions each week": report("mentions", "keyword period", "mentions", **weekly),
         "Sentiment each week": report("mentions", "keyword period", "sentiment", **weekly),
         "Each site, week by week": report("mentions", "keyword period site", "mentions sentiment"),
@@ -73,7 +73,7 @@ def from_exports(project):
             lambda rows: (len(rows), min(row["percent"] for row in rows)),
         ),
         "Changes each day": grouped(changes, "change period", counted),
-        "ListedProduct now, by brand": grouped(listed, "brand site", counted),
+        "Listed now, by brand": grouped(listed, "brand site", counted),
         "From site to site": grouped(
             links,
             "site target_site",
