@@ -127,6 +127,8 @@ def _add_price(found: LocatedProduct, learned_currency: str | None) -> None:
     product, verdict = found.product, found.verdict
     product.price = verdict.price
     product.conflicts += verdict.conflicts
+    offers = (found.offers.chosen, verdict.offer, *found.offers.new)
+    product.stated_price = next((o.price for o in offers if o and o.price), None)
     if verdict.evidence:
         product.evidence["price"] = verdict.evidence
     if verdict.price is None:
