@@ -9,6 +9,7 @@ from leadscrawl.records.base import Record
 from leadscrawl.store.query import Group, Metric, Row, Where
 
 R = TypeVar("R", bound=Record)
+Key = tuple[type[Record], str]  # a table and an id
 
 
 class Store(ABC):
@@ -17,10 +18,11 @@ class Store(ABC):
     location: str  # for messages, without secrets
 
     @abstractmethod
-    def put(self, records: Iterable[Record]) -> None:
+    def put(self, records: Iterable[Record], *, deleting: Iterable[Key] = ()) -> None:
         """Write records of any tables, replacing those with the same ids.
 
-        After a crash, the batch is there whole or not at all.
+        The records named in `deleting` go in the same step, unless they are also written.
+        After a crash, the step has happened whole or not at all.
         """
 
     @abstractmethod

@@ -63,6 +63,28 @@ def test_missing_values_stay_missing_and_money_keeps_its_cents(store):
     assert store.get(Offer, "3") is None
 
 
+def test_put_deletes_in_the_same_step_and_a_write_wins(store):
+    store.put([offer("1"), offer("2"), offer("3"), page("1", "red kettle"), page("2", "red pot")])
+    assert store.count(Offer) == 3
+    doomed = [(Offer, "1"), (Page, "1"), (Offer, "2"), (Offer, "never there"), (Offer, "1")]
+    store.put([offer("2", name="new"), offer("4")], deleting=iter(doomed))
+    assert list(store.scan(Offer, order=["id"])) == [offer("2", name="new"), offer("3"), offer("4")]
+    assert ids(store.scan(Page, [Words("red")])) == ["2"]
+    store.put([], deleting=[(Offer, "3")])
+    assert (store.get(Offer, "3"), store.count(Offer)) == (None, 2)
+
+
+def test_a_put_that_fails_deletes_nothing(store):
+    def failing():
+        yield offer("2")
+        raise RuntimeError
+
+    store.put([offer("1")])
+    with pytest.raises(RuntimeError):
+        store.put(failing(), deleting=[(Offer, "1")])
+    assert ids(store.scan(Offer)) == ["1"]
+
+
 def test_put_replaces_and_the_last_of_a_batch_wins(store):
     store.put([offer("1", name="old", sku="x")])
     store.put([offer("1", name="newer"), offer("1", name="newest")])

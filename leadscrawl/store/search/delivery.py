@@ -18,7 +18,7 @@ from leadscrawl.store.search.connection import (
     TooLargeError,
     refusal,
 )
-from leadscrawl.store.search.spool import Item, Spool, joined
+from leadscrawl.store.search.spool import Item, Spool
 
 logger = logging.getLogger(__name__)
 
@@ -38,12 +38,19 @@ class Delivery:
         self._delayed = bool(spool.waiting)
         self.rejected = 0
 
-    def send(self, documents: Iterable[tuple[str, dict[str, Any]]]) -> None:
-        """Each is an alias and a document. Returns once they are safe, on the server or on disk."""
+    def send(
+        self, documents: Iterable[tuple[str, dict[str, Any]]], deletions: Iterable[tuple[str, str]]
+    ) -> None:
+        """Write documents and delete ids, each given with its alias, as one batch.
+
+        Returns once the batch is safe, on the server or on disk.
+        """
         items = [
             (_line({"index": {"_index": alias, "_id": document["id"]}}), _line(document))
             for alias, document in documents
         ]
+        # Last, so that a reader on another machine never finds both the old and the new missing.
+        items += [(_line({"delete": {"_index": alias, "_id": id}}), b"") for alias, id in deletions]
         if not items:
             return
         with self._spooling:
@@ -110,11 +117,14 @@ class Delivery:
 
     def _bulk(self, items: list[Item], client: Elasticsearch) -> None:
         """Leaves in `items` only those that are to be tried again."""
-        body: Any = joined(items)
+        body: Any = b"".join(line + b"\n" for item in items for line in item if line)
         answer = client.bulk(operations=body, require_alias=True, filter_path=_BULK_ANSWER)
         again: list[Item] = []
         for item, entry in zip(items, answer["items"], strict=True):
-            status, error = entry["index"]["status"], entry["index"].get("error")
+            (outcome,) = entry.values()
+            status, error = outcome["status"], outcome.get("error")
+            if not error and status == 404:  # what was to be deleted is not there
+                continue
             if status in PASSING_STATUSES or status == 500:
                 again.append(item)
             elif status in (401, 403, 404):  # the set-up is at fault, not the record

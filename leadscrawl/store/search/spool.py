@@ -16,12 +16,12 @@ from leadscrawl.errors import StoreError
 
 logger = logging.getLogger(__name__)
 
-SUFFIX = ".v1.ndjson"  # the format: the body of a bulk request
+SUFFIX = ".v1.ndjson"  # the format: a bulk request, with an empty line after each deletion
 
-Item = tuple[bytes, bytes]  # an action line and its document
+Item = tuple[bytes, bytes]  # an action line and its document, which is empty for a deletion
 
 
-def joined(items: Iterable[Item]) -> bytes:
+def _joined(items: Iterable[Item]) -> bytes:
     return b"".join(action + b"\n" + document + b"\n" for action, document in items)
 
 
@@ -61,7 +61,7 @@ class Spool:
             batch = self._own / f"{self._written:012}{SUFFIX}"
             partial = batch.with_suffix(".partial")
             with partial.open("wb") as file:
-                file.write(joined(items))
+                file.write(_joined(items))
                 if durably:
                     file.flush()
                     os.fsync(file.fileno())
@@ -85,7 +85,7 @@ class Spool:
         batch.unlink()
 
     def reject(self, item: Item, reason: object) -> None:
-        action, document = map(json.loads, item)
+        action, document = (json.loads(line or b"null") for line in item)
         entry = {"reason": reason, "action": action, "document": document}
         try:
             with self.rejects.open("a", encoding="utf-8") as rejects:

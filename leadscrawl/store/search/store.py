@@ -17,7 +17,7 @@ from leadscrawl.records.base import Record, record_id
 from leadscrawl.records.facts import Body
 from leadscrawl.records.readings import Page
 from leadscrawl.records.state import ModelVersion
-from leadscrawl.store.interface import R, Store
+from leadscrawl.store.interface import Key, R, Store
 from leadscrawl.store.query import Group, Is, Metric, Row, Where
 from leadscrawl.store.search import aggregation, schema
 from leadscrawl.store.search.connection import AwayError, Connection
@@ -45,9 +45,15 @@ class SearchStore(Store):
         )
         self._unseen = {kind: Unseen(kind) for kind in TABLES}
 
-    def put(self, records: Iterable[Record]) -> None:
+    def put(self, records: Iterable[Record], *, deleting: Iterable[Key] = ()) -> None:
         listed = list(records)
-        self._delivery.send((self._alias(type(r)), schema.to_document(r)) for r in listed)
+        doomed = set(deleting) - {(type(record), record.id) for record in listed}
+        self._delivery.send(
+            ((self._alias(type(record)), schema.to_document(record)) for record in listed),
+            sorted((self._alias(kind), id) for kind, id in doomed),
+        )
+        for kind in {kind for kind, _ in doomed}:
+            self._unseen[kind].add(None)
         for record in listed:
             self._unseen[type(record)].add(record)
 

@@ -5,12 +5,13 @@ import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import chain, groupby, islice
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
 from leadscrawl.errors import StoreError
 from leadscrawl.records.base import Record, columns, per_table
-from leadscrawl.store.interface import R, Store, missing_store, newer_format
+from leadscrawl.store.interface import Key, R, Store, missing_store, newer_format
 from leadscrawl.store.query import Group, Is, Metric, Row, Where
 from leadscrawl.store.sqlite import schema
 from leadscrawl.store.sqlite.query import Query
@@ -48,10 +49,13 @@ class SqliteStore(Store):
                 self._writer.close()
                 raise
 
-    def put(self, records: Iterable[Record]) -> None:
-        rest = iter(records)
-        if first := list(islice(rest, 1)):
+    def put(self, records: Iterable[Record], *, deleting: Iterable[Key] = ()) -> None:
+        rest, doomed = iter(records), list(deleting)
+        if (first := list(islice(rest, 1))) or doomed:
             with self._transaction() as writer:
+                for kind, keys in groupby(doomed, itemgetter(0)):
+                    ids = ((id,) for _, id in keys)
+                    writer.executemany(f"DELETE FROM {kind.table} WHERE id = ?", ids)
                 for kind, rows in groupby(chain(first, rest), type):
                     writer.executemany(_upsert(kind), map(schema.encoder(kind), rows))
 
