@@ -1,1 +1,1 @@
-"""The dashboard: read-only pages and JSON routes over the reports."""
+"""The dashboard: a Flask application whose views show the reports as pages and as JSON."""

@@ -16,10 +16,10 @@ from leadscrawl.records.base import plain
 from leadscrawl.reports.filters import choice
 from leadscrawl.reports.formats import FORMATS, write
 from leadscrawl.store.interface import Store
-from leadscrawl.web import forms, guard, stored, wording
-from leadscrawl.web.ask import Ask, NotFoundError, link
+from leadscrawl.web import access, filter_form, stored_page, wording
 from leadscrawl.web.panels import Table, View
 from leadscrawl.web.routes import HOME, ROUTES, Route
+from leadscrawl.web.view_request import NotFoundError, ViewRequest, link
 
 API = "/api"
 
@@ -31,14 +31,14 @@ _FAULT = "This is a fault in leadscrawl. The terminal that runs 'leadscrawl serv
 
 
 def create_app(store: Store, config: Config, token: str | None = None) -> Flask:
-    """With a token, every request must carry it. Without, only loopback names are served."""
+    """The dashboard. With a token, each request must carry it; else loopback names are served."""
     app = Flask(__name__)
     app.json.sort_keys = False  # type: ignore[attr-defined]
     app.jinja_options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.globals.update(
-        say=wording, forms=forms, link=link, plain=plain, routes=ROUTES, version=__version__
+        say=wording, forms=filter_form, link=link, plain=plain, routes=ROUTES, version=__version__
     )
-    app.before_request(lambda: guard.refusal(request, token))
+    app.before_request(lambda: access.refusal(request, token))
     app.after_request(_secured)
     dashboard = _Dashboard(store, config)
     app.add_url_rule("/", "home", partial(dashboard.page, HOME))
@@ -69,13 +69,13 @@ class _Dashboard:
         return jsonify(plain({"title": view.title, "panels": panels}))
 
     def stored_page(self, name: str) -> Response:
-        found = stored.find_stored(self._store, name)
-        document = stored.load_document(self._store, found)
+        found = stored_page.find_stored(self._store, name)
+        document = stored_page.load_document(self._store, found)
         if document is None:
             raise NotFoundError("This version's content is not stored. Choose a newer one.")
-        marked = stored.find_element(self._ask(), found, document)
-        policy = {"Content-Security-Policy": guard.STORED_PAGE_POLICY}
-        return Response(stored.harmless_copy(document, marked), headers=policy)
+        marked = stored_page.find_element(self._ask(), found, document)
+        policy = {"Content-Security-Policy": access.STORED_PAGE_POLICY}
+        return Response(stored_page.harmless_copy(document, marked), headers=policy)
 
     def failure(self, error: LeadscrawlError | HTTPException) -> ResponseReturnValue:
         if isinstance(error, HTTPException):
@@ -92,19 +92,19 @@ class _Dashboard:
         details = {"status": status, "message": message}
         return render_template("error.html", route=route, ask=self._ask(), **details), status
 
-    def _ask(self) -> Ask:
+    def _ask(self) -> ViewRequest:
         path = HOME.path if request.path == "/" else quote(request.path.removeprefix(API), "/:")
-        return Ask(self._store, self._config, path, request.args.to_dict(flat=False))
+        return ViewRequest(self._store, self._config, path, request.args.to_dict(flat=False))
 
 
-def _loaded(view: View, ask: Ask) -> View:
+def _loaded(view: View, ask: ViewRequest) -> View:
     for panel in view.panels:
         if isinstance(panel, Table):
             panel.load(ask)
     return view
 
 
-def _download(view: View, ask: Ask) -> Response:
+def _download(view: View, ask: ViewRequest) -> Response:
     tables = {panel.id: panel for panel in view.panels if isinstance(panel, Table)}
     if not tables:
         raise NotFoundError("This view has no table to download. Open its page to see why.")
@@ -121,6 +121,6 @@ def _download(view: View, ask: Ask) -> Response:
 
 
 def _secured(response: Response) -> Response:
-    for name, value in guard.HEADERS.items():
+    for name, value in access.HEADERS.items():
         response.headers.setdefault(name, value)
     return response

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from leadscrawl.reports.options import Options, paged
 from leadscrawl.reports.result import Columns, Result
 from leadscrawl.store.query import Row
-from leadscrawl.web.ask import Ask, Source
+from leadscrawl.web.view_request import Source, ViewRequest
 from leadscrawl.web.wording import COLUMNS
 
 Tone = Literal["good", "bad", "warn", "plain", "accent"]
@@ -17,35 +17,39 @@ MAX_PAGE_ROWS = 1000  # a download has them all
 
 
 @dataclass(frozen=True)
-class Link:
+class ViewLink:
+    """A link to a view. `current` marks the chosen one of a switch."""
+
     text: str
     href: str
     current: bool = False
 
 
 @dataclass(frozen=True)
-class Empty:
+class EmptyState:
     """What is missing, and what to do next."""
 
     title: str
     advice: str = ""
     command: str = ""
-    link: Link | None = None
+    link: ViewLink | None = None
     icon: str = "inbox"
 
 
-NO_MATCH = Empty("Nothing matches", "Widen the period, or take a filter away.")
+NO_MATCH = EmptyState("Nothing matches", "Widen the period, or take a filter away.")
 
 
 @dataclass(kw_only=True)
 class Panel(ABC):
+    """One card of a view. Its `id` names it in JSON and in its own URL parameters."""
+
     id: str
     title: str = ""
     about: str = ""  # a line under the title
     width: Literal["full", "wide", "half", "narrow"] = "full"
-    switches: Sequence[Sequence[Link]] = ()
-    more: Link | None = None
-    empty: Empty = NO_MATCH
+    switches: Sequence[Sequence[ViewLink]] = ()
+    more: ViewLink | None = None
+    empty: EmptyState = NO_MATCH
 
     @property
     def template(self) -> str:
@@ -57,7 +61,9 @@ class Panel(ABC):
 
 
 @dataclass(frozen=True)
-class Figure:
+class KeyFigure:
+    """A named value, and the address of exactly what it counts or shows."""
+
     label: str
     value: object
     note: str = ""
@@ -69,7 +75,9 @@ class Figure:
 
 @dataclass(kw_only=True)
 class Tiles(Panel):
-    figures: Sequence[Figure]
+    """Key figures, each on a card of its own."""
+
+    figures: Sequence[KeyFigure]
 
     def data(self) -> dict[str, Any]:
         return {"figures": {figure.label: figure.value for figure in self.figures}}
@@ -82,6 +90,8 @@ class Facts(Tiles):
 
 @dataclass(kw_only=True)
 class Code(Panel):
+    """Lines in a fixed-width font."""
+
     lines: Sequence[str]
 
     def data(self) -> dict[str, Any]:
@@ -100,6 +110,8 @@ class Frame(Panel):
 
 @dataclass(kw_only=True)
 class Chart(Panel):
+    """A plot that the browser draws."""
+
     plot: dict[str, Any] | None  # from `plots`; None if there is nothing to draw
 
     def data(self) -> dict[str, Any]:
@@ -108,6 +120,8 @@ class Chart(Panel):
 
 @dataclass(kw_only=True)
 class Table(Panel):
+    """Rows that can be sorted, paged and downloaded."""
+
     source: Source
     columns: str  # names in `wording.COLUMNS`; JSON and downloads have all of the source's
     layout: Literal["grid", "matrix", "snippets", "alerts", "health"] = "grid"
@@ -121,14 +135,16 @@ class Table(Panel):
     page: int = field(init=False)
     result: Result = field(init=False)
 
-    def load(self, ask: Ask) -> None:
+    def load(self, ask: ViewRequest) -> None:
+        """Reads the page of rows that the URL asks for into `result`."""
         self.sort = ask.one(f"{self.id}.sort") or None
         self.size = ask.number(f"{self.id}.size", self.size, MAX_PAGE_ROWS)
         self.page = ask.number(f"{self.id}.page", 1, 10**9)
         paging = Options(sort=self.sort, limit=self.size, offset=(self.page - 1) * self.size)
         self.result = self.source(paging).loaded()
 
-    def everything(self, ask: Ask) -> Result:
+    def everything(self, ask: ViewRequest) -> Result:
+        """All rows in the URL's order, for a download."""
         return (self.download or self.source)(Options(sort=ask.one(f"{self.id}.sort") or None))
 
     def shown_columns(self) -> list[tuple[str, str, str]]:
@@ -159,15 +175,18 @@ class Table(Panel):
 
 @dataclass(kw_only=True)
 class View:
+    """A page of the dashboard: a heading and its panels."""
+
     title: str
     panels: Sequence[Panel]
     about: str = ""
     site: str | None = None  # that it belongs to
     url: str | None = None  # of the crawled page that it is about
-    empty: Empty | None = None  # shown in place of all panels
+    empty: EmptyState | None = None  # shown in place of all panels
 
 
 def rows_source(columns: Columns, rows: Sequence[Row], *order: str) -> Source:
+    """Rows in memory as a table's source, with `order` as the default sorting."""
     return lambda paging: paged(columns, list(rows), paging, *order)
 
 
@@ -176,10 +195,12 @@ def result_source(result: Result, *order: str) -> Source:
     return lambda paging: paged(result.columns, list(result), paging, *order, notes=result.notes)
 
 
-def switch(ask: Ask, name: str, choices: Mapping[str, str], chosen: str = "") -> list[Link]:
+def switch(
+    ask: ViewRequest, name: str, choices: Mapping[str, str], chosen: str = ""
+) -> list[ViewLink]:
     """Links that set one parameter. The first choice is the default."""
     chosen = chosen or ask.chosen(name, choices)
     return [
-        Link(text, ask.here(**{name: value}), current=value == chosen)
+        ViewLink(text, ask.here(**{name: value}), current=value == chosen)
         for value, text in choices.items()
     ]

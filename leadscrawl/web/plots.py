@@ -22,6 +22,8 @@ MAX_NODES = 12  # at each depth of a flow; the smaller ones are drawn as one
 
 @dataclass(frozen=True, slots=True)
 class Point:
+    """One value of a series, and the address of what lies behind it."""
+
     value: object
     link: str | None = None
     high: object = None  # where it stands for a range, from `value` up to this
@@ -31,6 +33,8 @@ class Point:
 
 @dataclass
 class Series:
+    """A line, or a set of bars, with a name in the legend."""
+
     name: str
     points: dict[Any, Point] = field(default_factory=dict)  # by period, or by a bar's label
     shape: Literal["line", "step", "bar"] = "line"
@@ -46,6 +50,7 @@ def grouped(
     at: str = "period",
     **look: Any,
 ) -> list[Series]:
+    """A series for each `name` among the rows, with a point at each row's value of `at`."""
     series: dict[str, Series] = {}
     for row in rows:
         series.setdefault(name(row), Series(name(row), **look)).points[row[at]] = point(row)
@@ -53,11 +58,12 @@ def grouped(
 
 
 def largest(series: Sequence[Series], count: int = MAX_SERIES) -> list[Series]:
+    """The series with the greatest sums, the greatest first."""
     return sorted(series, key=_total, reverse=True)[:count]
 
 
 def with_others(series: Sequence[Series]) -> list[Series]:
-    """For stacked counts, whose sum must stay true: the smaller series become one."""
+    """The largest series, and the rest as one, so that stacked counts keep their sum."""
     ranked = largest(series, len(series))
     if len(ranked) <= MAX_SERIES:
         return ranked
@@ -76,7 +82,7 @@ def timeline(
     kind: Literal["timeline", "bubbles"] = "timeline",
     covering: Iterable[datetime] = (),
 ) -> Plot | None:
-    """It runs from the first period of the series, or of `covering`, to the last."""
+    """Series over every period from their first, or that of `covering`, to the last."""
     known = {period for one in series for period in one.points}
     if not known:
         return None
@@ -90,7 +96,7 @@ def timeline(
 
 
 def bars(series: Sequence[Series]) -> Plot | None:
-    """Horizontal and stacked, the longest first."""
+    """Horizontal stacked bars, the longest first. None if there are none."""
     totals: Counter[str] = Counter()
     for one in series:
         totals.update({label: point.value for label, point in one.points.items()})

@@ -19,6 +19,8 @@ from leadscrawl.web.views import (
 
 @dataclass(frozen=True)
 class Route:
+    """A view, with its address and its place in the menu."""
+
     path: str  # its JSON is at /api followed by this
     view: Callable[..., View]
     section: str | None = None

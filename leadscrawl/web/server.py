@@ -10,8 +10,8 @@ from waitress.server import BaseWSGIServer, create_server
 from leadscrawl.config.project import Config
 from leadscrawl.errors import InputError
 from leadscrawl.store.interface import Store
+from leadscrawl.web.access import check_exposure
 from leadscrawl.web.app import create_app
-from leadscrawl.web.guard import check_exposure
 
 THREADS = 6  # as many as a browser opens connections
 MAX_BODY_BYTES = 1024  # no route reads one

@@ -103,6 +103,7 @@ _TERMS |= {"InStock": "In stock", "OutOfStock": "Out of stock", "ok": "Healthy"}
 
 
 def amount(value: Decimal | None, currency: str | None) -> str:
+    """Money with its currency's sign, or nothing for None."""
     if value is None:
         return ""
     if not currency:
@@ -111,6 +112,7 @@ def amount(value: Decimal | None, currency: str | None) -> str:
 
 
 def shown(value: object) -> str:
+    """Any value as a reader would write it."""
     if isinstance(value, datetime):
         return moment(value)
     if isinstance(value, list | tuple):
@@ -119,10 +121,12 @@ def shown(value: object) -> str:
 
 
 def signed(value: float, places: int) -> str:
+    """A number with + or − before it, unless it rounds to zero."""
     return f"{value:+,.{places}f}".replace("-", "−") if round(value, places) else f"{0:.{places}f}"
 
 
 def term(name: str) -> str:
+    """A stored word, such as "sold_out", as a label."""
     return _TERMS.get(name) or re.sub("[_-]", " ", name).capitalize()
 
 
@@ -143,20 +147,23 @@ def moment(time: datetime) -> str:
 
 
 def ago(time: datetime) -> str:
+    """A time in words if it is today or yesterday, and otherwise its day."""
     days = (now().date() - time.date()) // timedelta(days=1)
     return f"{('Today', 'Yesterday')[days]}, {time:%H:%M}" if days in (0, 1) else day(time)
 
 
 def leaning(sentiment: float) -> str:
+    """The tone in which a sentiment is shown."""
     return "plain" if abs(sentiment) < LEANING else "good" if sentiment > 0 else "bad"
 
 
 def web_address(url: object) -> str | None:
-    """Crawled text becomes a link only if it is http(s)."""
+    """The URL if it may become a link. Crawled text may only if it is http(s)."""
     return url if isinstance(url, str) and url.lower().startswith(("http://", "https://")) else None
 
 
 def short_address(url: str, label: Callable[[str], str]) -> str:
+    """A URL without its scheme, and with its site as `label` gives it."""
     path = url.partition("://")[2].partition("/")[2]
     return f"{label(site_of(url))}/{unquote(path)}".removesuffix("/")
 

@@ -18,7 +18,7 @@ from leadscrawl.records.alerts import Alert
 from leadscrawl.records.facts import Body, Capture, Snapshot
 from leadscrawl.records.offers import ListedProduct
 from leadscrawl.store.query import Words
-from leadscrawl.web.stored import harmless_copy
+from leadscrawl.web.stored_page import harmless_copy
 from tests.demo_pages import edited, shop_pages, take_in
 from tests.reports.records import day, link, mention, product
 

@@ -25,7 +25,7 @@ def serve(
     ] = "127.0.0.1",
 ) -> None:
     """Show prices, dissemination, reception and the sites' health in a browser."""
-    from leadscrawl.web.guard import TOKEN_VARIABLE
+    from leadscrawl.web.access import TOKEN_VARIABLE
     from leadscrawl.web.server import listening
 
     token = os.environ.get(TOKEN_VARIABLE)

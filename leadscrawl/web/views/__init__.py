@@ -1,1 +1,1 @@
-"""The views. Each turns what a request asks for into panels."""
+"""A function for each view. It takes a `ViewRequest`, and gives a `View` of panels."""

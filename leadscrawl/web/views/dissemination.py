@@ -8,16 +8,17 @@ from itertools import pairwise
 from leadscrawl.reports.listing import change_counts
 from leadscrawl.store.query import Period, Row, Unit
 from leadscrawl.web import plots, wording
-from leadscrawl.web.ask import PERIODS, Ask
-from leadscrawl.web.panels import Chart, Empty, Table, View, rows_source, switch
+from leadscrawl.web.panels import Chart, EmptyState, Table, View, rows_source, switch
 from leadscrawl.web.plots import Point, Series
-from leadscrawl.web.views import empty
+from leadscrawl.web.view_request import PERIODS, ViewRequest
+from leadscrawl.web.views import empty_states
 
 _GROUPS = {"site": "Shop", "country": "Country"}
 _COMING_AND_GOING = ("appeared", "reappeared", "disappeared")
 
 
-def dissemination(ask: Ask) -> View:
+def dissemination(ask: ViewRequest) -> View:
+    """The products that each shop or country lists, and those that came and went."""
     unit, by = ask.unit(), ask.chosen("by", _GROUPS)
     result = ask.report("assortment", by=by, period=unit)
     rows = list(result)
@@ -27,7 +28,7 @@ def dissemination(ask: Ask) -> View:
 
     newest = _newest(rows)
     moving = ask.scope.changed(changes=_COMING_AND_GOING)
-    steady = Empty("Nothing came or went", "That shows from a shop's second crawl on.")
+    steady = EmptyState("Nothing came or went", "That shows from a shop's second crawl on.")
     panels = [
         Chart(
             id="listed",
@@ -71,7 +72,9 @@ def dissemination(ask: Ask) -> View:
         ),
     ]
     about = "How many matching products each shop lists. Give several keywords to compare brands."
-    return View(title="Dissemination", about=about, panels=panels, empty=empty.no_products(ask))
+    return View(
+        title="Dissemination", about=about, panels=panels, empty=empty_states.no_products(ask)
+    )
 
 
 def _newest(rows: list[Row]) -> list[Row]:
@@ -86,7 +89,7 @@ def _newest(rows: list[Row]) -> list[Row]:
 
 
 def _listed(
-    ask: Ask, rows: list[Row], unit: Unit, by: str, place: Callable[[Row], str]
+    ask: ViewRequest, rows: list[Row], unit: Unit, by: str, place: Callable[[Row], str]
 ) -> list[Series]:
     sections = Counter(site for site, _ in {(row.get("site"), row["country"]) for row in rows})
 
@@ -109,7 +112,9 @@ def _listed(
     return series
 
 
-def _shares(ask: Ask, newest: list[Row], by: str, place: Callable[[Row], str]) -> list[Series]:
+def _shares(
+    ask: ViewRequest, newest: list[Row], by: str, place: Callable[[Row], str]
+) -> list[Series]:
     totals: Counter[tuple[str | None, str, str | None]] = Counter()
     for row in newest:
         totals[row["keyword"], place(row), row[by]] += row["products"]
@@ -120,7 +125,7 @@ def _shares(ask: Ask, newest: list[Row], by: str, place: Callable[[Row], str]) -
     return list(series.values())
 
 
-def _flows(ask: Ask, unit: Unit) -> list[Series]:
+def _flows(ask: ViewRequest, unit: Unit) -> list[Series]:
     came, went = Series("Appeared", {}, "bar", "good"), Series("Disappeared", {}, "bar", "bad")
     counts: dict[datetime, Counter[str]] = defaultdict(Counter)
     for row in change_counts(ask.scope.changed(changes=_COMING_AND_GOING), Period("time", unit)):

@@ -7,16 +7,16 @@ from leadscrawl.records.readings import Offer, Page
 from leadscrawl.reports.result import Columns
 from leadscrawl.store.query import Row
 from leadscrawl.web import wording
-from leadscrawl.web.ask import Ask, link
-from leadscrawl.web.panels import Empty, Facts, Figure, Frame, Table, View, rows_source
-from leadscrawl.web.stored import (
+from leadscrawl.web.panels import EmptyState, Facts, Frame, KeyFigure, Table, View, rows_source
+from leadscrawl.web.stored_page import (
     ANCHOR,
-    Stored,
+    StoredPage,
     field_keys,
     find_element,
     find_stored,
     load_document,
 )
+from leadscrawl.web.view_request import ViewRequest, link
 
 SHOWN_CHARACTERS = 300  # of a value, and of an element's source
 
@@ -30,7 +30,8 @@ _ATTRIBUTES = {"body": "text", "description": "text", "date": "published", "revi
 _FIRST = ("price", "regular_price", "currency", "availability", "name", "title", "date")
 
 
-def evidence(ask: Ask, name: str) -> View:
+def evidence(ask: ViewRequest, name: str) -> View:
+    """The snapshot with the id `name`, marked where the URL's field or quote stands."""
     stored = find_stored(ask.store, name)
     snapshot, page = stored.snapshot, stored.page
     field = ask.one("field")
@@ -48,7 +49,7 @@ def evidence(ask: Ask, name: str) -> View:
             about="Shown without its scripts, pictures and outside style sheets.",
             address=f"{address}#{ANCHOR}" if document else None,
             width="wide",
-            empty=Empty(
+            empty=EmptyState(
                 "No page is stored for this answer",
                 "It had none, or it is older than the time for which pages are kept.",
             ),
@@ -63,6 +64,7 @@ def evidence(ask: Ask, name: str) -> View:
 
 
 def read_values(read: Offer | Page | None, title: str, page: Page | None = None) -> Table:
+    """A table of each value that was read, with its method and evidence."""
     rows = (
         [
             found
@@ -81,11 +83,12 @@ def read_values(read: Offer | Page | None, title: str, page: Page | None = None)
         columns="field value method confidence snapshot",
         width="half",
         size=12,
-        empty=Empty("No values", "The page was read as neither a product nor an article."),
+        empty=EmptyState("No values", "The page was read as neither a product nor an article."),
     )
 
 
 def labelled_fields(page: Page | None, snapshot: str | None) -> Table:
+    """A table of the wrapper's fields that have a label."""
     fields = _wrapped(page).items()
     rows = [f | {"field": key, "snapshot": snapshot} for key, f in fields if f["label"]]
     return Table(
@@ -95,7 +98,9 @@ def labelled_fields(page: Page | None, snapshot: str | None) -> Table:
         columns="label value snapshot",
         width="half",
         size=12,
-        empty=Empty("No labelled fields", "They come from the wrapper, once one fits this page."),
+        empty=EmptyState(
+            "No labelled fields", "They come from the wrapper, once one fits this page."
+        ),
     )
 
 
@@ -115,7 +120,9 @@ def _value(field: str, *records: Offer | Page | None) -> str | None:
     return None if value is None else _cut(wording.shown(value))
 
 
-def _figure(stored: Stored, field: str, path: str | None, element: Element | None) -> list[Figure]:
+def _figure(
+    stored: StoredPage, field: str, path: str | None, element: Element | None
+) -> list[KeyFigure]:
     found = stored.evidence.get(field)
     wrapped = _wrapped(stored.page).get(field)
     if found:
@@ -126,37 +133,37 @@ def _figure(stored: Stored, field: str, path: str | None, element: Element | Non
     else:
         return []
     figures = [
-        Figure("Field", name),
-        Figure("Value", value or "Withheld"),
-        Figure("Method", method),
+        KeyFigure("Field", name),
+        KeyFigure("Value", value or "Withheld"),
+        KeyFigure("Method", method),
     ]
     if path := path or (found["path"] if found else None):
-        figures.append(Figure("Element", path, is_code=True))
+        figures.append(KeyFigure("Element", path, is_code=True))
     if element is not None:
         source = etree.tostring(element, encoding="unicode", method="html", with_tail=False)
-        figures.append(Figure("Source", _cut(source), is_code=True))
+        figures.append(KeyFigure("Source", _cut(source), is_code=True))
     return figures
 
 
-def _version(stored: Stored) -> list[Figure]:
+def _version(stored: StoredPage) -> list[KeyFigure]:
     snapshot, visit, offer = stored.snapshot, stored.visit, stored.offer
     fetched = "rendered in a browser" if snapshot.rendered else "plain request"
     figures = [
-        Figure("Fetched", snapshot.fetched_at),
-        Figure("Answer", snapshot.problem or f"Status {snapshot.status}, {fetched}"),
-        Figure("Read as", visit and visit.kind and wording.term(visit.kind)),
-        Figure(
+        KeyFigure("Fetched", snapshot.fetched_at),
+        KeyFigure("Answer", snapshot.problem or f"Status {snapshot.status}, {fetched}"),
+        KeyFigure("Read as", visit and visit.kind and wording.term(visit.kind)),
+        KeyFigure(
             "Model",
             visit and visit.model and f"Version {visit.model}",
             href=link("/sites", snapshot.site),
         ),
-        Figure(
+        KeyFigure(
             "Product",
             offer and offer.name,
             href=link("/products", offer.product) if offer else None,
         ),
-        Figure("Conflicts", offer and offer.conflicts),
-        Figure("Snapshot", snapshot.id, is_code=True),
+        KeyFigure("Conflicts", offer and offer.conflicts),
+        KeyFigure("Snapshot", snapshot.id, is_code=True),
     ]
     return [figure for figure in figures if figure.value]
 

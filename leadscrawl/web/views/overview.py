@@ -14,20 +14,20 @@ from leadscrawl.reports.options import period_start
 from leadscrawl.reports.scope import Scope
 from leadscrawl.store.query import Between, Is, Metric
 from leadscrawl.web import plots, wording
-from leadscrawl.web.ask import Ask, Source
 from leadscrawl.web.panels import (
     Chart,
-    Empty,
-    Figure,
-    Link,
+    EmptyState,
+    KeyFigure,
     Table,
     Tiles,
     Tone,
     View,
+    ViewLink,
     result_source,
     switch,
 )
-from leadscrawl.web.views import empty, reception, sites
+from leadscrawl.web.view_request import Source, ViewRequest
+from leadscrawl.web.views import empty_states, reception, sites
 
 MOVES_DAYS = 7  # a single day's moves are often too few to rank
 TREND_DAYS = 30
@@ -35,25 +35,26 @@ SHORT_LIST = 6
 
 _DAYS = {"1": "Since yesterday", "7": "7 days", "30": "30 days"}
 _CHANGES = "name site change price percent time snapshot"
-_NO_ALERTS = Empty(
+_NO_ALERTS = EmptyState(
     "No alerts",
     "Rules in the project file raise them after each crawl, such as for a price cut of 20%.",
 )
 
 
-def overview(ask: Ask) -> View:
+def overview(ask: ViewRequest) -> View:
     # Its panels have periods of their own.
-    ask = Ask(ask.store, ask.config, ask.path, ask.query | {"since": [], "until": []})
+    """What changed lately, with alerts and the sites that need attention."""
+    ask = ViewRequest(ask.store, ask.config, ask.path, ask.query | {"since": [], "until": []})
     days = int(ask.chosen("days", _DAYS))
     recent, moving = _last(ask, days), _last(ask, max(days, MOVES_DAYS))
     (crawls,) = ask.store.aggregate(Run, (), (), {"last": Metric("max", "started_at")})
     last = (
         f"The last crawl began on {wording.moment(crawls['last'])} UTC." if crawls["last"] else ""
     )
-    calm = Empty(
+    calm = EmptyState(
         "Nothing changed",
         "Changes show from a shop's second crawl on.",
-        link=Link("See the prices", ask.to("/prices")),
+        link=ViewLink("See the prices", ask.to("/prices")),
     )
     panels = [
         Tiles(
@@ -80,7 +81,7 @@ def overview(ask: Ask) -> View:
             layout="alerts",
             size=3,
             width="narrow",
-            more=Link("All alerts", ask.to("/alerts")),
+            more=ViewLink("All alerts", ask.to("/alerts")),
             empty=_NO_ALERTS,
         ),
         _trend(ask),
@@ -92,7 +93,7 @@ def overview(ask: Ask) -> View:
             source=ask.source("changes", recent),
             columns=_CHANGES,
             size=10,
-            more=Link("All changes", ask.to("/changes")),
+            more=ViewLink("All changes", ask.to("/changes")),
             empty=calm,
         ),
     ]
@@ -100,24 +101,26 @@ def overview(ask: Ask) -> View:
         title="Overview",
         about=f"{_watching(ask)} {last}",
         panels=panels,
-        empty=None if last else empty.NO_CRAWL,
+        empty=None if last else empty_states.NO_CRAWL,
     )
 
 
-def changes(ask: Ask) -> View:
+def changes(ask: ViewRequest) -> View:
+    """Every change that the filters let through."""
     advice = "Changes show from a site's second crawl on. Widen the period, or take a filter away."
     table = Table(
         id="changes",
         title="Changes",
         source=ask.source("changes"),
         columns=_CHANGES,
-        empty=Empty("No changes", advice),
+        empty=EmptyState("No changes", advice),
     )
     about = "What appeared, disappeared, sold out or changed its price."
-    return View(title="Changes", about=about, panels=[table], empty=empty.no_products(ask))
+    return View(title="Changes", about=about, panels=[table], empty=empty_states.no_products(ask))
 
 
-def alerts(ask: Ask) -> View:
+def alerts(ask: ViewRequest) -> View:
+    """Every alert that the filters let through."""
     source = _alerts(ask.scope)
     table = Table(
         id="alerts",
@@ -130,7 +133,7 @@ def alerts(ask: Ask) -> View:
     return View(title="Alerts", about="What the project's rules have found.", panels=[table])
 
 
-def _watching(ask: Ask) -> str:
+def _watching(ask: ViewRequest) -> str:
     listed = ask.store.count(ListedProduct, [Is("gone", False)])
     counts = {"site": len(ask.sites), "product": listed, "keyword": len(ask.whole.watched)}
     sites, products, keywords = (f"{n:,} {what}{'s' * (n != 1)}" for what, n in counts.items())
@@ -141,7 +144,7 @@ def _start(days: int) -> datetime:
     return period_start(now() - timedelta(days=days), "day")
 
 
-def _last(ask: Ask, days: int) -> Scope:
+def _last(ask: ViewRequest, days: int) -> Scope:
     return ask.scope.changed(since=_start(days))
 
 
@@ -152,17 +155,17 @@ def _alerts(scope: Scope) -> Source:
     return lambda paging: listing(scope, paging, Alert, names, ["-time"])
 
 
-def _figures(ask: Ask, start: datetime) -> list[Figure]:
+def _figures(ask: ViewRequest, start: datetime) -> list[KeyFigure]:
     """Each beside that of the period before, which is as long."""
     counts = _counts(ask, start, None)
     before = _counts(ask, start - (now() - start), start)
 
-    def figure(label: str, tone: Tone, icon: str, path: str, **query: object) -> Figure:
+    def figure(label: str, tone: Tone, icon: str, path: str, **query: object) -> KeyFigure:
         href = ask.to(path, since=f"{start:%Y-%m-%d}", **query)
         note = f"{before[label]:,} in the period before"
-        return Figure(label, counts[label], note, href, tone, icon)
+        return KeyFigure(label, counts[label], note, href, tone, icon)
 
-    def moves(label: str, tone: Tone, icon: str, sort: str) -> Figure:
+    def moves(label: str, tone: Tone, icon: str, sort: str) -> KeyFigure:
         query = {"change": "price_changed", "changes.sort": sort}
         return figure(label, tone, icon, "/changes", **query)
 
@@ -176,7 +179,7 @@ def _figures(ask: Ask, start: datetime) -> list[Figure]:
     ]
 
 
-def _counts(ask: Ask, since: datetime, until: datetime | None) -> dict[str, int]:
+def _counts(ask: ViewRequest, since: datetime, until: datetime | None) -> dict[str, int]:
     scope = ask.scope.changed(since=since, until=until)
     kinds = Counter({row["change"]: row["count"] for row in change_counts(scope)})
     cuts = ask.store.count(Change, [*scope.where(Change), Between("percent", None, 0)])
@@ -190,7 +193,7 @@ def _counts(ask: Ask, since: datetime, until: datetime | None) -> dict[str, int]
     }
 
 
-def _trend(ask: Ask) -> Chart:
+def _trend(ask: ViewRequest) -> Chart:
     rows = ask.report("mentions", _last(ask, TREND_DAYS), by="keyword", period="day")
     return Chart(
         id="trend",
@@ -202,6 +205,7 @@ def _trend(ask: Ask) -> Chart:
             covering=[_start(TREND_DAYS), _start(0)],
         ),
         width="wide",
-        more=Link("Reception", ask.to("/reception")),
-        empty=empty.no_mentions(ask) or Empty("No recent mentions", "Reception has older ones."),
+        more=ViewLink("Reception", ask.to("/reception")),
+        empty=empty_states.no_mentions(ask)
+        or EmptyState("No recent mentions", "Reception has older ones."),
     )

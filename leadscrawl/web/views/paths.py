@@ -4,8 +4,8 @@ from functools import partial
 
 from leadscrawl.reports.options import MAX_DEPTH
 from leadscrawl.web import plots, wording
-from leadscrawl.web.ask import Ask
-from leadscrawl.web.panels import Chart, Empty, Link, Table, View, result_source, switch
+from leadscrawl.web.panels import Chart, EmptyState, Table, View, ViewLink, result_source, switch
+from leadscrawl.web.view_request import ViewRequest
 
 _GROUPS = {
     "site": "Site",
@@ -18,12 +18,15 @@ _GROUPS = {
 _ABOUT = "From where a reader can reach a keyword's products, or one page."
 
 
-def flow(ask: Ask) -> View:
+def flow(ask: ViewRequest) -> View:
+    """The links that lead to the target, as a flow diagram and a table."""
     by = ask.chosen("by", _GROUPS)
     keyword = next(iter([*ask.scope.filters.keywords, *ask.whole.watched]), "")
     if not (target := ask.one("target", keyword)):
         advice = "Type a keyword, a product's name or a page's address into the form."
-        return View(title="Access paths", about=_ABOUT, panels=[], empty=Empty("Where to?", advice))
+        return View(
+            title="Access paths", about=_ABOUT, panels=[], empty=EmptyState("Where to?", advice)
+        )
     result = ask.report(
         "paths",
         ask.scope.changed(keywords=(), since=None, until=None),
@@ -32,10 +35,10 @@ def flow(ask: Ask) -> View:
         depth=ask.number("depth", 2, MAX_DEPTH),
         navigation=bool(ask.one("navigation")),
     )
-    unlinked = Empty(
+    unlinked = EmptyState(
         "No crawled page links there",
         "Check the spelling, include menus and footers, or crawl sites that write about it.",
-        link=Link("Search the stored pages", ask.to("/search", q=target, keyword=None)),
+        link=ViewLink("Search the stored pages", ask.to("/search", q=target, keyword=None)),
     )
     chart = Chart(
         id="flow",
@@ -50,12 +53,12 @@ def flow(ask: Ask) -> View:
         title="Links",
         source=result_source(result),
         columns="depth source target links pages anchor sentiment naming mentions",
-        empty=Empty("No links"),
+        empty=EmptyState("No links"),
     )
     return View(title="Access paths", about=_ABOUT, panels=[chart, table])
 
 
-def _label(ask: Ask, by: str, group: str) -> str:
+def _label(ask: ViewRequest, by: str, group: str) -> str:
     if by == "page":
         return wording.short_address(group, ask.label)
     if by == "site" or group in ask.sites:  # the goal is a site, whatever groups the sources
@@ -64,7 +67,8 @@ def _label(ask: Ask, by: str, group: str) -> str:
     return "Unknown" if group == "unknown" else names.get(by, wording.term)(group)
 
 
-def ranks(ask: Ask) -> View:
+def ranks(ask: ViewRequest) -> View:
+    """Sites or pages by their PageRank."""
     groups = {"site": "Sites", "page": "Pages"}
     by = ask.chosen("by", groups)
     table = Table(
@@ -75,6 +79,8 @@ def ranks(ask: Ask) -> View:
         columns="url site category country rank percent pages",
         macros={"percent": "growth"},
         switches=[switch(ask, "by", groups)],
-        empty=Empty("No ranking yet", "It is computed from the stored links.", "leadscrawl rank"),
+        empty=EmptyState(
+            "No ranking yet", "It is computed from the stored links.", "leadscrawl rank"
+        ),
     )
     return View(title="Access paths", about="The sites and pages linked to most.", panels=[table])

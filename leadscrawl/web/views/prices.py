@@ -8,18 +8,19 @@ from leadscrawl.records.offers import Change, ListedProduct
 from leadscrawl.reports.products import products
 from leadscrawl.store.query import Between, Row, Unit
 from leadscrawl.web import plots
-from leadscrawl.web.ask import PERIODS, Ask, link
-from leadscrawl.web.panels import Chart, Empty, Link, Table, View, result_source, switch
+from leadscrawl.web.panels import Chart, EmptyState, Table, View, ViewLink, result_source, switch
 from leadscrawl.web.plots import MAX_SERIES, Point, Series
-from leadscrawl.web.views import empty
+from leadscrawl.web.view_request import PERIODS, ViewRequest, link
+from leadscrawl.web.views import empty_states
 
 DRAWN = 8  # products, unless the user has ticked some
 MAX_CURRENCIES = 6  # each has a chart of its own
 
-_NO_PRICES = Empty("No prices to draw", "Tick other products, or widen the period.")
+_NO_PRICES = EmptyState("No prices to draw", "Tick other products, or widen the period.")
 
 
-def by_product(ask: Ask) -> View:
+def by_product(ask: ViewRequest) -> View:
+    """The price histories of the ticked products, above the table of all products."""
     unit = ask.unit()
     picked, why = _picked(ask)
     chosen = ask.whole.changed(
@@ -44,10 +45,11 @@ def by_product(ask: Ask) -> View:
     drawn = {currency: list(of_products.values()) for currency, of_products in series.items()}
     about = "The lowest and highest price over time, for each product and shop."
     panels = [*_charts(ask, drawn, unit, "Price history", why), table]
-    return View(title="Prices", about=about, panels=panels, empty=empty.no_products(ask))
+    return View(title="Prices", about=about, panels=panels, empty=empty_states.no_products(ask))
 
 
-def by_shop(ask: Ask) -> View:
+def by_shop(ask: ViewRequest) -> View:
+    """Each shop's range of prices over time."""
     unit = ask.unit()
     result = ask.report("prices", by="site", period=unit)
     series: dict[str | None, dict[str, Series]] = defaultdict(dict)
@@ -75,10 +77,11 @@ def by_shop(ask: Ask) -> View:
     )
     about = "Each shop's range of prices. Give several keywords to set brands side by side."
     panels = [*_charts(ask, drawn, unit, "Price range", why), table]
-    return View(title="Prices", about=about, panels=panels, empty=empty.no_products(ask))
+    return View(title="Prices", about=about, panels=panels, empty=empty_states.no_products(ask))
 
 
-def comparison(ask: Ask) -> View:
+def comparison(ask: ViewRequest) -> View:
+    """A row for each product, and a column for each shop."""
     statuses = {"all": "All", "below": "Below reference", "missing": "Not stocked"}
     only = ask.chosen("only", statuses).replace("all", "") or None
     table = Table(
@@ -90,17 +93,17 @@ def comparison(ask: Ask) -> View:
         columns="",
         layout="matrix",
         switches=[switch(ask, "only", statuses)] if ask.config.compare.catalogue else [],
-        empty=Empty(
+        empty=EmptyState(
             "No product was found in two shops",
             "Products are matched by GTIN, part number or name. Take a filter away, or add shops.",
             "leadscrawl crawl another-shop.example",
         ),
     )
     about = "What the same product costs in each shop."
-    return View(title="Prices", about=about, panels=[table], empty=empty.no_products(ask))
+    return View(title="Prices", about=about, panels=[table], empty=empty_states.no_products(ask))
 
 
-def _picked(ask: Ask) -> tuple[list[str], str]:
+def _picked(ask: ViewRequest) -> tuple[list[str], str]:
     """The products to draw, and why those."""
     if ticked := list(dict.fromkeys(ask.all("product"))):
         some = f"first {MAX_SERIES} " if len(ticked) > MAX_SERIES else ""
@@ -125,10 +128,10 @@ def _range(row: Row, behind: str) -> Point:
 
 
 def _charts(
-    ask: Ask, series: dict[str | None, list[Series]], unit: Unit, title: str, about: str
+    ask: ViewRequest, series: dict[str | None, list[Series]], unit: Unit, title: str, about: str
 ) -> list[Chart]:
     """One for each currency, since their prices share no axis."""
-    switches: Sequence[Sequence[Link]] = [switch(ask, "period", PERIODS)]
+    switches: Sequence[Sequence[ViewLink]] = [switch(ask, "period", PERIODS)]
     currencies = sorted(series, key=lambda code: (-len(series[code]), code or ""))[:MAX_CURRENCIES]
     if not currencies:
         return [Chart(id="chart", title=title, plot=None, empty=_NO_PRICES)]

@@ -16,15 +16,26 @@ from leadscrawl.reports.products import LINK_COLUMNS, inbound_links, mentions_ab
 from leadscrawl.reports.scope import Scope
 from leadscrawl.store.query import COUNT, Is, Period, Row, Where
 from leadscrawl.web import plots, wording
-from leadscrawl.web.ask import Ask, NotFoundError, link
-from leadscrawl.web.panels import Chart, Empty, Figure, Link, Table, Tiles, Tone, View, rows_source
+from leadscrawl.web.panels import (
+    Chart,
+    EmptyState,
+    KeyFigure,
+    Table,
+    Tiles,
+    Tone,
+    View,
+    ViewLink,
+    rows_source,
+)
 from leadscrawl.web.plots import MAX_PERIODS, Point, Series
+from leadscrawl.web.view_request import NotFoundError, ViewRequest, link
 from leadscrawl.web.views.evidence import labelled_fields, read_values
 
 MAX_RIVALS = 6  # drawn beside it; the table has them all
 
 
-def product(ask: Ask, name: str) -> View:
+def product(ask: ViewRequest, name: str) -> View:
+    """The listed product with the id `name`."""
     store = ask.store
     listed = store.get(ListedProduct, name)
     if listed is None:
@@ -49,7 +60,7 @@ def product(ask: Ask, name: str) -> View:
             plot=plots.timeline(
                 [*priced, *_talk(ask, listed, about, links)], "day", "money", listed.currency
             ),
-            empty=Empty("No price was found", "The stored page shows what the crawler saw."),
+            empty=EmptyState("No price was found", "The stored page shows what the crawler saw."),
         ),
         Table(
             id="matches",
@@ -60,8 +71,8 @@ def product(ask: Ask, name: str) -> View:
             row_link=lambda row: link("/products", row["product"]),
             width="half",
             size=8,
-            more=Link("Compare all", "/prices/compare"),
-            empty=Empty("No match", "It was not found in another crawled shop."),
+            more=ViewLink("Compare all", "/prices/compare"),
+            empty=EmptyState("No match", "It was not found in another crawled shop."),
         ),
         Table(
             id="history",
@@ -82,7 +93,7 @@ def product(ask: Ask, name: str) -> View:
             layout="snippets",
             width="half",
             size=5,
-            empty=Empty("No mentions", "They are kept for the watched keywords in its name."),
+            empty=EmptyState("No mentions", "They are kept for the watched keywords in its name."),
         ),
         Table(
             id="links",
@@ -92,8 +103,8 @@ def product(ask: Ask, name: str) -> View:
             columns="title site time",
             width="half",
             size=8,
-            more=Link("Access paths", link("/paths", target=listed.url)),
-            empty=Empty("No links", "Crawl sites that write about it to find some."),
+            more=ViewLink("Access paths", link("/paths", target=listed.url)),
+            empty=EmptyState("No links", "Crawl sites that write about it to find some."),
         ),
     ]
     codes = (
@@ -116,10 +127,10 @@ def _without_catalogue(scope: Scope) -> Scope:
     return replace(scope, config=scope.config.model_copy(update={"compare": compare}))
 
 
-def _figures(listed: ListedProduct, offers: list[Offer]) -> Iterator[Figure]:
-    def shown(label: str, offer: Offer, note: str, icon: str) -> Figure:
+def _figures(listed: ListedProduct, offers: list[Offer]) -> Iterator[KeyFigure]:
+    def shown(label: str, offer: Offer, note: str, icon: str) -> KeyFigure:
         price = wording.amount(offer.price, offer.currency) or None
-        return Figure(label, price, note, _evidence(offer, "price"), "accent", icon)
+        return KeyFigure(label, price, note, _evidence(offer, "price"), "accent", icon)
 
     if not offers:
         return
@@ -134,14 +145,14 @@ def _figures(listed: ListedProduct, offers: list[Offer]) -> Iterator[Figure]:
     stock = "Delisted" if listed.gone else wording.term(newest.availability or "unknown")
     since = f"First seen on {wording.day(listed.first_seen)}"
     tone: Tone = "good" if newest.availability == "InStock" and not listed.gone else "warn"
-    yield Figure("Stock", stock, since, _evidence(newest, "availability"), tone, "box")
+    yield KeyFigure("Stock", stock, since, _evidence(newest, "availability"), tone, "box")
 
 
 def _evidence(offer: Offer, field: str) -> str:
     return link("/evidence", offer.snapshot, field=field)
 
 
-def _prices(ask: Ask, listed: ListedProduct, offers: list[Offer]) -> Series:
+def _prices(ask: ViewRequest, listed: ListedProduct, offers: list[Offer]) -> Series:
     """Each day's last observation, so that a point has one piece of evidence."""
     series = Series(ask.label(listed.site), shape="step", bold=True)
     for offer in reversed(offers):
@@ -153,7 +164,7 @@ def _prices(ask: Ask, listed: ListedProduct, offers: list[Offer]) -> Series:
     return series
 
 
-def _rivals(ask: Ask, listed: ListedProduct, matches: list[Row]) -> list[Series]:
+def _rivals(ask: ViewRequest, listed: ListedProduct, matches: list[Row]) -> list[Series]:
     alike = (r for r in matches if r["product"] != listed.id and r["currency"] == listed.currency)
     sites = dict([(row["product"], row["site"]) for row in alike][:MAX_RIVALS])
     return [
@@ -170,7 +181,7 @@ def _rivals(ask: Ask, listed: ListedProduct, matches: list[Row]) -> list[Series]
     ]
 
 
-def _talk(ask: Ask, listed: ListedProduct, about: Where, links: list[Row]) -> list[Series]:
+def _talk(ask: ViewRequest, listed: ListedProduct, about: Where, links: list[Row]) -> list[Series]:
     """Only since it was first seen: a review from years ago would squeeze the prices aside."""
     first = period_start(listed.first_seen, "day")
     mentioned = ask.store.aggregate(Mention, about, [Period("time", "day")], COUNT)

@@ -7,11 +7,10 @@ from leadscrawl.records.mentions import Mention
 from leadscrawl.reports.mentions import regrouped
 from leadscrawl.store.query import Metric, Row, Unit
 from leadscrawl.web import plots
-from leadscrawl.web.ask import PERIODS, Ask
 from leadscrawl.web.panels import (
     NO_MATCH,
     Chart,
-    Empty,
+    EmptyState,
     Table,
     View,
     result_source,
@@ -19,16 +18,18 @@ from leadscrawl.web.panels import (
     switch,
 )
 from leadscrawl.web.plots import MAX_BANDS, Point, Series
-from leadscrawl.web.views.empty import no_mentions
+from leadscrawl.web.view_request import PERIODS, ViewRequest
+from leadscrawl.web.views.empty_states import no_mentions
 
 MAX_WEEKS = timedelta(weeks=78)  # a blog's archive spans years, whose weeks would be hairlines
 CHARTED_KEYWORDS = 4  # whose words are drawn; the table has the others'
 
-_NO_WORDS = Empty("No describing words", "The mentions have none. Read them under Snippets.")
+_NO_WORDS = EmptyState("No describing words", "The mentions have none. Read them under Snippets.")
 _SNIPPETS = "/reception/snippets"
 
 
-def trend(ask: Ask) -> View:
+def trend(ask: ViewRequest) -> View:
+    """Mentions and their sentiment over time, by keyword and site."""
     unit = ask.unit(_usual_unit(ask))
     result = ask.report("mentions", by="site", period=unit)
     rows = list(result)
@@ -85,7 +86,8 @@ def trend(ask: Ask) -> View:
     return View(title="Reception", about=about, panels=panels, empty=no_mentions(ask))
 
 
-def words(ask: Ask) -> View:
+def words(ask: ViewRequest) -> View:
+    """The words that describe each keyword."""
     result = ask.report("words")
     rows = list(result)
 
@@ -123,7 +125,8 @@ def words(ask: Ask) -> View:
     )
 
 
-def snippets(ask: Ask) -> View:
+def snippets(ask: ViewRequest) -> View:
+    """The mentions themselves."""
     table = Table(
         id="snippets",
         title="Mentions",
@@ -136,7 +139,7 @@ def snippets(ask: Ask) -> View:
     return View(title="Reception", about="Each mention, with the text around it.", panels=[table])
 
 
-def counts(ask: Ask, rows: list[Row], unit: Unit) -> list[Series]:
+def counts(ask: ViewRequest, rows: list[Row], unit: Unit) -> list[Series]:
     """Stacked bars, from a row for each period and keyword."""
     series = plots.grouped(
         rows,
@@ -147,13 +150,13 @@ def counts(ask: Ask, rows: list[Row], unit: Unit) -> list[Series]:
     return plots.with_others(series)
 
 
-def _usual_unit(ask: Ask) -> Unit:
+def _usual_unit(ask: ViewRequest) -> Unit:
     ends = {"first": Metric("min", "time"), "last": Metric("max", "time")}
     (span,) = ask.store.aggregate(Mention, ask.scope.where(Mention), (), ends)
     return "month" if span["first"] and span["last"] - span["first"] > MAX_WEEKS else "week"
 
 
-def _bubbles(ask: Ask, rows: list[Row], unit: Unit) -> list[Series]:
+def _bubbles(ask: ViewRequest, rows: list[Row], unit: Unit) -> list[Series]:
     totals: Counter[tuple[str, str]] = Counter()
     for row in rows:
         totals[row["site"], row["keyword"]] += row["mentions"]
@@ -166,6 +169,6 @@ def _bubbles(ask: Ask, rows: list[Row], unit: Unit) -> list[Series]:
     return sorted(series, key=lambda one: one.name)
 
 
-def _behind(ask: Ask, row: Row, unit: Unit) -> str:
+def _behind(ask: ViewRequest, row: Row, unit: Unit) -> str:
     narrowed = {name: row[name] for name in ("site", "keyword") if name in row}
     return ask.to(_SNIPPETS, **narrowed, **ask.during(row["period"], unit))

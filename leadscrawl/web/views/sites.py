@@ -13,24 +13,24 @@ from leadscrawl.reports.options import Options, period_start
 from leadscrawl.reports.result import Columns, Result, columns_of, picked
 from leadscrawl.store.query import Is, Row
 from leadscrawl.web import plots, wording
-from leadscrawl.web.ask import Ask, NotFoundError, link
 from leadscrawl.web.panels import (
     Chart,
     Code,
-    Empty,
+    EmptyState,
     Facts,
-    Figure,
-    Link,
+    KeyFigure,
     Panel,
     Table,
     Tiles,
     Tone,
     View,
+    ViewLink,
     rows_source,
     switch,
 )
 from leadscrawl.web.plots import MAX_PERIODS, Point, Series
-from leadscrawl.web.views.empty import NO_CRAWL
+from leadscrawl.web.view_request import NotFoundError, ViewRequest, link
+from leadscrawl.web.views.empty_states import NO_CRAWL
 from leadscrawl.wrappers.grammar import grammar_lines
 from leadscrawl.wrappers.model import Template
 
@@ -46,7 +46,8 @@ _RUNS = "started_at outcome reason pages products articles blocked gone errors p
 _FIELDS: Columns = dict.fromkeys(("variant", "label", "method", "example"), "keyword")
 
 
-def sites(ask: Ask) -> View:
+def sites(ask: ViewRequest) -> View:
+    """Every site with its health, the worst first."""
     rows = _health(ask)
     table = Table(
         id="sites",
@@ -60,7 +61,8 @@ def sites(ask: Ask) -> View:
     return View(title="Sites", about=about, panels=[table], empty=None if rows else NO_CRAWL)
 
 
-def needing_attention(ask: Ask) -> Table:
+def needing_attention(ask: ViewRequest) -> Table:
+    """A short list of the sites that are not healthy."""
     wanted = ask.scope.filters.sites
     rows = [row for row in _health(ask) if not wanted or row["site"] in wanted]
     return Table(
@@ -71,12 +73,15 @@ def needing_attention(ask: Ask) -> Table:
         layout="health",
         size=4,
         width="narrow",
-        more=Link("All sites", "/sites"),
-        empty=Empty("All is well", "Every site's last crawl gave its usual yield.", icon="check"),
+        more=ViewLink("All sites", "/sites"),
+        empty=EmptyState(
+            "All is well", "Every site's last crawl gave its usual yield.", icon="check"
+        ),
     )
 
 
-def site(ask: Ask, name: str) -> View:
+def site(ask: ViewRequest, name: str) -> View:
+    """One site's crawls, profile, wrapper and models."""
     store, own = ask.store, [Is("site", name)]
     runs = list(store.scan(Run, own, order=["-started_at"], limit=MAX_PERIODS))
     known = ask.sites.get(name)
@@ -92,7 +97,7 @@ def site(ask: Ask, name: str) -> View:
             about="What each day's last crawl found, and below, the requests that went wrong.",
             plot=plots.timeline(_yields(runs), "day"),
             width="wide",
-            empty=Empty("No crawl yet", command=NO_CRAWL.command),
+            empty=EmptyState("No crawl yet", command=NO_CRAWL.command),
         ),
         Facts(id="profile", title="Profile", figures=_profile(ask, known, reasons), width="narrow"),
         Table(
@@ -101,7 +106,7 @@ def site(ask: Ask, name: str) -> View:
             source=lambda paging: listing(ask.whole, paging, Run, _RUNS, ["-started_at"], own),
             columns="started_at outcome reason pages products articles blocked errors price_rate",
             size=8,
-            empty=Empty("No crawl yet"),
+            empty=EmptyState("No crawl yet"),
         ),
         *_wrapper(ask, model.templates if model else ()),
         Table(
@@ -110,13 +115,13 @@ def site(ask: Ask, name: str) -> View:
             source=partial(_models, ask, known),
             columns="version learned_at status pages reason",
             size=10,
-            empty=Empty("No model yet", "One is learned once enough pages have been read."),
+            empty=EmptyState("No model yet", "One is learned once enough pages have been read."),
         ),
     ]
     return View(title=ask.label(name), url=known.start_url, panels=panels)
 
 
-def _models(ask: Ask, site: Site, paging: Options) -> Result:
+def _models(ask: ViewRequest, site: Site, paging: Options) -> Result:
     names = "version learned_at status pages score reason"
     own = [Is("site", site.id)]
     result = listing(ask.whole, paging, ModelVersion, names, ["-version"], own)
@@ -125,7 +130,7 @@ def _models(ask: Ask, site: Site, paging: Options) -> Result:
     return replace(result, rows=rows)
 
 
-def _health(ask: Ask) -> list[Row]:
+def _health(ask: ViewRequest) -> list[Row]:
     rows = []
     for health in site_health(ask.store):
         site = ask.sites.get(health.site) or Site(id=health.site, start_url="")
@@ -134,29 +139,29 @@ def _health(ask: Ask) -> list[Row]:
     return sorted(rows, key=lambda row: list(_STATES).index(row["state"]))
 
 
-def _figures(ask: Ask, site: Site, runs: list[Run]) -> Iterator[Figure]:
+def _figures(ask: ViewRequest, site: Site, runs: list[Run]) -> Iterator[KeyFigure]:
     if not runs:
         return
     (health,) = site_health(ask.store, [site.id])
     remarks = "; ".join([*health.problems, *health.warnings])
     tone = _STATES[health.state]
     icon = "check" if tone == "good" else "warning"
-    yield Figure("Health", wording.term(health.state), remarks, None, tone, icon)
+    yield KeyFigure("Health", wording.term(health.state), remarks, None, tone, icon)
     last = health.last_run and wording.ago(health.last_run)
-    yield Figure("Last crawl", last, f"{health.pages or 0:,} pages", icon="clock")
+    yield KeyFigure("Last crawl", last, f"{health.pages or 0:,} pages", icon="clock")
     if health.products or site.category == "shop":
         priced = (health.fill_rates or {}).get("price")
         note = f"{priced:.0%} with a price" if priced is not None else ""
-        yield Figure(
+        yield KeyFigure(
             "Products", health.products, note, link("/prices", site=site.id), "accent", "tag"
         )
     if health.articles or site.category != "shop":
         mentions = link("/reception", site=site.id)
-        yield Figure("Articles", health.articles, "", mentions, "accent", "speech")
-    yield Figure("Model", site.model and f"Version {site.model}", "", icon="layers")
+        yield KeyFigure("Articles", health.articles, "", mentions, "accent", "speech")
+    yield KeyFigure("Model", site.model and f"Version {site.model}", "", icon="layers")
 
 
-def _profile(ask: Ask, site: Site, reasons: list[str]) -> list[Figure]:
+def _profile(ask: ViewRequest, site: Site, reasons: list[str]) -> list[KeyFigure]:
     pins = (site.pins or {}) | ask.config.pins(site.id)
     facts = {
         "Kind": site.category and wording.term(site.category),
@@ -167,7 +172,7 @@ def _profile(ask: Ask, site: Site, reasons: list[str]) -> list[Figure]:
         "Pinned": [f"{field}: {selector}" for field, selector in pins.items()],
         "Because": "\n".join(reasons),
     }
-    return [Figure(label, value) for label, value in facts.items() if value]
+    return [KeyFigure(label, value) for label, value in facts.items() if value]
 
 
 def _yields(runs: list[Run]) -> list[Series]:
@@ -185,7 +190,7 @@ def _yields(runs: list[Run]) -> list[Series]:
     return found or [series["pages"]]
 
 
-def _wrapper(ask: Ask, templates: tuple[Template, ...]) -> list[Panel]:
+def _wrapper(ask: ViewRequest, templates: tuple[Template, ...]) -> list[Panel]:
     names = {t.id: f"No. {number}" for number, t in enumerate(templates, 1)}
     chosen = ask.chosen("template", names) if names else None
     template = next((t for t in templates if t.id == chosen), None)
@@ -209,7 +214,7 @@ def _wrapper(ask: Ask, templates: tuple[Template, ...]) -> list[Panel]:
         size=10,
         width="half" if template else "full",
         switches=[switch(ask, "template", names)] if len(names) > 1 else [],
-        empty=Empty("No template yet", "Learning one takes several pages that are alike."),
+        empty=EmptyState("No template yet", "Learning one takes several pages that are alike."),
     )
     if template is None:
         return [fields]

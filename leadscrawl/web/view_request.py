@@ -46,7 +46,9 @@ class NotFoundError(InputError):
     """The address names something that the store does not have."""
 
 
-class Ask:
+class ViewRequest:
+    """One request for a view: the store, the settings, and the parameters of its URL."""
+
     def __init__(
         self, store: Store, config: Config, path: str, query: Mapping[str, Sequence[str]]
     ) -> None:
@@ -56,20 +58,24 @@ class Ask:
         self.query = {name: values for name, values in given.items() if values}
 
     def all(self, name: str) -> list[str]:
+        """Every value of a parameter, without the blank ones."""
         return self.query.get(name, [])
 
     def one(self, name: str, default: str = "") -> str:
+        """A parameter's last value."""
         return self.query.get(name, [default])[-1]
 
     def chosen(self, name: str, allowed: Iterable[str]) -> str:
-        """The first of `allowed` is the default."""
+        """A parameter that must be one of `allowed`, whose first is the default."""
         allowed = list(allowed)
         return choice(self.one(name, allowed[0]), f"'{name}' named", allowed)
 
     def unit(self, default: Unit = "day") -> Unit:
+        """The length of a chart's periods."""
         return cast(Unit, choice(self.one("period", default), "period", PERIODS))
 
     def number(self, name: str, default: int, most: int = MAX_COUNT) -> int:
+        """A parameter that must be a whole number from 1 to `most`."""
         given = self.one(name, str(default))
         if not (given.isdecimal() and len(given) < 20 and 1 <= int(given) <= most):
             raise InputError(f"Give '{name}' as a whole number from 1 to {most:,}.")
@@ -77,10 +83,12 @@ class Ask:
 
     @cached_property
     def whole(self) -> Scope:
+        """The store without any filter."""
         return Scope(self.store, Filters(), self.config)
 
     @cached_property
     def scope(self) -> Scope:
+        """The store under the URL's filters. Raises InputError for a wrong one."""
         relevance = self.one("min_relevance")
         if relevance and not relevance.replace(".", "", 1).isdecimal():
             raise InputError("Give 'min_relevance' as a number, such as 0.5.")
@@ -105,12 +113,14 @@ class Ask:
         ]
 
     def source(self, report: str, scope: Scope | None = None, **options: Any) -> Source:
+        """A report as a table's source, under the URL's filters unless `scope` is given."""
         filters, config = (scope or self.scope).filters, (scope or self.scope).config
         return lambda paging: run_report(
             report, self.store, filters, replace(paging, **options), config
         )
 
     def report(self, report: str, scope: Scope | None = None, **options: Any) -> Result:
+        """All rows of a report."""
         return self.source(report, scope, **options)(Options()).loaded()
 
     def here(self, /, **changes: object) -> str:
@@ -119,6 +129,7 @@ class Ask:
         return link(self.path, **(kept | changes))
 
     def paged(self, table: str, page: int) -> str:
+        """This page, with one table turned to another page."""
         return link(self.path, **(self.query | {f"{table}.page": page}))
 
     def to(self, path: str, /, **changes: object) -> str:
@@ -134,15 +145,16 @@ class Ask:
 
     @cached_property
     def sites(self) -> dict[str, Site]:
+        """The store's sites by name."""
         return {site.id: site for site in self.store.scan(Site, order=["id"])}
 
     def label(self, site: str) -> str:
-        """A site's port is shown only where it tells two sites apart."""
+        """A site's name as it is shown: with its port only where that tells two apart."""
         return _host(site) if site in self.sites and self._hosts[_host(site)] == 1 else site
 
     @cached_property
     def colours(self) -> dict[str, int]:
-        """By each site's label. Shops come first, since they share charts most often."""
+        """A colour's number for each site's label. Shops come first: they share charts most."""
         ordered = sorted(self.sites.values(), key=lambda site: site.category != "shop")
         return {self.label(site.id): place % COLOURS for place, site in enumerate(ordered)}
 
@@ -152,7 +164,7 @@ class Ask:
 
 
 def link(path: str, /, *names: object, **query: object) -> str:
-    """`names` are quoted and appended to the path. Empty parameters are left out."""
+    """A URL: the path, then `names` quoted, then the parameters that are not empty."""
     given = {name: value for name, value in query.items() if value not in (None, "", [], ())}
     address = "/".join([path, *(quote(str(name), safe=":") for name in names)])
     return f"{address}?{urlencode(given, doseq=True, safe=':')}".removesuffix("?")

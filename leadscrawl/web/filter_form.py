@@ -9,7 +9,7 @@ from leadscrawl.records.offers import ChangeKind
 from leadscrawl.records.state import Tag
 from leadscrawl.reports.options import MAX_DEPTH
 from leadscrawl.web import wording
-from leadscrawl.web.ask import SHARED, Ask
+from leadscrawl.web.view_request import SHARED, ViewRequest
 
 LABELS = {
     "site": "Sites",
@@ -31,7 +31,8 @@ DEPTHS = {str(depth): f"{depth} link{'s' * (depth > 1)}" for depth in range(1, M
 _FIXED = {"change": ChangeKind, "polarity": Polarity}
 
 
-def choices(ask: Ask, field: str) -> dict[str, str]:
+def choices(ask: ViewRequest, field: str) -> dict[str, str]:
+    """The values of a field with several, each with its label."""
     sites = ask.sites.values()
     match field:
         case "site":
@@ -60,6 +61,7 @@ def _labelled(
 
 
 def parameter(field: str) -> str:
+    """The URL parameter that a field sets."""
     return "site" if field == "shop" else field
 
 
@@ -72,5 +74,5 @@ def unused(form: str) -> dict[str, None]:
 
 
 def time_input(value: str) -> str:
-    """A date field would lose a moment or a span."""
+    """The type of input for a time: text where a date field would lose a moment or a span."""
     return "date" if re.fullmatch(r"(\d{4}-\d\d-\d\d)?", value) else "text"

@@ -21,7 +21,7 @@ from leadscrawl.records.readings import Offer, Page, Visit
 from leadscrawl.records.state import ModelVersion
 from leadscrawl.store.bodies import load_capture
 from leadscrawl.store.interface import Store
-from leadscrawl.web.ask import Ask, NotFoundError
+from leadscrawl.web.view_request import NotFoundError, ViewRequest
 from leadscrawl.wrappers.matching import match_template
 
 ANCHOR = "leadscrawl-evidence"
@@ -52,7 +52,7 @@ _MARK_STYLE = f"""
 
 
 @dataclass(frozen=True)
-class Stored:
+class StoredPage:
     """A snapshot, and what was read from it."""
 
     snapshot: Snapshot
@@ -66,7 +66,8 @@ class Stored:
         return (read and read.evidence) or {}
 
 
-def find_stored(store: Store, id: str) -> Stored:
+def find_stored(store: Store, id: str) -> StoredPage:
+    """The snapshot with this id. Raises NotFoundError if there is none."""
     snapshot = store.get(Snapshot, id)
     if snapshot is None:
         raise NotFoundError("The store has no such version of a page. Search for the page instead.")
@@ -74,21 +75,21 @@ def find_stored(store: Store, id: str) -> Stored:
     page = store.get(Page, visit.page) if visit and visit.page else None
     if page and not offer:  # an article's evidence points into the first snapshot that showed it
         snapshot = store.get(Snapshot, page.snapshot) or snapshot
-    return Stored(snapshot, visit, page, offer)
+    return StoredPage(snapshot, visit, page, offer)
 
 
-def load_document(store: Store, stored: Stored) -> Document | None:
-    """None if the body was pruned, or is no page."""
+def load_document(store: Store, stored: StoredPage) -> Document | None:
+    """The parsed page. None if the body was pruned, or is no page."""
     capture = load_capture(store, stored.snapshot)
     return Document(capture) if capture and capture.body and capture.is_html else None
 
 
-def find_element(ask: Ask, stored: Stored, document: Document) -> Element | None:
+def find_element(ask: ViewRequest, stored: StoredPage, document: Document) -> Element | None:
     quoted = _quoted(document, ask.one("quote"))
     return _of_field(ask.store, stored, document, ask.one("field")) if quoted is None else quoted
 
 
-def _of_field(store: Store, stored: Stored, document: Document, field: str) -> Element | None:
+def _of_field(store: Store, stored: StoredPage, document: Document, field: str) -> Element | None:
     """`field` is one of the product or article, or one of the wrapper's `field_keys`."""
     if field in stored.evidence:
         try:
@@ -125,6 +126,7 @@ def _quoted(document: Document, quote: str) -> Element | None:
 
 
 def harmless_copy(document: Document, marked: Element | None) -> str:
+    """The page as HTML that runs nothing and loads nothing, with one element marked."""
     head = f'<!doctype html><meta charset="utf-8"><style>{_BASE_STYLE}{_MARK_STYLE}</style>'
     return head + "".join(_written(document.root, marked))
 

@@ -12,8 +12,8 @@ import pytest
 
 from leadscrawl.config.project import Config
 from leadscrawl.errors import InputError
+from leadscrawl.web.access import check_exposure
 from leadscrawl.web.app import create_app
-from leadscrawl.web.guard import check_exposure
 from tests.command_line import leadscrawl
 
 TOKEN = "a secret of some length"

@@ -29,6 +29,7 @@ STORED_PAGE_POLICY = (
 
 
 def check_exposure(host: str, token: str | None) -> None:
+    """Raises InputError if serving on `host` needs a token and has none that is long enough."""
     if host not in LOOPBACK and not token:
         raise InputError(
             f"Serving on {host} lets other machines in, so it needs a token. Set {TOKEN_VARIABLE} "
@@ -41,7 +42,10 @@ def check_exposure(host: str, token: str | None) -> None:
 
 
 def refusal(request: Request, token: str | None) -> Response | None:
-    """Without a token, the Host header keeps out web pages whose name resolves to this machine."""
+    """The answer for a request that is not let in, or None.
+
+    Without a token, the Host header keeps out web pages whose name resolves to this machine.
+    """
     if not token:
         if _host_name(request.headers.get("Host", "")) in LOOPBACK:
             return None

@@ -2,49 +2,50 @@
 
 from leadscrawl.records.mentions import Mention
 from leadscrawl.records.offers import ListedProduct
-from leadscrawl.web.ask import Ask
-from leadscrawl.web.panels import NO_MATCH, Empty, Link
+from leadscrawl.web.panels import NO_MATCH, EmptyState, ViewLink
+from leadscrawl.web.view_request import ViewRequest
 
-NO_CRAWL = Empty(
+NO_CRAWL = EmptyState(
     "Nothing has been crawled yet",
     "Add a shop, a news site or a blog by its domain, then load this page again.",
     "leadscrawl crawl shop.example --keyword YourBrand",
 )
 
 
-def no_products(ask: Ask) -> Empty | None:
+def no_products(ask: ViewRequest) -> EmptyState | None:
+    """What to say if the store has no product at all."""
     if ask.store.first(ListedProduct):
         return None
-    return Empty(
+    return EmptyState(
         "No products yet",
         "Products appear here after the first crawl of a shop.",
         "leadscrawl crawl shop.example",
-        Link("See how the sites are doing", "/sites") if ask.sites else None,
+        ViewLink("See how the sites are doing", "/sites") if ask.sites else None,
     )
 
 
-def no_mentions(ask: Ask) -> Empty | None:
+def no_mentions(ask: ViewRequest) -> EmptyState | None:
     """Why the filters let no mention through, if they do not."""
     if ask.store.first(Mention, ask.scope.where(Mention)):
         return None
     watched = ask.whole.watched
     if unwatched := [keyword.name for keyword in ask.scope.keywords if keyword.name not in watched]:
-        return Empty(
+        return EmptyState(
             f"“{unwatched[0]}” is not watched",
             "Mentions are kept only for watched keywords. Add it, or search the stored pages.",
             "leadscrawl keywords add KEYWORD",
-            Link("Search the stored pages", ask.to("/search", q=unwatched[0], keyword=None)),
+            ViewLink("Search the stored pages", ask.to("/search", q=unwatched[0], keyword=None)),
         )
     if ask.store.first(Mention, ask.scope.changed(parts=()).where(Mention)):
-        return Empty(
+        return EmptyState(
             "Only shop listings name it",
             "No crawled article, comment or review does. Add sites that write about it.",
-            link=Link("Count the listings too", ask.to("/reception", listings="yes")),
+            link=ViewLink("Count the listings too", ask.to("/reception", listings="yes")),
         )
     if ask.store.first(Mention):
         return NO_MATCH
     if watched:
         advice = "No crawled page names a watched keyword. Add sites that write about them."
-        return Empty("No mentions yet", advice, "leadscrawl crawl news.example")
+        return EmptyState("No mentions yet", advice, "leadscrawl crawl news.example")
     advice = "Watch your brand and its rivals, to see who writes about them and how kindly."
-    return Empty("No keyword is watched yet", advice, "leadscrawl keywords add YourBrand")
+    return EmptyState("No keyword is watched yet", advice, "leadscrawl keywords add YourBrand")
