@@ -25,7 +25,7 @@ _COLUMNS = ("name", "brand", "gtin", "mpn", "sku", "reference", "price", "curren
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Entry:
+class CatalogueRow:
     name: str  # a code, where the file gives no name
     brand: str | None = None
     gtin: str | None = None
@@ -45,14 +45,14 @@ class Described(Protocol):
 
 
 class Catalogue:
-    def __init__(self, entries: Iterable[Entry], rates: Rates) -> None:
+    def __init__(self, entries: Iterable[CatalogueRow], rates: Rates) -> None:
         """A product may have an entry for each currency. The first one stands for them all."""
         self.rates = rates
-        self._versions: dict[Entry, list[Entry]] = {}
-        self._by_gtin: dict[str, Entry] = {}
-        self._by_part: dict[str, list[Entry]] = defaultdict(list)
-        self._by_name: dict[str, list[Entry]] = defaultdict(list)
-        firsts: dict[object, Entry] = {}
+        self._versions: dict[CatalogueRow, list[CatalogueRow]] = {}
+        self._by_gtin: dict[str, CatalogueRow] = {}
+        self._by_part: dict[str, list[CatalogueRow]] = defaultdict(list)
+        self._by_name: dict[str, list[CatalogueRow]] = defaultdict(list)
+        firsts: dict[object, CatalogueRow] = {}
         for entry in entries:
             first = firsts.setdefault(_identity(entry), entry)
             if first not in self._versions:
@@ -60,10 +60,10 @@ class Catalogue:
             self._versions.setdefault(first, []).append(entry)
 
     @property
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[CatalogueRow]:
         return list(self._versions)
 
-    def find(self, product: Described) -> Entry | None:
+    def find(self, product: Described) -> CatalogueRow | None:
         """By GTIN, then brand and part number, then the very same name. Never by likeness."""
         gtin = _gtin(product.gtin)
         if gtin in self._by_gtin:
@@ -80,7 +80,7 @@ class Catalogue:
                 return fitting.pop()
         return None
 
-    def price_in(self, entry: Entry, currency: str | None) -> Decimal | None:
+    def price_in(self, entry: CatalogueRow, currency: str | None) -> Decimal | None:
         """The entry's own price for that currency, or else a converted one."""
         versions = sorted(self._versions[entry], key=lambda e: e.currency != currency)
         prices = (self.rates.convert(e.price, e.currency, currency) for e in versions)
@@ -91,7 +91,7 @@ class Catalogue:
         entry = self.find(listed)
         return self.price_in(entry, listed.currency) if entry and is_new(listed) else None
 
-    def _index(self, entry: Entry) -> None:
+    def _index(self, entry: CatalogueRow) -> None:
         if entry.gtin:
             self._by_gtin[entry.gtin] = entry
         if part := squash(entry.mpn or ""):
@@ -106,6 +106,7 @@ def is_new(listed: ListedProduct) -> bool:
 
 
 def load_catalogue(settings: CompareSettings) -> Catalogue | None:
+    """The catalogue in the file that the settings name, or None if they name none."""
     if not settings.catalogue:
         return None
     path = Path(settings.catalogue).expanduser()
@@ -116,7 +117,7 @@ def load_catalogue(settings: CompareSettings) -> Catalogue | None:
     # Beside a recommended price, "price" is what the user charges or pays.
     column = "reference" if any("reference" in row.cells for row in rows) else "price"
     amounts = Amounts(path, rows, column)
-    entries: dict[object, Entry] = {}
+    entries: dict[object, CatalogueRow] = {}
     for row in rows:
         entry = _entry(path, row, amounts, settings.currency)
         if entries.setdefault((_identity(entry), entry.currency), entry).price != entry.price:
@@ -129,7 +130,7 @@ def _names(row: TableRow) -> dict[str, str]:
     return {name: row.cells[name] for name in naming if not is_blank(row.cells[name])}
 
 
-def _entry(path: Path, row: TableRow, amounts: Amounts, usual: str | None) -> Entry:
+def _entry(path: Path, row: TableRow, amounts: Amounts, usual: str | None) -> CatalogueRow:
     names, price, currency = _names(row), amounts.value(row) or None, None
     if price:
         if not (written := row.cells.get("currency") or amounts.mark(row) or usual):
@@ -148,7 +149,7 @@ def _entry(path: Path, row: TableRow, amounts: Amounts, usual: str | None) -> En
             f"'{names['gtin'][:40]}' is no GTIN. Give its 8 to 14 digits; in a spreadsheet, "
             "format the column as text so that none is lost.",
         )
-    return Entry(
+    return CatalogueRow(
         name=" ".join(next(iter(names.values())).split()),
         brand=row.cells.get("brand"),
         gtin=gtin or None,
@@ -164,7 +165,7 @@ def _gtin(written: str | None) -> str:
     return digits.zfill(_GTIN_DIGITS) if re.fullmatch("[0-9]{7,14}", digits) else ""
 
 
-def _identity(entry: Entry) -> object:
+def _identity(entry: CatalogueRow) -> object:
     return entry.gtin or (squash(entry.brand or ""), squash(entry.mpn or ""), _name_key(entry.name))
 
 
@@ -177,14 +178,14 @@ def _name_key(name: str) -> str:
     return " ".join(words(name.replace("+", " plus ")))
 
 
-def _other_variant(entry: Entry, product: Described) -> bool:
+def _other_variant(entry: CatalogueRow, product: Described) -> bool:
     """Sizes, colours and packs often share a part number, and not a price."""
     ours, theirs = describe(name=entry.name), describe(name=product.name)
     theirs = replace(theirs, condition=ours.condition)  # used goods are stocked all the same
     return conflict(ours, theirs) or (ours.pack or 1) != (theirs.pack or 1)
 
 
-def _other_brand(entry: Entry, product: Described) -> bool:
+def _other_brand(entry: CatalogueRow, product: Described) -> bool:
     if not entry.brand or not product.brand:
         return False
     return not _has_brand(entry.brand, product)
@@ -195,7 +196,7 @@ def _has_brand(brand: str, product: Described) -> bool:
     return f" {_name_key(brand)} " in shown or squash(brand) == squash(product.brand or "")
 
 
-def _vouches(entry: Entry, product: Described) -> bool:
+def _vouches(entry: CatalogueRow, product: Described) -> bool:
     """A shop's own number may equal a part number by chance, unless that is distinctive."""
     if entry.brand:
         return _has_brand(entry.brand, product)

@@ -17,7 +17,7 @@ SAMPLED_WORDS = 4  # of a name, for its keys: alike names most likely share two 
 
 
 @dataclass(frozen=True, slots=True)
-class Verdict:
+class Likeness:
     method: Method
     score: float  # how alike the names are, from 0 to 1
     certain: bool  # otherwise a suggestion
@@ -49,7 +49,7 @@ def conflict(a: Traits, b: Traits) -> bool:
     return any(not (one <= other or other <= one) for one, other in stated)
 
 
-def compare(a: Traits, b: Traits) -> Verdict | None:
+def compare(a: Traits, b: Traits) -> Likeness | None:
     """None if they are different, or if nothing says that they are the same."""
     if conflict(a, b):
         return None
@@ -59,23 +59,23 @@ def compare(a: Traits, b: Traits) -> Verdict | None:
     same_pack = (a.pack or 1) == (b.pack or 1)
     if a.gtin and b.gtin:
         unrelated = branded is False and not score  # one of the shops has a wrong number
-        return Verdict("gtin", score, same_pack and not unrelated)
+        return Likeness("gtin", score, same_pack and not unrelated)
     if (
         a.barcode
         and a.barcode == b.barcode
         and branded is not False
         and _supported(one, other, branded)
     ):
-        return Verdict("gtin", score, same_pack and a.editions == b.editions)
+        return Likeness("gtin", score, same_pack and a.editions == b.editions)
     if branded is not False and (sure := _by_part_number(a, b, score)) is not None:
-        return Verdict("part_number", score, sure and same_pack and bool(branded))
+        return Likeness("part_number", score, sure and same_pack and bool(branded))
     if not same_pack or a.editions != b.editions or _differ(a.mpn, b.mpn):
         return None
     if _same_name(a, b, one, other):
-        return Verdict("name", 1.0, branded or (branded is None and _names_a_model(a, b, one)))
+        return Likeness("name", 1.0, branded or (branded is None and _names_a_model(a, b, one)))
     alike = score >= MIN_SUGGESTION or (branded and a.codes & b.codes)
     return (
-        Verdict("name", score, False)
+        Likeness("name", score, False)
         if alike and _numbers_agree(one, other) and branded is not False
         else None
     )

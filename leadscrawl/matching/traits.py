@@ -73,6 +73,7 @@ def describe(
     sku: str | None = None,
     condition: str | None = None,
 ) -> Traits:
+    """Read a product's name and codes into the form in which products are compared."""
     whole = fold((name or "")[:MAX_NAME_LENGTH].replace("™", " ")).replace("’", "'")
     state = _condition(condition, whole)
     text = whole.replace("+", " plus ")

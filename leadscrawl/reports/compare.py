@@ -10,7 +10,7 @@ from types import SimpleNamespace
 
 from leadscrawl.batches import batched
 from leadscrawl.errors import InputError
-from leadscrawl.matching.catalogue import Catalogue, Entry, is_new, load_catalogue
+from leadscrawl.matching.catalogue import Catalogue, CatalogueRow, is_new, load_catalogue
 from leadscrawl.matching.rates import Rates, load_rates
 from leadscrawl.records.offers import ListedProduct
 from leadscrawl.records.readings import Offer
@@ -45,7 +45,7 @@ class _Same:
 
     id: str
     name: str | None
-    entry: Entry | None = None
+    entry: CatalogueRow | None = None
     listings: dict[str, str] = field(default_factory=dict)  # id: site
 
 
@@ -102,7 +102,7 @@ def _in_several_shops(scope: Scope) -> list[_Same]:
 
 def _in_catalogue(scope: Scope, catalogue: Catalogue) -> list[_Same]:
     products = {e: _Same(f"entry-{n}", e.name, e) for n, e in enumerate(catalogue.entries, 1)}
-    by_match: dict[str, set[Entry]] = defaultdict(set)
+    by_match: dict[str, set[CatalogueRow]] = defaultdict(set)
     unknown = []
     for row in scope.store.aggregate(ListedProduct, _anywhere(scope), _IDENTIFYING, COUNT):
         if entry := catalogue.find(SimpleNamespace(**row)):
@@ -193,7 +193,7 @@ class _Comparer:
         others = [blank | row for row in self._lacking(same.entry, lacking)] if same.entry else []
         return sorted_rows(rows, ["over_lowest", "site", "url"]) + others
 
-    def _lacking(self, entry: Entry, sites: list[str]) -> list[Row]:
+    def _lacking(self, entry: CatalogueRow, sites: list[str]) -> list[Row]:
         """A shop that has all the entry's words in a longer name may well stock it."""
         similar: dict[str, Row] = {}
         where = [*self._where, In("site", sites), Words(f"{entry.brand or ''} {entry.name}")]
@@ -204,7 +204,7 @@ class _Comparer:
                 similar.setdefault(listed.site, row)
         return [similar.get(site, {"site": site, "status": STATUSES["missing"]}) for site in sites]
 
-    def _priced(self, listed: ListedProduct, entry: Entry | None) -> Row:
+    def _priced(self, listed: ListedProduct, entry: CatalogueRow | None) -> Row:
         row = picked(listed, _SHOWN)
         if converted := self._rates.convert(listed.price, listed.currency, self._currency):
             row |= {"converted": converted, "converted_to": self._currency}
