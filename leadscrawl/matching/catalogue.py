@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Protocol
 
 from leadscrawl.config.comparing import CompareSettings
+from leadscrawl.config.project import Config
 from leadscrawl.errors import InputError
 from leadscrawl.files import TableRow, read_table
 from leadscrawl.matching.cells import Amounts, currency_of, data_rows, headings, is_blank, mistake
@@ -17,6 +18,7 @@ from leadscrawl.matching.rates import Rates, load_rates
 from leadscrawl.matching.traits import describe
 from leadscrawl.records.base import MAX_MONEY, money
 from leadscrawl.records.offers import ListedProduct
+from leadscrawl.store.interface import Store
 from leadscrawl.text import squash, words
 
 MIN_DISTINCTIVE = 6  # characters of a part number that needs no brand beside it
@@ -32,6 +34,29 @@ class CatalogueRow:
     mpn: str | None = None
     price: Decimal | None = None
     currency: str | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class SoughtProduct:
+    """What a crawl can know a product of the catalogue by."""
+
+    name: str
+    brand: str | None = None
+    codes: tuple[str, ...] = ()  # its GTIN without leading zeros, its part number and its SKU
+    urls: tuple[str, ...] = ()  # of its known listings, in all shops
+
+
+def sought_products(store: Store, config: Config) -> list[SoughtProduct]:
+    """One for each product of the catalogue. Empty without a catalogue."""
+    catalogue = load_catalogue(config.compare)
+    return [
+        SoughtProduct(
+            name=row.name,
+            brand=row.brand,
+            codes=tuple(filter(None, ((row.gtin or "").lstrip("0"), row.mpn))),
+        )
+        for row in (catalogue.entries if catalogue else ())
+    ]
 
 
 class Described(Protocol):

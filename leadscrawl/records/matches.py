@@ -1,11 +1,13 @@
 """Which products of different shops are the same."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Literal
 
-from leadscrawl.records.base import Record
+from leadscrawl.records.base import Record, Text
 
 PairState = Literal["automatic", "suggested", "confirmed", "rejected"]
+MatchMethod = Literal["gtin", "part_number", "name", "user", "address", "other_shop"]
 
 
 @dataclass(slots=True, kw_only=True)
@@ -49,8 +51,27 @@ class Pair(Record):
     one: str
     other: str
     state: PairState
-    method: Literal["gtin", "part_number", "name", "user"]
-    score: float = 1.0
+    method: MatchMethod
+    score: float = 1.0  # the probability
+    reason: Text = ""
 
 
-TABLES = (MatchEntry, MatchKey, Pair)
+@dataclass(slots=True, kw_only=True)
+class MatchVerdict(Record):
+    """The user's word on whether two products are the same. Only the user removes it."""
+
+    table = "match_verdicts"
+    indexes = (("one",), ("other",))
+
+    one: str  # a listed product, or a product of the catalogue
+    other: str  # a listed product
+    same: bool
+    time: datetime | None = None  # unknown for those of a format 1 store
+    catalogue: bool = False  # whether `one` is of the catalogue
+    variant: str | None = None  # of `other`, if the word is on one alone
+    # By these a listing is found again, if it was removed and crawled anew under another id.
+    one_url: str | None = None
+    other_url: str | None = None
+
+
+TABLES = (MatchEntry, MatchKey, Pair, MatchVerdict)
