@@ -145,4 +145,6 @@ def _unannounced(
 
 def _line(text: str, limit: int) -> str:
     """Crawled text must not start a new line, least of all in a mail's header."""
-    return " ".join(printable(text).split())[:limit]
+    line = " ".join(printable(text).split())
+    # Cut in the middle, since the figures follow the name.
+    return line if len(line) <= limit else f"{line[: limit // 2]}…{line[1 - limit // 2 :]}"

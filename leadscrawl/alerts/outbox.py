@@ -1,37 +1,63 @@
 """Deliver each stored alert to each of its receivers, at least once."""
 
 import logging
+from collections import deque
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
 from leadscrawl import clock
-from leadscrawl.alerts.senders import DeliveryError, RefusedError, send
-from leadscrawl.config.alerts import FileReceiver, Receiver
+from leadscrawl.alerts.senders import DeliveryError, RefusedError, UnexplainedError, batches, send
+from leadscrawl.config.alerts import Receiver
 from leadscrawl.config.project import Config
+from leadscrawl.errors import BusyError
 from leadscrawl.records.alerts import Alert, Channel
 from leadscrawl.store.interface import Store
-from leadscrawl.store.leases import SiteLease
+from leadscrawl.store.leases import SiteLease, held_leases
 from leadscrawl.store.locks import wait_for_turn
 from leadscrawl.store.query import Is
 
 logger = logging.getLogger(__name__)
 
-MAX_DIGEST = 1000  # alerts in one message
 PROMPT_RETRIES = 2  # then a receiver is left alone for a while, so that crawls do not wait for it
 FIRST_PAUSE = timedelta(minutes=1)
 MAX_DOUBLINGS = 6  # of the pause, which so stays near an hour
+MAX_FAILURES_IN_A_ROW = 12  # in one delivery: enough to halve the largest digest to one alert
 _JOB = "the outbox"
+_HOLDING_DIGESTS = "the next digest"
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class DeliveryOutcome:
+    """How many alerts a receiver got, how many it still lacks, and why."""
+
     receiver: str
     sent: int
     waiting: int
     problem: str | None
 
 
-def deliver(store: Store, config: Config, *, now: bool = False) -> list[Outcome]:
+class DigestHold:
+    """Makes the digests of all processes wait, so that several crawls give one.
+
+    It ends with its process. Whoever releases it calls `deliver`.
+    """
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._lease: SiteLease | None = None
+
+    def hold(self) -> None:
+        with suppress(BusyError):  # another process holds them, and will deliver them
+            self._lease = self._lease or SiteLease(self._store, _HOLDING_DIGESTS)
+
+    def release(self) -> None:
+        if self._lease:
+            self._lease.release()
+        self._lease = None
+
+
+def deliver(store: Store, config: Config, *, now: bool = False) -> list[DeliveryOutcome]:
     """Send what is waiting. A receiver that fails is logged, and keeps its alerts for next time.
 
     `now` waits neither for a digest's time nor for the pause after failures.
@@ -39,7 +65,7 @@ def deliver(store: Store, config: Config, *, now: bool = False) -> list[Outcome]
     if not config.alerts.receivers:
         return []
     with wait_for_turn(store, _JOB) as turn:
-        return [_serve(store, receiver, turn, now) for receiver in config.alerts.receivers]
+        return [_Delivery(store, one, turn).run(now) for one in config.alerts.receivers]
 
 
 def discard(store: Store, receiver: str) -> int:
@@ -50,46 +76,119 @@ def discard(store: Store, receiver: str) -> int:
     return len(waiting)
 
 
-def _serve(store: Store, receiver: Receiver, turn: SiteLease, now: bool) -> Outcome:
-    name = receiver.name
-    channel = store.get(Channel, name) or Channel(id=name)
-    if not (now or _is_due(receiver, channel)):
-        waiting = store.count(Alert, [Is("waiting_for", name)])
-        return Outcome(name, 0, waiting, channel.problem if waiting else None)
-    alerts = _waiting(store, name)
-    size = MAX_DIGEST if receiver.digest or isinstance(receiver, FileReceiver) else 1
-    sent, problem = 0, None
-    for start in range(0, len(alerts), size):
-        turn.check()
-        batch = alerts[start : start + size]
-        try:
-            send(receiver, batch)
-        except DeliveryError as error:
-            problem = str(error)
-            if isinstance(error, RefusedError):
-                continue
-            break
-        sent += len(batch)
-        channel = Channel(id=name, sent_at=clock.now())
-        store.put([*(_without(alert, name) for alert in batch), channel])
-    if problem:
-        store.put([_failed(channel, problem)])
-        logger.warning("Alerts for '%s' stay in the outbox: %s.", name, problem)
-    return Outcome(name, sent, len(alerts) - sent, problem)
+class _Delivery:
+    """One try at one receiver.
 
+    A failure may be the receiver's or the message's. It is the message's if the receiver says so,
+    or takes another. Such a digest is halved, and such an alert is sent apart from then on.
+    """
 
-def _is_due(receiver: Receiver, channel: Channel) -> bool:
-    if channel.problem:
-        return not channel.retry_at or clock.now() >= channel.retry_at
-    return not (
-        receiver.every and channel.sent_at and clock.now() - channel.sent_at < receiver.every
-    )
+    def __init__(self, store: Store, receiver: Receiver, turn: SiteLease) -> None:
+        self._store, self._receiver, self._turn = store, receiver, turn
+        self._alerts = _waiting(store, receiver.name)
+        self._channel = store.get(Channel, receiver.name) or Channel(id=receiver.name)
+        waiting = {alert.id for alert in self._alerts}
+        self._failed = [id for id in self._channel.failed if id in waiting]
+        self._refused = waiting.intersection(self._channel.refused)
+        self._suspicious = bool(self._failed)  # of its messages, once the receiver has taken one
+        self._sent = 0
+        self._problem: str | None = None
 
+    def run(self, now: bool) -> DeliveryOutcome:
+        name, channel = self._receiver.name, self._channel
+        paused = not now and channel.retry_at is not None and clock.now() < channel.retry_at
+        usual = [alert for alert in self._alerts if alert.id not in self._refused]
+        # One alert that keeps failing does not show that the receiver is down.
+        is_down = paused and len(self._failed) >= min(2, len(usual))
+        queue: deque[list[Alert]] = deque()
+        if usual and not is_down and (now or self._is_due()):
+            queue += batches(self._receiver, usual)
+            if self._failed and len(queue) == len(usual):
+                queue.remove(first := [self._trial(usual)])
+                queue.appendleft(first)
+        if not paused:
+            queue += ([alert] for alert in self._alerts if alert.id in self._refused)
+        self._send(queue)
+        if self._problem:
+            self._record_failure()
+            logger.warning("Alerts for '%s' stay in the outbox: %s.", name, self._problem)
+        elif self._sent and not self._refused:
+            self._store.put([Channel(id=name, sent_at=self._channel.sent_at)])
+        waiting = len(self._alerts) - self._sent
+        problem = self._problem or (channel.problem if self._failed or self._refused else None)
+        return DeliveryOutcome(name, self._sent, waiting, problem)
 
-def _failed(channel: Channel, problem: str) -> Channel:
-    doublings = min(channel.failures - PROMPT_RETRIES, MAX_DOUBLINGS)
-    retry_at = clock.now() + FIRST_PAUSE * 2**doublings if doublings >= 0 else None
-    return replace(channel, failures=channel.failures + 1, retry_at=retry_at, problem=problem)
+    def _is_due(self) -> bool:
+        receiver, sent_at = self._receiver, self._channel.sent_at
+        if receiver.digest and held_leases(self._store, [_HOLDING_DIGESTS]):
+            return False
+        early = receiver.every and sent_at and clock.now() - sent_at < receiver.every
+        return bool(self._failed) or not early
+
+    def _trial(self, alerts: list[Alert]) -> Alert:
+        """The alert that is least likely to be at fault."""
+        places = {id: place for place, id in enumerate(self._failed)}
+        return min(alerts, key=lambda alert: places.get(alert.id, -1))
+
+    def _send(self, queue: deque[list[Alert]]) -> None:
+        in_a_row = 0
+        while queue and in_a_row < MAX_FAILURES_IN_A_ROW:
+            self._turn.check()
+            batch = queue.popleft()
+            try:
+                send(self._receiver, batch)
+            except DeliveryError as error:
+                in_a_row += not isinstance(error, RefusedError)
+                instead = self._after_failure(batch, error)
+                if instead is None:
+                    return
+                queue.extendleft(reversed(instead))
+            else:
+                in_a_row = 0
+                self._record_success(batch)
+        if queue:
+            self._problem = self._problem or "it stopped taking messages"
+
+    def _after_failure(self, batch: list[Alert], error: DeliveryError) -> list[list[Alert]] | None:
+        """What to send in the batch's place. None if the receiver seems to be down."""
+        is_refused = isinstance(error, RefusedError) or (self._suspicious and self._sent > 0)
+        if len(batch) > 1 and is_refused:
+            return [batch[: len(batch) // 2], batch[len(batch) // 2 :]]
+        trial = self._trial(batch)
+        if len(batch) > 1 and (self._suspicious or isinstance(error, UnexplainedError)):
+            self._suspicious = True
+            return [[trial], [alert for alert in batch if alert is not trial]]
+        self._problem = str(error)
+        if trial.id in self._refused and not is_refused:
+            return None
+        self._failed = [id for id in self._failed if id != trial.id]
+        if is_refused:
+            self._refused.add(trial.id)
+            return []
+        self._failed.append(trial.id)
+        return None
+
+    def _record_success(self, batch: list[Alert]) -> None:
+        self._sent += len(batch)
+        ids = {alert.id for alert in batch}
+        self._failed = [id for id in self._failed if id not in ids]
+        self._refused -= ids
+        self._channel = replace(self._channel, sent_at=clock.now(), failures=0, retry_at=None)
+        self._store.put([*(_without(alert, self._channel.id) for alert in batch), self._channel])
+
+    def _record_failure(self) -> None:
+        failures = self._channel.failures
+        doublings = min(failures - PROMPT_RETRIES, MAX_DOUBLINGS)
+        failing = Channel(
+            id=self._channel.id,
+            sent_at=self._channel.sent_at,
+            failures=failures + 1,
+            retry_at=clock.now() + FIRST_PAUSE * 2**doublings if doublings >= 0 else None,
+            problem=self._problem,
+            failed=self._failed,
+            refused=sorted(self._refused),
+        )
+        self._store.put([failing])
 
 
 def _waiting(store: Store, receiver: str) -> list[Alert]:

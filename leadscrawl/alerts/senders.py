@@ -4,16 +4,18 @@ import hmac
 import json
 import logging
 import os
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from http.client import HTTPException
 from pathlib import Path
 from typing import Any
 from urllib.error import HTTPError, URLError
 from urllib.request import HTTPRedirectHandler, Request, build_opener
 
-from leadscrawl import __version__
+from leadscrawl import __version__, clock
+from leadscrawl.alerts.messages import MessageLimits, digest_parts, message
+from leadscrawl.batches import batched
 from leadscrawl.config.alerts import (
     AppriseReceiver,
     FileReceiver,
@@ -26,11 +28,10 @@ from leadscrawl.records.alerts import Alert
 from leadscrawl.records.base import plain, record_id
 
 TIMEOUT_SECONDS = 10.0
-DIGEST_LISTS = 100  # alerts that a digest for people spells out; it counts the rest
+MAX_DIGEST = 1000  # alerts in one message to a program
 _BAD_MESSAGE_STATUSES = (400, 413, 422)
 _SHOWN = ("id", "rule", "time", "title", "message", "site", "url", "product", "keyword", "details")
-# What a chat would take for a call to everyone, or for a link: "@here", "<!channel>", "[a](b)".
-_CHAT_MARKUP = re.compile(r"(?<![\w/])@(?=\w)|<(?=[!@#]|https?:)|\](?=\()")
+_MAIL_SERVICES = ("E-Mail", "Mailgun", "SendGrid", "SparkPost", "SMTP2Go", "Office 365")
 
 
 class DeliveryError(LeadscrawlError):
@@ -41,17 +42,51 @@ class RefusedError(DeliveryError):
     """The receiver is there, and may take other messages."""
 
 
+class UnexplainedError(DeliveryError):
+    """The receiver may be down, or may have refused only this message."""
+
+
 def as_json(alert: Alert) -> dict[str, Any]:
+    """The alert as programs get it."""
     return {name: plain(getattr(alert, name)) for name in _SHOWN}
 
 
+def batches(receiver: Receiver, alerts: Sequence[Alert]) -> list[list[Alert]]:
+    """The alerts in order, grouped into the receiver's messages."""
+    if not (receiver.digest or isinstance(receiver, FileReceiver)):
+        return [[alert] for alert in alerts]
+    if not isinstance(receiver, AppriseReceiver):
+        return [list(batch) for batch in batched(alerts, MAX_DIGEST)]
+    try:
+        return digest_parts(alerts, _limits(_service(_url(receiver))))
+    except DeliveryError:  # sending will tell
+        return [list(alerts)]
+
+
 def send(receiver: Receiver, alerts: Sequence[Alert]) -> None:
+    """Send one message with all the alerts, or raise `DeliveryError`."""
     if isinstance(receiver, FileReceiver):
         _append(Path(receiver.path).expanduser(), alerts)
     elif isinstance(receiver, WebhookReceiver):
         _post(receiver, alerts)
     else:
-        _notify(receiver, alerts)
+        notify(receiver, *message(alerts, _limits(_service(_url(receiver)))))
+
+
+def send_trial(receiver: Receiver) -> None:
+    """Send an alert that says that it is a trial, or raise `DeliveryError`."""
+    time = clock.now()
+    trial = Alert(
+        id=record_id("trial", time),
+        rule="trial",
+        time=time,
+        title="A trial message from leadscrawl",
+        message=f"Alerts for the receiver '{receiver.name}' will arrive here.",
+    )
+    try:
+        send(receiver, [trial])
+    except DeliveryError as error:
+        raise DeliveryError(f"'{receiver.name}' did not take the message: {error}.") from None
 
 
 def _append(path: Path, alerts: Sequence[Alert]) -> None:
@@ -106,25 +141,49 @@ def _post(receiver: WebhookReceiver, alerts: Sequence[Alert]) -> None:
         raise DeliveryError(f"it cannot be reached ({reason})") from None
 
 
-def _notify(receiver: AppriseReceiver, alerts: Sequence[Alert]) -> None:
-    from apprise import Apprise, AppriseAsset, NotifyFormat
+def notify(receiver: AppriseReceiver, title: str, body: str, files: Sequence[Path] = ()) -> None:
+    """Send plain text through Apprise, or raise `DeliveryError`."""
+    from apprise import Apprise, NotifyFormat
 
-    title, body = (_CHAT_MARKUP.sub("\\g<0>\u200b", text) for text in _text(alerts))
+    service = _service(_url(receiver))
+    if files and not service.attachment_support:
+        raise DeliveryError(f"{service.service_name} takes no attachments; choose a mail receiver")
     with _silenced("apprise", "urllib3.connectionpool"):
-        services = Apprise(asset=AppriseAsset(app_id="leadscrawl", app_desc="leadscrawl"))
-        if not services.add(_url(receiver)):
-            raise DeliveryError("Apprise does not understand its URL")
-        if not services.notify(body=body, title=title, body_format=NotifyFormat.TEXT):
-            raise DeliveryError("the service is down or refused the message; check its URL")
+        services = Apprise()
+        services.add(service)
+        attach = [str(file) for file in files] or None
+        if not services.notify(body, title, body_format=NotifyFormat.TEXT, attach=attach):
+            raise UnexplainedError("the service is down or refused the message; check its URL")
 
 
-def _text(alerts: Sequence[Alert]) -> tuple[str, str]:
-    if len(alerts) == 1:
-        return alerts[0].title, f"{alerts[0].message}\nRule: {alerts[0].rule}"
-    parts = [f"[{alert.rule}] {alert.title}\n{alert.message}" for alert in alerts[:DIGEST_LISTS]]
-    if rest := len(alerts) - len(parts):
-        parts.append(f"And {rest} more. See: leadscrawl alerts list")
-    return f"{len(alerts)} alerts from leadscrawl", "\n\n".join(parts)
+@cache
+def _service(url: str) -> Any:
+    """Kept between messages, since it knows how soon the service takes the next."""
+    from apprise import Apprise, AppriseAsset
+    from apprise.common import OverflowMode
+
+    asset = AppriseAsset(app_id="leadscrawl", app_desc="leadscrawl")
+    with _silenced("apprise"):
+        service = Apprise.instantiate(url, asset=asset)
+    if service is None:
+        raise DeliveryError("Apprise does not understand its URL")
+    # Apprise sends any length by default, and its escaping may lengthen a message that did fit.
+    if service.overflow_mode == OverflowMode.UPSTREAM and not _is_mail(service):
+        service.overflow_mode = OverflowMode.SPLIT
+    return service
+
+
+def _is_mail(service: Any) -> bool:
+    return str(service.service_name) in _MAIL_SERVICES
+
+
+def _limits(service: Any) -> MessageLimits:
+    if _is_mail(service):
+        return MessageLimits()
+    # When it splits, Apprise keeps room for a counter after the title.
+    whole = service.body_maxlen - service.overflow_max_display_count_width
+    lines = service.body_max_line_count or whole
+    return MessageLimits(max(service.title_maxlen, 0), whole, lines, renders_markup=True)
 
 
 @contextmanager

@@ -7,6 +7,7 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from leadscrawl.config.section import Section
+from leadscrawl.errors import InputError
 from leadscrawl.records.mentions import Polarity
 from leadscrawl.records.offers import ChangeKind
 
@@ -143,6 +144,14 @@ Receiver = WebhookReceiver | AppriseReceiver | FileReceiver
 class AlertSettings(Section):
     rules: tuple[Annotated[Rule, Field(discriminator="type")], ...] = ()
     receivers: tuple[Annotated[Receiver, Field(discriminator="type")], ...] = ()
+
+    def receiver(self, name: str) -> Receiver:
+        """Raises `InputError` if none has the name."""
+        by_name = {receiver.name: receiver for receiver in self.receivers}
+        if name not in by_name:
+            mend = f"Choose from: {', '.join(by_name)}" if by_name else "Add [[alerts.receivers]]"
+            raise InputError(f"The project file has no receiver '{name}'. {mend}.")
+        return by_name[name]
 
     @model_validator(mode="after")
     def _names_agree(self) -> Self:

@@ -49,6 +49,9 @@ class Channel(Record):
     failures: int = 0  # in a row
     retry_at: datetime | None = None
     problem: Text | None = None
+    # Ids of waiting alerts: those at which it failed for no known reason, the latest last,
+    failed: list[str] = field(default_factory=list)
+    refused: list[str] = field(default_factory=list)  # and those that it will not take
 
 
 TABLES = (PendingAlertCheck, Alert, Channel)

@@ -10,12 +10,14 @@ from http.server import BaseHTTPRequestHandler
 from socketserver import StreamRequestHandler, TCPServer
 
 import pytest
+from apprise.plugins.discord import NotifyDiscord
 
 from leadscrawl.alerts import outbox, senders
 from leadscrawl.alerts.evaluation import check_rules
-from leadscrawl.alerts.outbox import deliver, discard
+from leadscrawl.alerts.outbox import DigestHold, deliver, discard
 from leadscrawl.clock import SHIFT_VARIABLE
 from leadscrawl.config.project import Config
+from tests.command_line import leadscrawl
 from tests.offers.shops import Shop
 
 
@@ -23,6 +25,8 @@ class Hook(BaseHTTPRequestHandler):
     def do_POST(self):
         body = self.rfile.read(int(self.headers["Content-Length"]))
         status = self.server.statuses.pop(0) if self.server.statuses else 200
+        if self.server.refuses(body):
+            status = self.server.refusal
         if status == "silence":
             self.rfile.read(1)  # until the sender gives up
             return
@@ -53,6 +57,7 @@ class Mailbox(StreamRequestHandler):
 def serving(handler):
     with TCPServer(("127.0.0.1", 0), handler) as server:
         server.received, server.statuses = [], []
+        server.refuses, server.refusal = lambda body: False, 400
         server.place = f"127.0.0.1:{server.server_address[1]}"
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server
@@ -176,10 +181,96 @@ def test_mail_carries_crawled_text_as_text(store, monkeypatch, count):
     assert [part.get_content_type() for part in mail.walk()] == ["text/plain"]
 
 
-def test_a_products_name_cannot_call_everyone_in_a_chat(store, hook):
-    receiver = {"type": "apprise", "url": f"json://{hook.place}/"}
-    deliver(store, queue(store, receiver, count=1, name="@everyone <!channel>"))
-    assert json.loads(hook.received[0][1])["title"].startswith("@\u200beveryone <\u200b!channel>")
+@pytest.fixture
+def discord(hook, monkeypatch):
+    """Apprise's own Discord plugin, against a server with Discord's limit."""
+    monkeypatch.setattr(NotifyDiscord, "notify_url", f"http://{hook.place}/api/webhooks")
+    hook.refuses = lambda body: len(json.loads(body)["content"]) > 2000
+    senders._service.cache_clear()
+    return {"type": "apprise", "url": f"discord://{'1' * 18}/{'a' * 64}"}
+
+
+def texts(hook, key):
+    return [json.loads(body)[key] for _, body in hook.received]
+
+
+def test_a_long_digest_reaches_a_chat_in_whole_alerts(store, hook, discord):
+    assert tally(store, queue(store, discord | {"digest": True}, count=130)) == [(130, 0)]
+    parts = texts(hook, "content")
+    assert 3 < len(parts) < 10
+    assert all(part.count("went from") == part.count("https://") for part in parts)
+    listed = sum(part.count("went from") for part in parts)
+    assert listed >= 100
+    assert f"And {130 - listed} more" in parts[-1]
+
+
+def test_one_overlong_alert_reaches_a_chat_with_its_figures(store, hook, discord):
+    assert tally(store, queue(store, discord, count=1, name="Very long " * 150)) == [(1, 0)]
+    (text,) = texts(hook, "content")
+    assert "went from 100.00 to 50.00 EUR" in text
+
+
+@pytest.mark.parametrize("format", ["text", "html", "markdown"])
+def test_a_products_name_is_no_markup_in_a_chat(store, hook, format):
+    receiver = {"type": "apprise", "url": f"json://{hook.place}/?format={format}"}
+    name = "@everyone <!channel> <a href=x>Boot</a> **now** [pay](https://x.example/[a](b)) `c`"
+    deliver(store, queue(store, receiver, count=1, name=name))
+    (title,) = texts(hook, "title")
+    assert "Boot" in title
+    assert "@everyone" not in title
+    assert not set("<>*[]`") & set(title)
+
+
+@pytest.mark.parametrize("digest", [False, True])
+@pytest.mark.parametrize(
+    ("type_", "status"), [("webhook", 400), ("webhook", 500), ("apprise", 400)]
+)
+@pytest.mark.parametrize("place", [0, 3])
+def test_no_single_alert_blocks_a_receiver(store, hook, type_, status, digest, place):
+    url = f"{'json' if type_ == 'apprise' else 'http'}://{hook.place}/"
+    config = queue(store, {"type": type_, "url": url, "digest": digest}, count=6)
+    bad = outbox._waiting(store, "r0")[place].url.encode()
+    hook.refuses, hook.refusal = lambda body: bad in body, status
+    for _ in range(6):  # into the pause after failures
+        outcome = deliver(store, config)[0]
+    assert outcome.waiting == 1
+    assert outcome.problem
+    hook.received.clear()
+    shop = Shop(store, site="other.example", size=2)
+    shop.crawl(0, shop.each())
+    shop.crawl(1, shop.each(price="50"))
+    check_rules(store, config)
+    assert tally(store, config) == [(2, 1)]
+    assert len(hook.received) == (1 if digest else 2)
+
+
+def test_a_digest_is_halved_for_a_limit_that_is_not_known(store, hook):
+    hook.refuses = lambda body: len(body) > 1500
+    receiver = {"type": "apprise", "url": f"json://{hook.place}/", "digest": True}
+    assert tally(store, queue(store, receiver, count=60)) == [(60, 0)]
+    assert sum(body.count(b"went from") for _, body in hook.received) == 60
+
+
+def test_digests_wait_while_they_are_held_and_single_alerts_do_not(store, hook):
+    config = queue(store, hook.receiver | {"digest": True}, hook.receiver)
+    digests = DigestHold(store)
+    digests.hold()
+    assert tally(store, config) == [(0, 3), (3, 0)]
+    digests.release()
+    assert tally(store, config) == [(3, 0), (0, 0)]
+
+
+def test_a_trial_message_needs_no_store_and_tells_a_failure(hook, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "leadscrawl.toml").write_text(
+        f'[[alerts.receivers]]\nname = "h"\ntype = "webhook"\nurl = "{hook.receiver["url"]}"'
+    )
+    assert leadscrawl("alerts", "test", "h").code == 0
+    assert texts(hook, "rule") == ["trial"]
+    hook.statuses = [404]
+    failed = leadscrawl("alerts", "test", "h")
+    assert (failed.code, "status 404" in failed.err) == (1, True)
+    assert "Choose from: h" in leadscrawl("alerts", "test", "x").err
 
 
 def test_a_stream_is_mended_after_a_torn_line(store, tmp_path):

@@ -21,6 +21,7 @@ def register(app: typer.Typer) -> None:
     group.command("list")(list_alerts)
     group.command("deliver")(deliver_alerts)
     group.command("try")(try_out)
+    group.command("test")(send_trial)
     group.command("discard")(discard_alerts)
     app.add_typer(group, name="alerts")
 
@@ -76,6 +77,17 @@ def try_out(
 
     with opened(store) as (records, config):
         _show(try_rule(records, config, rule, since, until), as_json)
+
+
+def send_trial(
+    receiver: Annotated[str, typer.Argument(help="A receiver's name in the project file.")],
+) -> None:
+    """Send a receiver a trial message. Nothing is stored."""
+    from leadscrawl.alerts.senders import send_trial
+    from leadscrawl.config.project import load_config
+
+    send_trial(load_config().alerts.receiver(receiver))
+    note(f"'{receiver}' took the trial message.")
 
 
 def discard_alerts(
