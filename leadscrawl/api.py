@@ -9,7 +9,7 @@ api.save(prices, "prices.xlsx")
 
 import inspect
 from collections.abc import Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -61,7 +61,7 @@ class Project:
 
     def sql(self, query: str, parameters: Sequence[Any] = ()) -> Result:
         """One SELECT on a SQLite store, with a "?" for each parameter."""
-        return select(self.store, query, parameters)
+        return replace(select(self.store, query, parameters), config=self.config)
 
     def close(self) -> None:
         self.store.close()

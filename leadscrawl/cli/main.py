@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from leadscrawl import __version__
-from leadscrawl.cli.terminal import start_logging
+from leadscrawl.cli.terminal import guarded_output, start_logging
 from leadscrawl.errors import LeadscrawlError
 from leadscrawl.text import printable
 
@@ -62,6 +62,7 @@ def main() -> None:
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)  # or all that was loaded would be searched once more, only to exit
     try:
-        app(prog_name="leadscrawl")
+        with guarded_output():
+            app(prog_name="leadscrawl")
     except LeadscrawlError as error:
         sys.exit(f"leadscrawl: {printable(str(error))}")

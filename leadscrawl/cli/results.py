@@ -125,7 +125,6 @@ def show(result: "Result", asked: Asked, *, verbatim: bool = False) -> None:
     from leadscrawl.reports.formats import save, write
 
     if asked.output:
-        _refuse_database(asked.output)
         save(result, asked.output, asked.format)
     elif asked.format == "table":
         _print(result, verbatim)
@@ -134,13 +133,6 @@ def show(result: "Result", asked: Asked, *, verbatim: bool = False) -> None:
         sys.stdout.buffer.flush()
     for remark in result.notes:
         note(remark)
-
-
-def _refuse_database(path: Path) -> None:
-    if path.is_file():
-        with path.open("rb") as file:
-            if file.read(15) == b"SQLite format 3":
-                raise InputError(f"{path} is a database, and would be lost. Name another --output.")
 
 
 def _print(result: "Result", verbatim: bool) -> None:

@@ -1,20 +1,52 @@
 """Writing to the terminal. Crawled text stays text: no markup, no control characters."""
 
+import errno
+import io
 import json
 import logging
+import os
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import datetime
 from decimal import Decimal
 
+from leadscrawl.errors import LeadscrawlError
 from leadscrawl.text import printable
 
 _PIPED_WIDTH = 200
+_WRITE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF, errno.EPIPE)
 
 
 class _PrintableFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         return printable(super().format(record))
+
+
+@contextmanager
+def guarded_output() -> Iterator[None]:
+    """Around a command: a full, closed or narrowly encoded standard output gives no traceback."""
+    # Read-only in place of a closed one, so that only a command with data to give fails.
+    sys.stdout = sys.stdout or os.fdopen(os.open(os.devnull, os.O_RDONLY), "w")
+    sys.stderr = sys.stderr or os.fdopen(os.open(os.devnull, os.O_WRONLY), "w")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        try:
+            yield
+        finally:
+            sys.stdout.flush()
+    except OSError as error:
+        if error.errno not in _WRITE_ERRORS or error.filename:
+            raise
+        # Or Python would fail at what is still buffered once more, as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if error.errno == errno.EPIPE:  # the reader has seen enough, as `head` does
+            raise SystemExit(1) from None
+        cause = "it is closed" if error.errno == errno.EBADF else error.strerror
+        raise LeadscrawlError(
+            f"The output cannot be written ({cause}), so it is incomplete. Send it elsewhere."
+        ) from None
 
 
 def start_logging(verbose: bool) -> None:

@@ -37,7 +37,7 @@ def export(scope: Scope, what: str, limit: int | None = None, offset: int = 0) -
         return _with_fields(scope.store, found) if kind is Offer else found
 
     described: Columns = {**shown, "fields": "json"} if kind is Offer else shown
-    return Result(described, Streamed(rows), unit=what)
+    return Result(described, Streamed(rows), unit=what, config=scope.config)
 
 
 def _with_fields(store: Store, offers: Iterable[Row]) -> Iterator[Row]:

@@ -2,15 +2,17 @@
 
 import csv
 import json
-import os
 import re
+import shutil
 from codecs import getwriter
 from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any, BinaryIO
 
 from leadscrawl.batches import batched
+from leadscrawl.config.output_files import output_file
 from leadscrawl.errors import InputError, MissingExtraError
 from leadscrawl.records.base import MONEY_PLACES, plain
 from leadscrawl.reports.filters import choice
@@ -32,25 +34,13 @@ def write(result: Result, format: str, stream: BinaryIO) -> None:
 
 
 def save(result: Result, path: str | Path, format: str | None = None) -> None:
-    """Write a file, in the format that its name ends in. A failure leaves an older one whole."""
-    path = Path(path).expanduser()
-    format = format or format_of(path)
-    try:
-        if path.exists() and not path.is_file():  # a pipe or a device cannot be replaced
-            with path.open("wb") as stream:
-                return write(result, format, stream)
-        path = path.resolve()
-        draft = path.with_name(f".{path.name}.{os.getpid()}")
-        try:
-            with draft.open("wb") as stream:
-                write(result, format, stream)
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError(
-            f"{path} cannot be written ({error.strerror}). Choose another file, or mend that."
-        ) from error
+    """Write a file, in the format that its name ends in. A failure leaves an older one whole.
+
+    A file that the project or the result's report reads is refused.
+    """
+    format = format or format_of(Path(path))
+    with output_file(path, result.config, result.inputs) as stream:
+        write(result, format, stream)
 
 
 def format_of(path: Path) -> str:
@@ -104,7 +94,10 @@ def _xlsx(result: Result, stream: BinaryIO) -> None:
         if number and number % (SHEET_ROWS - 1) == 0:
             sheet = _new_sheet(book, result)
         sheet.append([_xlsx_cell(sheet, row[name]) for name in result.columns])
-    book.save(stream)
+    with TemporaryFile() as whole:  # a zip file that fails halfway complains again when it is freed
+        book.save(whole)
+        whole.seek(0)
+        shutil.copyfileobj(whole, stream)
 
 
 def _new_sheet(book: Any, result: Result) -> Any:

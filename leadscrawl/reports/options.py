@@ -12,6 +12,8 @@ from leadscrawl.store.query import Group, Period, Row, Unit
 
 T = TypeVar("T")
 PeriodName = Literal["hour", "day", "week", "month", "all"]
+Status = Literal["below", "missing", "listed", "in_stock", "sold_out", "stale", "unsure"]
+ReferenceKind = Literal["rrp", "map", "price"]
 
 MAX_DEPTH = 6  # links; farther back, nearly every page of a site is a source
 MAX_COUNT = 10**12  # for a limit or an offset: more than any store holds
@@ -28,7 +30,10 @@ class Options:
     offset: int = 0
     history: bool = False  # ranks: every ranking in the period, and not only the newest
     currency: str | None = None  # compare: what prices are converted to
-    only: Literal["below", "missing"] | None = None  # compare: only rows with that status
+    only: Status | None = None  # compare and position: only rows with that status
+    catalogue: str | None = None  # compare and position: a file to use instead; "" for none
+    reference: ReferenceKind | None = None  # compare and position: which of the user's prices
+    variants: bool = False  # compare: a row for each, and not one for those at one price
     target: str | None = None  # paths: a URL or a keyword; search: the words
     depth: int = 2  # paths: how many links to walk back
     navigation: bool = False  # paths: also follow links in menus, headers and footers
@@ -37,7 +42,9 @@ class Options:
         if self.period:
             choice(self.period, "period", get_args(PeriodName))
         if self.only:
-            choice(self.only, "status", ("below", "missing"))
+            choice(self.only, "status", get_args(Status))
+        if self.reference:
+            choice(self.reference, "reference price", get_args(ReferenceKind))
         if not (0 <= self.offset <= MAX_COUNT and 0 <= (self.limit or 0) <= MAX_COUNT):
             raise InputError(f"Give a limit and an offset from 0 to {MAX_COUNT:,}.")
         if not 1 <= self.depth <= MAX_DEPTH:

@@ -47,4 +47,5 @@ def run_report(
     options = options or Options()
     by = choice(options.by or report.by[0], "grouping by", report.by) if report.by else None
     options = replace(options, by=by, period=options.period or report.period)
-    return report.compute(Scope(store, filters or Filters(), config or Config()), options)
+    result = report.compute(Scope(store, filters or Filters(), config or Config()), options)
+    return replace(result, config=config, inputs=[options.catalogue] if options.catalogue else [])

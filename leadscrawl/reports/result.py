@@ -1,9 +1,10 @@
 """What every report and export gives: typed columns and their rows."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+from leadscrawl.config.project import Config
 from leadscrawl.records.base import ColumnType, Record, columns
 from leadscrawl.records.offers import ListedProduct
 from leadscrawl.store.query import Row
@@ -24,6 +25,9 @@ class Result:
     unit: str = "rows"  # what the limit and offset count
     notes: Sequence[str] = ()  # what a reader must know in order to trust the figures
     sortable: Sequence[str] = ()
+    # What it was made from, and so must not be saved over.
+    config: Config | None = field(default=None, compare=False, repr=False)
+    inputs: Sequence[str] = ()
 
     def __iter__(self) -> Iterator[Row]:
         return iter(self.rows)

@@ -1,5 +1,6 @@
 """`search`, `sql` and `rank`: looking into the store."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -43,9 +44,9 @@ def sql(
     from leadscrawl.reports.sql import select
 
     asked = Asked(format=format, output=output).settled("table")
-    with opened(store) as (open_one, _):
+    with opened(store) as (open_one, config):
         result = select(open_one, read_text(Path("-")) if query == "-" else query)
-    show(result, asked, verbatim=True)
+    show(replace(result, config=config), asked, verbatim=True)
 
 
 def rank(store: StoreOption = None) -> None:
