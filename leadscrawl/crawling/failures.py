@@ -25,6 +25,10 @@ _CAUSES: dict[type[Exception], str] = {
 }
 
 
+class StoppedError(IgnoreRequest):
+    """The crawl ended before the request's turn came."""
+
+
 class RenderError(IgnoreRequest):
     """The browser could not show the page, even after a restart."""
 

@@ -13,7 +13,6 @@ from leadscrawl.crawling.sources import Sources
 from leadscrawl.extraction.records import Derivation
 from leadscrawl.offers.identity import likeness
 from leadscrawl.records.addresses import KnownUrl
-from leadscrawl.rendering.bounding_boxes import BoxTaker
 from leadscrawl.urls import clean_url, site_of, url_key
 
 # Pages between request and index, beyond the concurrent downloads. This is the back-pressure.
@@ -22,8 +21,10 @@ MAX_REFUSALS_IN_A_ROW = 25  # the site is down or has shut the crawler out
 
 
 class Walk:
-    def __init__(self, frontier: Frontier, sources: Sources, boxes: BoxTaker) -> None:
-        self.frontier, self.sources, self.boxes = frontier, sources, boxes
+    """Keeps the page budget. Each target that it hands out must end in `indexed` or `skip`."""
+
+    def __init__(self, frontier: Frontier, sources: Sources) -> None:
+        self.frontier, self.sources = frontier, sources
         self.settings = frontier.settings
         self.asked = 0
         self.in_hand = 0
@@ -38,6 +39,8 @@ class Walk:
         """Until the frontier runs dry or a budget is spent, and every page is indexed."""
         # A slow crawl needs no reserve, and chooses better the later it chooses.
         window = self.settings.concurrency + (1 if self.settings.delay else PAGES_IN_HAND)
+        while self.in_hand:  # the start page, whose feeds decide what comes next
+            await self._next_page()
         while True:
             has_room = self.in_hand < window and self.asked < self.settings.max_pages
             may_ask = has_room and not self.cut_short
@@ -47,8 +50,7 @@ class Walk:
                 self.begin()
                 yield target
             elif self.in_hand:
-                self._page_done.clear()
-                await self._page_done.wait()
+                await self._next_page()
             else:
                 break
         if self.frontier.waiting or self.sources.waiting:
@@ -113,7 +115,6 @@ class Walk:
             self.frontier.add_links(item.derivation.links, target)
             self.frontier.learn(target, self._find(item.derivation))
             self._count(item.derivation)
-            self.boxes.consider(item, target.pattern)
         finally:
             self._end()
 
@@ -140,6 +141,10 @@ class Walk:
         self._refusals = self._refusals + 1 if refused else 0
         if self._refusals >= MAX_REFUSALS_IN_A_ROW:
             self.stop(f"{self._refusals} requests in a row failed, the last with: {problem}")
+
+    async def _next_page(self) -> None:
+        self._page_done.clear()
+        await self._page_done.wait()
 
     def _end(self) -> None:
         self.in_hand -= 1

@@ -1,7 +1,10 @@
 """A public site cannot lead the crawler to a private address."""
 
+import re
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from typing import Self
+from urllib.parse import urlsplit
+from urllib.request import getproxies
 
 from scrapy import Request
 from scrapy.crawler import Crawler
@@ -57,7 +60,7 @@ class AddressMiddleware:
             raise self._refuse(f"a site on this machine may not lead to {host}")
         elif (address := await _resolve(host, request)) and not may_lead(self._start, address):
             raise self._refuse(f"it leads to the private address {address}")
-        if self._start and self._start.is_loopback and request.meta.get("_scheme_proxy"):
+        if self._start and self._start.is_loopback and _has_environments_proxy(request):
             # The environment's proxy would reach its own machine, not this one.
             request.meta["proxy"] = None
             request.headers.pop("Proxy-Authorization", None)
@@ -74,6 +77,12 @@ class AddressMiddleware:
     def _refuse(self, reason: str) -> PrivateAddressError:
         self.crawler.stats.inc_value("addresses/refused")
         return PrivateAddressError(reason)
+
+
+def _has_environments_proxy(request: Request) -> bool:
+    """Scrapy has by now taken the credentials out of the proxy's URL."""
+    proxy, own = request.meta.get("proxy"), getproxies().get(urlparse_cached(request).scheme)
+    return bool(proxy and own) and urlsplit(proxy).netloc in re.split("[@/]", own or "")
 
 
 def _literal(host: str) -> Address | None:

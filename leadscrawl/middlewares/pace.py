@@ -11,19 +11,15 @@ from typing import Self
 
 from scrapy import Request
 from scrapy.crawler import Crawler
-from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
 
 from leadscrawl.clock import utc
+from leadscrawl.crawling.failures import StoppedError
 from leadscrawl.urls import site_of
 
 MAX_PAUSE_SECONDS = 300  # a site that asks for more is left until its next crawl
 MAX_BACKOFF_SECONDS = 60  # after a 429 that names no time
 _POLL_SECONDS = 0.05
-
-
-class StoppedError(IgnoreRequest):
-    """The crawl ended before the request's turn came."""
 
 
 @dataclass(slots=True)

@@ -12,11 +12,10 @@ from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse, Response
 
 from leadscrawl.config.crawling import CrawlSettings
-from leadscrawl.crawling.failures import RenderError
+from leadscrawl.crawling.failures import RenderError, StoppedError
 from leadscrawl.crawling.items import capture_of
 from leadscrawl.crawling.patterns import url_pattern
 from leadscrawl.crawling.recorder import recorder_of
-from leadscrawl.middlewares.pace import StoppedError
 from leadscrawl.records.facts import Capture
 from leadscrawl.records.state import Site
 from leadscrawl.rendering.browser import MISSING_CHROMIUM, find_chromium
@@ -100,9 +99,9 @@ class RenderingMiddleware:
         if not (capture.body and capture.is_html):
             return response
         rendering = None
-        if not self._renders_all and self._wants_sample(response.url):
-            async with self._deciding:
-                rendering = None if self._renders_all else await self._compare(capture)
+        async with self._deciding:  # every page waits for a comparison that is under way
+            if not self._renders_all and self._wants_sample(response.url):
+                rendering = await self._compare(capture)
         if self._renders_all and not rendering:
             rendering = await self._render(capture)
         return _rendered(request, response, rendering) if rendering else response

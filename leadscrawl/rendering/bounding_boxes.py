@@ -2,13 +2,13 @@
 
 import asyncio
 from collections import Counter, defaultdict
+from collections.abc import Awaitable, Callable
 
 from leadscrawl.crawling.items import PageItem
 from leadscrawl.crawling.recorder import Recorder
 from leadscrawl.errors import LeadscrawlError
 from leadscrawl.ingest.intake import Intake
-from leadscrawl.middlewares.rendering import RenderingMiddleware
-from leadscrawl.records.facts import Snapshot
+from leadscrawl.records.facts import Capture, Snapshot
 from leadscrawl.records.readings import Visit
 from leadscrawl.store.interface import Store
 from leadscrawl.store.query import In, Is, Not
@@ -21,7 +21,11 @@ MIN_PAGES = {"product": 5, "article": 5, "other": 10}
 _RECENT_SNAPSHOTS = 500
 
 
+Measure = Callable[[Capture], Awaitable[str | None]]
+
+
 def measured_templates(store: Store, site: str) -> set[str]:
+    """The site's templates that have boxes already."""
     boxed = [Is("site", site), Not(Is("layout", None))]
     recent = store.scan(Snapshot, boxed, order=["-fetched_at"], limit=_RECENT_SNAPSHOTS)
     return {_group(visit) for visit in store.scan(Visit, [In("id", [s.id for s in recent])])}
@@ -33,10 +37,12 @@ def _group(visit: Visit) -> str:
 
 
 class BoxTaker:
+    """Picks pages from those that a crawl reads, and stores their boxes with their snapshots."""
+
     def __init__(
-        self, recorder: Recorder, intake: Intake, rendering: RenderingMiddleware, measured: set[str]
+        self, recorder: Recorder, intake: Intake, measure: Measure, measured: set[str]
     ) -> None:
-        self.recorder, self.intake, self.rendering = recorder, intake, rendering
+        self.recorder, self.intake, self.measure = recorder, intake, measure
         self._measured = measured
         self._seen: Counter[str] = Counter()
         self._samples: defaultdict[str, list[PageItem]] = defaultdict(list)
@@ -69,7 +75,7 @@ class BoxTaker:
 
     async def _measure(self, items: list[PageItem]) -> None:
         for item in items:
-            layout = item.layout or await self.rendering.measure(item.capture)
+            layout = item.layout or await self.measure(item.capture)
             if not (layout and item.snapshot):
                 return  # the template is labelled from its structure, and tried again next crawl
             try:

@@ -11,10 +11,9 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
 
-from leadscrawl.crawling.failures import describe
+from leadscrawl.crawling.failures import StoppedError, describe
 from leadscrawl.crawling.scope import is_action
 from leadscrawl.html.encoding import decode
-from leadscrawl.middlewares.pace import StoppedError
 from leadscrawl.records.facts import Capture
 from leadscrawl.urls import site_of, url_key
 

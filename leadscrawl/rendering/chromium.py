@@ -6,14 +6,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from time import monotonic
 
-from playwright.async_api import Page
+from playwright.async_api import BrowserContext, Page, Playwright, ViewportSize, async_playwright
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 from scrapy_playwright.page import PageMethod
 
-from leadscrawl.crawling.failures import RenderError
-from leadscrawl.middlewares.pace import StoppedError
+from leadscrawl.crawling.failures import RenderError, StoppedError
 from leadscrawl.records.facts import Capture
 from leadscrawl.rendering.browser import LAUNCH_FLAGS
 from leadscrawl.rendering.browser_traffic import Assets, Traffic
@@ -49,35 +48,22 @@ class Rendering:
     moved_to: str | None = None
 
 
-class _Handler(ScrapyPlaywrightDownloadHandler):  # type: ignore[misc]
-    """Started on demand rather than with the engine, since most crawls need it briefly or never."""
-
-    async def start(self, executable: str) -> None:
-        self.config.launch_options = {
-            "executable_path": executable,
-            "args": [*LAUNCH_FLAGS, "--blink-settings=imagesEnabled=false"],
-            "handle_sigint": False,  # Ctrl-C lets the pages in hand finish
-        }
-        self.config.navigation_timeout_ms = 0  # it would count the waits between polite requests
-        self.config.target_closed_max_retries = 0
-        await self._launch()
-        await self._maybe_launch_browser()
-
-    async def stop(self) -> None:
-        # Stopping Playwright's driver also kills a browser that no longer answers.
-        if provider := getattr(self, "browser_provider", None):
-            await provider.close()
-
-
 class Chromium:
-    """Shows one page at a time."""
+    """Shows one page at a time.
+
+    scrapy-playwright is handed its pages, since it would start its own browser's driver with the
+    engine, and could not replace one that hangs. Most crawls need a browser briefly or never.
+    """
 
     def __init__(self, crawler: Crawler, executable: str) -> None:
         self.crawler, self.executable = crawler, executable
         self._timeout = crawler.settings.getfloat("DOWNLOAD_TIMEOUT")
         self._assets = Assets()
         self._turn = asyncio.Lock()
-        self._handler: _Handler | None = None
+        self._handler = ScrapyPlaywrightDownloadHandler.from_crawler(crawler)
+        self._handler.config.target_closed_max_retries = 0
+        self._driver: Playwright | None = None
+        self._context: BrowserContext | None = None
         self._pages = 0
         self._idle: asyncio.Task[None] | None = None
         self._closed = False
@@ -116,12 +102,10 @@ class Chromium:
 
     async def _show(self, capture: Capture, scripts: bool) -> Rendering:
         self._check_open()
-        if self._handler is None:
-            self._handler = _Handler(self.crawler)
-            await asyncio.wait_for(self._handler.start(self.executable), _LAUNCH_SECONDS)
+        page = await asyncio.wait_for(self._new_page(), _LAUNCH_SECONDS)
         self._pages += 1
         traffic, rendering = Traffic(self.crawler, capture, self._assets, scripts), Rendering()
-        request = self._request(traffic, rendering)
+        request = _request(page, traffic, rendering)
         shown = asyncio.create_task(self._handler.download_request(request))
         try:
             await self._watch(shown, traffic)
@@ -131,11 +115,28 @@ class Chromium:
         finally:
             shown.cancel()
             shown.add_done_callback(lambda task: task.cancelled() or task.exception())
-        if page := request.meta.get("playwright_page"):
-            await asyncio.wait_for(page.close(), _CLOSE_SECONDS)
+        await asyncio.wait_for(page.close(), _CLOSE_SECONDS)
         if traffic.problem:
             raise traffic.problem
         return rendering
+
+    async def _new_page(self) -> Page:
+        if self._context is None:
+            self._driver = await async_playwright().start()
+            browser = await self._driver.chromium.launch(
+                executable_path=self.executable,
+                args=[*LAUNCH_FLAGS, "--blink-settings=imagesEnabled=false"],
+                handle_sigint=False,  # Ctrl-C lets the pages in hand finish
+            )
+            self._context = await browser.new_context(
+                viewport=ViewportSize(width=VIEWPORT["width"], height=VIEWPORT["height"]),
+                user_agent=self.crawler.settings["USER_AGENT"],
+                service_workers="block",
+                accept_downloads=False,
+            )
+            # A timeout would count the waits between polite requests.
+            self._context.set_default_navigation_timeout(0)
+        return await self._context.new_page()
 
     async def _watch(self, shown: asyncio.Task[object], traffic: Traffic) -> None:
         """A hard deadline, since a busy script or a killed browser may never answer.
@@ -151,33 +152,6 @@ class Chromium:
             if spent > self._timeout:
                 raise TimeoutError(f"the page hung for {self._timeout:g} seconds")
 
-    def _request(self, traffic: Traffic, rendering: Rendering) -> Request:
-        async def route(page: Page, _: Request) -> None:
-            await page.route("**", traffic.answer)  # the newest route is asked first
-
-        async def read(page: Page) -> None:
-            if traffic.scripts:
-                await _settle(page, traffic)
-                rendering.html = await page.content()
-            else:
-                await page.evaluate(_APPLY_DEFERRED_STYLES)
-            layout = await page.evaluate(LAYOUT_SCRIPT)
-            rendering.layout = layout if isinstance(layout, str) else None
-
-        meta = {
-            "playwright": True,
-            "playwright_include_page": True,
-            "playwright_context_kwargs": {
-                "viewport": VIEWPORT,
-                "user_agent": self.crawler.settings["USER_AGENT"],
-                "service_workers": "block",
-                "accept_downloads": False,
-            },
-            "playwright_page_init_callback": route,
-            "playwright_page_methods": [PageMethod(read)],
-        }
-        return Request(traffic.capture.url, meta=meta)
-
     def _check_open(self) -> None:
         if self._closed:
             raise StoppedError("the crawl has ended")
@@ -188,10 +162,33 @@ class Chromium:
             await self._discard()
 
     async def _discard(self) -> None:
-        handler, self._handler, self._pages = self._handler, None, 0
-        if handler:
-            with suppress(Exception):
-                await asyncio.wait_for(handler.stop(), _CLOSE_SECONDS)
+        driver, self._driver, self._context, self._pages = self._driver, None, None, 0
+        if driver:
+            with suppress(Exception):  # stopping it also kills a browser that no longer answers
+                await asyncio.wait_for(driver.stop(), _CLOSE_SECONDS)
+
+
+def _request(page: Page, traffic: Traffic, rendering: Rendering) -> Request:
+    async def route(page: Page, _: Request) -> None:
+        await page.route("**", traffic.answer)  # the newest route is asked first
+
+    async def read(page: Page) -> None:
+        if traffic.scripts:
+            await _settle(page, traffic)
+            rendering.html = await page.content()
+        else:
+            await page.evaluate(_APPLY_DEFERRED_STYLES)
+        layout = await page.evaluate(LAYOUT_SCRIPT)
+        rendering.layout = layout if isinstance(layout, str) else None
+
+    meta = {
+        "playwright": True,
+        "playwright_page": page,
+        "playwright_include_page": True,
+        "playwright_page_init_callback": route,
+        "playwright_page_methods": [PageMethod(read)],
+    }
+    return Request(traffic.capture.url, meta=meta)
 
 
 async def _settle(page: Page, traffic: Traffic) -> None:

@@ -9,13 +9,12 @@ from typing import Any, Self
 from scrapy import Request, Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.http import Response
-from scrapy.utils.defer import maybe_deferred_to_future
 from twisted.python.failure import Failure
 
 from leadscrawl import clock
 from leadscrawl.config.project import Config
 from leadscrawl.crawling.arguments import crawl_settings_for, split_keywords
-from leadscrawl.crawling.failures import describe
+from leadscrawl.crawling.failures import StoppedError, describe, is_without_https
 from leadscrawl.crawling.frontier import Target
 from leadscrawl.crawling.items import PageItem, capture_of
 from leadscrawl.crawling.patterns import url_pattern
@@ -23,12 +22,13 @@ from leadscrawl.crawling.recorder import config_of, middleware_of, recorder_of
 from leadscrawl.crawling.walk import Walk
 from leadscrawl.decisions.keywords import watch
 from leadscrawl.errors import CrawlError, InputError
-from leadscrawl.middlewares.pace import PaceMiddleware, StoppedError
+from leadscrawl.middlewares.pace import PaceMiddleware
 from leadscrawl.middlewares.rendering import RenderingMiddleware
 from leadscrawl.middlewares.robots import ForbiddenError
 from leadscrawl.records.facts import Capture
-from leadscrawl.spiders.opening import open_walk
-from leadscrawl.urls import clean_url, site_name
+from leadscrawl.rendering.bounding_boxes import BoxTaker, measured_templates
+from leadscrawl.spiders.opening import Opening
+from leadscrawl.urls import clean_url, site_name, start_url
 
 
 class SiteSpider(Spider):
@@ -45,6 +45,7 @@ class SiteSpider(Spider):
         self.crawl_settings = crawl_settings_for(config, self.site, overrides)
         self.walk: Walk | None = None
         self.walked = False
+        self._arrived = asyncio.Event()
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **arguments: Any) -> Self:
@@ -70,14 +71,17 @@ class SiteSpider(Spider):
         timer = asyncio.get_running_loop().call_later(minutes * 60, self._stop, out_of_time)
         try:
             await recorder.call(watch, await recorder.store(), self.keywords)
-            walk, first = await open_walk(self.crawler, self.domain, self.crawl_settings)
-            self.walk, self.site = walk, walk.frontier.scope.site
-            if first:
-                await self._take_first(walk, first)
+            middleware_of(self.crawler, RenderingMiddleware).configure(self.crawl_settings)
+            self._opening = Opening(self.crawler, self.domain, self.crawl_settings)
+            await self._opening.prepare()
+            yield self._start_request(start_url(self.domain))
+            await self._arrived.wait()
+            if (walk := self.walk) is None:
+                return
             async with aclosing(walk.targets()) as targets:
                 async for target in targets:
                     yield self._request(target)
-            await walk.boxes.finish()
+            await self._boxes.finish()
             await self._conclude(walk)
         except Exception as error:
             recorder.fail(error)
@@ -88,18 +92,18 @@ class SiteSpider(Spider):
 
     def parse(self, response: Response, **kwargs: Any) -> Iterator[PageItem]:
         assert self.walk
-        target = response.meta["target"]
+        target = kwargs["target"]
         if response.status == 200 and "download_stopped" in response.flags:
             self.walk.skip(target, refund=False)  # a file
             return
-        item = PageItem(capture_of(response), on_indexed=partial(self.walk.indexed, target))
+        item = PageItem(capture_of(response), on_indexed=partial(self._indexed, target))
         item.layout = response.meta.get("layout")
         yield item
 
     def failed(self, failure: Failure) -> Iterator[PageItem]:
         assert self.walk
         request: Request = failure.request  # type: ignore[attr-defined]
-        target, error = request.meta["target"], failure.value
+        target, error = request.cb_kwargs["target"], failure.value
         assert error
         if isinstance(error, ForbiddenError):
             self.walk.problems[str(error)] += 1
@@ -115,7 +119,7 @@ class SiteSpider(Spider):
                 depth=target.depth,
                 problem=describe(error),
             )
-            yield PageItem(capture, on_indexed=partial(self.walk.indexed, target))
+            yield PageItem(capture, on_indexed=partial(self._indexed, target))
 
     def on_error(self, failure: Failure) -> None:
         """The walk would wait for ever for the page that a callback lost."""
@@ -124,23 +128,53 @@ class SiteSpider(Spider):
 
     def _request(self, target: Target) -> Request:
         assert self.walk
-        meta = {
-            "page": True,
-            "target": target,
-            "depth": target.depth,
-            "follow": self.walk.may_follow,
-        }
-        return Request(target.url, self.parse, errback=self.failed, dont_filter=True, meta=meta)
+        return Request(
+            target.url,
+            self.parse,
+            errback=self.failed,
+            dont_filter=True,
+            meta={"page": True, "depth": target.depth, "follow": self.walk.may_follow},
+            cb_kwargs={"target": target},
+        )
 
-    async def _take_first(self, walk: Walk, response: Response) -> None:
-        """It was downloaded before there was a walk, and its feeds decide what comes next."""
-        request = response.request
-        assert request
-        request.callback = self.parse
-        request.meta["target"] = Target(clean_url(response.url), 0, url_pattern(response.url))
-        walk.begin()
-        scraped = self.crawler.engine.scraper.enqueue_scrape(response, request)
-        await asyncio.shield(maybe_deferred_to_future(scraped))
+    def _start_request(self, url: str) -> Request:
+        meta = {"page": True}
+        return Request(url, self._arrive, errback=self._unreachable, dont_filter=True, meta=meta)
+
+    async def _arrive(self, response: Response) -> list[PageItem]:
+        recorder = recorder_of(self.crawler)
+        try:
+            walk, is_new = await self._opening.arrive(response)
+            intake = await recorder.intake(response.url)
+            measured = await recorder.call(measured_templates, intake.store, intake.site)
+            measure = middleware_of(self.crawler, RenderingMiddleware).measure
+            self._boxes = BoxTaker(recorder, intake, measure, measured)
+            self.walk, self.site = walk, intake.site
+            if is_new:
+                walk.begin()
+                target = Target(clean_url(response.url), 0, url_pattern(response.url))
+                return list(self.parse(response, target=target))
+        except Exception as error:
+            recorder.fail(error)
+        finally:
+            self._arrived.set()
+        return []
+
+    async def _unreachable(self, failure: Failure) -> list[Request]:
+        """A bare host is tried over https, then over http."""
+        request: Request = failure.request  # type: ignore[attr-defined]
+        url, error = request.meta.get("redirect_urls", [request.url])[0], failure.value
+        assert error
+        if "://" not in self.domain and url.startswith("https:") and is_without_https(error):
+            return [self._start_request(start_url(f"http://{self.domain.strip()}"))]
+        recorder_of(self.crawler).fail(await self._opening.give_up(url, error))
+        self._arrived.set()
+        return []
+
+    def _indexed(self, target: Target, item: PageItem) -> None:
+        assert self.walk
+        self._boxes.consider(item, target.pattern)
+        self.walk.indexed(target, item)
 
     def _stop(self, reason: str) -> None:
         middleware_of(self.crawler, PaceMiddleware).stop(reason)

@@ -161,6 +161,11 @@ def test_a_measured_template_is_not_measured_again(crawls, sites):
     assert "/late.css" not in sites.styled.paths
 
 
+def test_no_page_passes_unrendered_while_the_browser_is_being_tried(web, chromium, tmp_path):
+    site = web.site("hasty", script_shop(8) | {"/": shop(8)["/"]})
+    assert crawl(tmp_path, [site], "--render", "auto").prices(site) == expected_prices(range(8))
+
+
 def counted(chromium, folder):
     """A browser that lists its processes in a file, and that file."""
     wrapper, pids = folder / "browser", folder / "pids"
@@ -173,7 +178,7 @@ def test_the_browser_is_replaced_after_its_share_of_pages(web, chromium, tmp_pat
     wrapper, pids = counted(chromium, tmp_path)
     site = web.site("long", script_shop(2))
     code = (
-        "from leadscrawl.crawling import chromium; chromium.PAGES_PER_BROWSER = 2;"
+        "from leadscrawl.rendering import chromium; chromium.PAGES_PER_BROWSER = 2;"
         "from leadscrawl.cli.main import main; main()"
     )
     command = [sys.executable, "-c", code, "crawl", site.url, "--delay=0", "--render=always"]
