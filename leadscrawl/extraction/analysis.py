@@ -21,10 +21,12 @@ from leadscrawl.extraction.plugins import (
 )
 from leadscrawl.extraction.reading import Reading
 from leadscrawl.keywords.matching import Matcher
-from leadscrawl.keywords.mentions import Place, find_places
+from leadscrawl.keywords.mentions import Part, Place, find_places
+from leadscrawl.keywords.relevance import relevance
 from leadscrawl.keywords.sentiment.loading import LazyJudge
+from leadscrawl.keywords.verdicts import judged_sentences, summary
 from leadscrawl.records.base import record_id
-from leadscrawl.records.mentions import PartName, Polarity
+from leadscrawl.records.mentions import MentionSentence, PartName, Polarity
 from leadscrawl.sites.metadata import SiteMetadata
 from leadscrawl.sites.topics import load_topics
 
@@ -33,6 +35,9 @@ logger = logging.getLogger(__name__)
 MAX_FINDINGS = 2000  # of one page
 MAX_EXTRAS = 100  # of one plugin for one record
 MAX_EXTRA_LENGTH = 200
+# What every mention has before users' plugins run.
+MENTION_FIELDS = ("relevance", "descriptors", "snippet", "sentiment", "polarity")
+MENTION_RULES = "2"  # raised when the same text would give other mentions
 _NOT_FOR_SITES = ("sentiment", "links")  # learning a site must not wait for a neural model
 
 _View = PageView | MentionView | SiteView
@@ -52,6 +57,7 @@ class FoundMention:
     polarity: Polarity | None = None
     descriptors: list[str] = field(default_factory=list)
     snippet: str = ""
+    sentences: list[MentionSentence] = field(default_factory=list)
     extras: list[str] = field(default_factory=list)
 
 
@@ -73,12 +79,14 @@ class Analyser:
         if len(keywords) > MAX_KEYWORDS:
             raise LimitError(f"More than {MAX_KEYWORDS:,} keywords are watched. Remove some.")
         self._keywords = sorted(keywords, key=lambda keyword: keyword.name)
-        judge = LazyJudge(config.analysis)
+        self._judge = judge = LazyJudge(config.analysis)
         self._builtin = builtin_plugins(load_topics(config.metadata.topics), judge, judge.version)
         self._added = [load_plugin(address) for address in config.analysis.plugins]
+        self.keywords = frozenset(keyword.name for keyword in keywords)
         _refuse_shared_fields([*self._builtin, *self._added])
         # Changes whenever the same page could be analysed differently.
         self.stamp = record_id(
+            MENTION_RULES,
             *(keyword.model_dump_json() for keyword in self._keywords),
             *((p.level, p.name, p.version, list(p.fields)) for p in self._builtin + self._added),
         )
@@ -92,10 +100,16 @@ class Analyser:
             return Analysis(language=reading.language)
         page = PageView(reading, parts_of(reading))
         analysis = Analysis(**self._run("page", page, page.url))
-        if self._keywords:
-            places = find_places(page.parts, self._matcher, analysis.language)
-            analysis.findings = [self._finding(page, place) for place in places[:MAX_FINDINGS]]
+        for place in self._places(page.parts, analysis.language):
+            found = self._found(place, analysis.language)
+            view = MentionView(page, place, {name: getattr(found, name) for name in MENTION_FIELDS})
+            found.extras = self._run("mention", view, page.url)["extras"]
+            analysis.findings.append(found)
         return analysis
+
+    def mentions(self, parts: Sequence[Part], language: str | None) -> list[FoundMention]:
+        """The watched keywords in bare texts. Users' plugins need the page, and do not run."""
+        return [self._found(place, language) for place in self._places(parts, language)]
 
     def site(
         self, site: str, readings: Sequence[Reading], lookups: Mapping[str, str] | None = None
@@ -105,14 +119,20 @@ class Analyser:
             self._run("page", page, page.url, skip=_NOT_FOR_SITES)
         return SiteMetadata(**self._run("site", SiteView(site, pages, lookups or {}), site))
 
-    def _finding(self, page: PageView, place: Place) -> FoundMention:
+    def _places(self, parts: Sequence[Part], language: str | None) -> list[Place]:
+        return find_places(parts, self._matcher, language)[:MAX_FINDINGS] if self._keywords else []
+
+    def _found(self, place: Place, language: str | None) -> FoundMention:
+        sentences = judged_sentences(place.statements(language), self._judge)
         return FoundMention(
             keyword=place.keyword,
             part=place.part.name,
             key=place.part.key,
             date=place.part.date,
             count=len(place.occurrences),
-            **self._run("mention", MentionView(page, place), page.url),
+            relevance=relevance(place),
+            sentences=sentences,
+            **summary(sentences),
         )
 
     def _run(
@@ -161,12 +181,12 @@ def _texts(value: object) -> list[str]:
 
 
 def _refuse_shared_fields(plugins: Sequence[Plugin]) -> None:
-    owners: dict[tuple[Level, str], Plugin] = {}
+    owners: dict[tuple[Level, str], str] = {("mention", name): name for name in MENTION_FIELDS}
     for plugin in plugins:
         for name in plugin.fields:
             if owner := owners.get((plugin.level, name)):
                 raise InputError(
-                    f"The plugins {owner.name} and {plugin.name} both give the {plugin.level} "
+                    f"The plugins {owner} and {plugin.name} both give the {plugin.level} "
                     f"field '{name}'. Rename the field of {plugin.name}."
                 )
-            owners[plugin.level, name] = plugin
+            owners[plugin.level, name] = plugin.name

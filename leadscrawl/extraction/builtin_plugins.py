@@ -6,14 +6,13 @@ from statistics import fmean
 from urllib.parse import unquote, urlsplit
 
 from leadscrawl.extraction.parts import paragraphs
-from leadscrawl.extraction.plugins import Fields, MentionView, PageView, Plugin, SiteView
+from leadscrawl.extraction.plugins import Fields, PageView, Plugin, SiteView
 from leadscrawl.html.document import join
 from leadscrawl.html.links import anchors
-from leadscrawl.keywords.descriptors import descriptors
-from leadscrawl.keywords.mentions import HEADINGS, REMARKS, Part, spread
-from leadscrawl.keywords.relevance import relevance
-from leadscrawl.keywords.sentiment.statements import REACH, Judge, Statement, merged
+from leadscrawl.keywords.mentions import HEADINGS, Part, spread
+from leadscrawl.keywords.sentiment.statements import REACH, Judge, Statement
 from leadscrawl.keywords.tokens import Span
+from leadscrawl.records.mentions import REMARKS
 from leadscrawl.sites.markets import MarketPage, page_market, site_markets
 from leadscrawl.sites.topics import Topics
 
@@ -31,15 +30,6 @@ def builtin_plugins(topics: Topics, judge: Judge, judge_version: str) -> list[Pl
         Plugin("market", "1", "page", ["country"], _page_market),
         Plugin("sentiment", judge_version, "page", ["sentiment"], lambda p: _tone(p, judge)),
         Plugin("links", judge_version, "page", ["link_sentiment"], lambda p: _links(p, judge)),
-        Plugin("relevance", "1", "mention", ["relevance"], _relevance),
-        Plugin("context", "1", "mention", ["descriptors", "snippet"], _context),
-        Plugin(
-            "sentiment",
-            judge_version,
-            "mention",
-            ["sentiment", "polarity"],
-            lambda mention: _opinion(mention, judge),
-        ),
         Plugin("language", "1", "site", ["language"], _site_language),
         Plugin("topic", topics.version, "site", ["topic"], _site_topic),
         Plugin("market", "1", "site", ["country", "markets", "sections", "evidence"], _markets),
@@ -112,19 +102,6 @@ def _links_in_text(page: PageView) -> Iterator[tuple[str, Part, Span]]:
             end += len(text.gap) + len(text.value)
             if text.link is not None and (url := urls.get(text.link.get("href"))):
                 yield url, paragraph, (end - len(text.value), end)
-
-
-def _relevance(mention: MentionView) -> Fields:
-    return {"relevance": relevance(mention.place)}
-
-
-def _context(mention: MentionView) -> Fields:
-    return {"descriptors": descriptors(mention.statements), "snippet": mention.place.snippet}
-
-
-def _opinion(mention: MentionView, judge: Judge) -> Fields:
-    judgement = merged(judge.judge(mention.statements))
-    return {"sentiment": judgement and judgement.score, "polarity": judgement and judgement.label}
 
 
 def _site_language(site: SiteView) -> Fields:

@@ -5,15 +5,23 @@ from itertools import groupby
 from operator import attrgetter
 
 from leadscrawl.articles.article import Comment
+from leadscrawl.clock import iso
 from leadscrawl.extraction.reading import Reading
 from leadscrawl.html.document import Document, Text, join
 from leadscrawl.keywords.mentions import Part
 from leadscrawl.records.base import record_id
 from leadscrawl.records.mentions import PartName
+from leadscrawl.records.readings import Page, PageKind
 from leadscrawl.shops.product import Review
 
 MAX_PART_LENGTH = 500_000  # characters; a long novel's worth
 MIN_PARAGRAPH_LENGTH = 20  # characters outside links; shorter blocks are labels and menus
+# Which parts a page's `title`, `text` and `comments` are.
+_STORED: dict[PageKind, tuple[PartName, PartName, PartName]] = {
+    "article": ("title", "body", "comment"),
+    "other": ("title", "body", "comment"),
+    "product": ("product_name", "description", "review"),
+}
 
 
 def parts_of(reading: Reading) -> list[Part]:
@@ -31,6 +39,24 @@ def parts_of(reading: Reading) -> list[Part]:
         body = "\n".join(map(join, paragraphs(reading.document)))
         own = {"title": reading.document.title, "body": body}
     return [Part(n, text[:MAX_PART_LENGTH], date=date) for n, text in own.items() if text] + remarks
+
+
+def stored_parts(page: Page) -> list[Part]:
+    """What `parts_of` gave, as far as the page's record holds it.
+
+    Of a page that is neither an article nor a product, that is only the title.
+    """
+    if page.kind not in _STORED:
+        return []
+    heading, running, remark = _STORED[page.kind]
+    date = iso(page.published) if page.published else None
+    own = ((heading, page.title), (running, page.text))
+    remarks = [
+        Comment(text=c["text"], author=c.get("author"), date=c.get("date"))
+        for c in page.comments or []
+    ]
+    parts = [Part(name, text[:MAX_PART_LENGTH], date=date) for name, text in own if text]
+    return parts + _remarks(remark, remarks, date)
 
 
 def paragraphs(document: Document) -> Iterator[list[Text]]:

@@ -12,8 +12,7 @@ from typing import Any, Literal, get_args
 
 from leadscrawl.errors import InputError
 from leadscrawl.extraction.reading import Reading
-from leadscrawl.keywords.languages import guess_language
-from leadscrawl.keywords.mentions import REMARKS, Part, Place
+from leadscrawl.keywords.mentions import Part, Place
 from leadscrawl.keywords.sentiment.statements import Statement
 from leadscrawl.records.base import record_id
 
@@ -62,11 +61,8 @@ class MentionView:
 
     @cached_property
     def statements(self) -> list[Statement]:
-        """The sentences with the keyword. Readers may write in another language than the page."""
-        part, language = self.place.part, self.page.fields["language"]
-        return self.place.statements(
-            guess_language(part.text, language) if part.name in REMARKS else language
-        )
+        """The sentences with the keyword."""
+        return self.place.statements(self.page.fields["language"])
 
 
 @dataclass(frozen=True)

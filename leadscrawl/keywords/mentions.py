@@ -6,17 +6,16 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
 
+from leadscrawl.keywords.languages import guess_language
 from leadscrawl.keywords.matching import Matcher, Occurrence
 from leadscrawl.keywords.sentiment.statements import REACH, Statement
 from leadscrawl.keywords.tokens import Span, Tokens, enclosing, sentence_spans
-from leadscrawl.records.mentions import PartName
+from leadscrawl.records.mentions import REMARKS, PartName
 
 T = TypeVar("T")
 
 HEADINGS: tuple[PartName, ...] = ("title", "product_name")
-REMARKS: tuple[PartName, ...] = ("comment", "review")
-SNIPPET_REACH = 120  # characters either side of the keyword
-MAX_STATEMENTS = 8  # of one mention that are judged and searched for describing words
+MAX_STATEMENTS = 100  # of one mention that are kept; only a book names a brand more often
 
 
 @dataclass(frozen=True)
@@ -38,6 +37,7 @@ class Part:
         """The sentence around the target."""
         start, end = enclosing(self.sentences, target)
         start, end = max(start, target[0] - REACH), min(end, target[1] + REACH)
+        start = target[0] - len(self.text[start : target[0]].lstrip())
         inner = (target[0] - start, target[1] - start)
         return Statement(self.text[start:end].rstrip(), inner, language)
 
@@ -53,22 +53,14 @@ class Place:
     all_words: list[int]  # where any watched keyword stands in the part, in order
 
     def statements(self, language: str | None) -> list[Statement]:
-        chosen = spread(self.occurrences, MAX_STATEMENTS)
-        return [self.part.statement(occurrence.span, language) for occurrence in chosen]
-
-    @property
-    def snippet(self) -> str:
-        """The first occurrence's sentence, shortened at word boundaries if it is long."""
-        span = self.occurrences[0].span
-        start, end = enclosing(self.part.sentences, span)
-        text = self.part.text
-        before = text[max(start, span[0] - SNIPPET_REACH) : span[0]]
-        after = text[span[1] : min(end, span[1] + SNIPPET_REACH)]
-        if start < span[0] - SNIPPET_REACH:
-            before = "…" + before.split(" ", 1)[-1]
-        if end > span[1] + SNIPPET_REACH:
-            after = after.rsplit(" ", 1)[0] + "…"
-        return " ".join((before + text[span[0] : span[1]] + after).split())
+        """Each sentence with the keyword, once. Readers may write in another language."""
+        if self.part.name in REMARKS:
+            language = guess_language(self.part.text, language)
+        found: dict[str, Statement] = {}
+        for occurrence in spread(self.occurrences, MAX_STATEMENTS):
+            statement = self.part.statement(occurrence.span, language)
+            found.setdefault(statement.text, statement)
+        return list(found.values())
 
 
 def spread(items: Sequence[T], limit: int) -> list[T]:

@@ -2,7 +2,8 @@
 
 from bisect import bisect_left
 
-from leadscrawl.keywords.mentions import HEADINGS, REMARKS, Place
+from leadscrawl.keywords.mentions import HEADINGS, Place
+from leadscrawl.records.mentions import REMARKS
 
 # A headline says more than repetition, and repetition more than company.
 LOCATION_WEIGHT, FREQUENCY_WEIGHT, DISTANCE_WEIGHT = 0.5, 0.35, 0.15

@@ -13,7 +13,7 @@ from leadscrawl.keywords.sentiment.english import EnglishModel
 from leadscrawl.keywords.sentiment.features import WordPolarities, word_features
 from leadscrawl.keywords.sentiment.loading import BUILTIN_FILE, LazyJudge
 from leadscrawl.keywords.sentiment.opinions import Opinions
-from leadscrawl.keywords.sentiment.statements import Judgement, Statement, merged
+from leadscrawl.keywords.sentiment.statements import Statement
 
 
 def label(text, target, language="en", **settings):
@@ -79,13 +79,6 @@ def test_a_language_that_cannot_be_judged_gets_nothing():
 
 def test_a_target_is_sought_as_a_whole_word_first():
     assert Statement.about("The theme he chose", "he").target == (10, 12)
-
-
-def test_occurrences_merge_into_the_side_they_lean_to():
-    good, bad = Judgement("positive", 0.9), Judgement("negative", -0.8)
-    assert merged([good, Judgement("neutral", 0.1), None]) == Judgement("positive", 0.5)
-    assert merged([good, bad]).label == "neutral"
-    assert merged([None]) is None
 
 
 @given(st.text(max_size=80), st.text(max_size=3), st.sampled_from(["en", "de", "ja", "tr"]))

@@ -90,10 +90,8 @@ def add(
 
 
 def remove(names: Names, store: StoreOption = None) -> None:
-    """Stop watching keywords and drop their mentions. Adding one again brings them back."""
+    """Stop watching keywords and set their mentions aside. Adding one again brings them back."""
     from leadscrawl.decisions.keywords import unwatch, watched
-    from leadscrawl.records.mentions import Mention
-    from leadscrawl.store.query import In
 
     with opened(store) as (open_store, config):
         _refuse_project_keywords(names, config)
@@ -103,9 +101,8 @@ def remove(names: Names, store: StoreOption = None) -> None:
                 raise InputError(f"'{name}' is not watched. See 'leadscrawl keywords list'.")
         for name in names:
             unwatch(open_store, name)
-        dropped = open_store.delete(Mention, [In("keyword", names)])
-        _replay(open_store, config)  # the others' relevance counted on these being near
-    note(f"No longer watching {', '.join(names)}. Mentions dropped: {dropped}.")
+        aside = _replay(open_store, config)  # the others' relevance counted on these being near
+    note(f"No longer watching {', '.join(names)}. Mentions set aside: {aside}.")
 
 
 def _keyword(**definition: Any) -> "Keyword":
@@ -126,11 +123,16 @@ def _refuse_project_keywords(names: list[str], config: "Config") -> None:
             raise InputError(f"'{keyword.name}' is defined in the project file. Change it there.")
 
 
-def _replay(store: "Store", config: "Config") -> None:
+def _replay(store: "Store", config: "Config") -> int:
+    """Returns how many mentions were set aside."""
+    from leadscrawl.decisions.keywords import watched
+    from leadscrawl.ingest.mention_decisions import follow_keywords
     from leadscrawl.ingest.replay import replay_all
 
+    aside = follow_keywords(store, {keyword.name for keyword in watched(store, config)})
     if replayed := replay_all(store, config):
         note(f"Stored pages read again: {replayed}.")
+    return aside
 
 
 def _mention_counts(store: "Store") -> dict[str, int]:

@@ -4,7 +4,6 @@ import re
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import fmean
 from typing import NamedTuple, Protocol
 
 from leadscrawl.keywords.tokens import Span
@@ -12,7 +11,7 @@ from leadscrawl.records.mentions import Polarity
 
 POLARITIES: tuple[Polarity, ...] = ("negative", "neutral", "positive")
 REACH = 400  # characters either side of a target; what is further off is not about it
-LEANING = 0.2  # the mean score from which occurrences with unlike labels are not neutral
+LEANING = 0.2  # a mean score nearer to 0 than this is told as neutral
 
 
 class Statement(NamedTuple):
@@ -50,19 +49,6 @@ class Judgement(NamedTuple):
         negative, neutral, positive = probabilities
         best = 0 if negative >= max(neutral, positive) else 1 if neutral >= positive else 2
         return cls(POLARITIES[best], round(float(positive - negative), 3) + 0.0)
-
-
-def merged(judgements: Sequence[Judgement | None]) -> Judgement | None:
-    """One judgement for several occurrences of a target."""
-    given = [judgement for judgement in judgements if judgement]
-    if not given:
-        return None
-    score = round(fmean(judgement.score for judgement in given), 3)
-    labels = {judgement.label for judgement in given}
-    leaning: Polarity = "positive" if score > 0 else "negative"
-    if len(labels) == 1:
-        return Judgement(given[0].label, score)
-    return Judgement(leaning if leaning in labels and abs(score) >= LEANING else "neutral", score)
 
 
 @dataclass(frozen=True, slots=True)
