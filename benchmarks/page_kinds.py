@@ -1,4 +1,4 @@
-"""CPU time for a page's kind, language and encoding, beside the plain way to each.
+"""CPU time for a page's kind and language, beside the plain way to each.
 
     python benchmarks/page_kinds.py FOLDER
 
@@ -12,11 +12,9 @@ from pathlib import Path
 from statistics import fmean, median
 
 import langdetect
-from charset_normalizer import from_bytes
 
 from leadscrawl.config.learning import LearningSettings
 from leadscrawl.html.document import Document, join
-from leadscrawl.html.encoding import decode
 from leadscrawl.html.language import language_of
 from leadscrawl.ingest.archives import read_captures
 from leadscrawl.kinds.deciding import page_kind
@@ -46,8 +44,6 @@ def main(folder: Path) -> None:
             text = join(page.texts) + " end"  # langdetect raises on a text without words
             timed("language", language_of, page)
             timed("language, langdetect on the whole text", langdetect.detect, text)
-            timed("decoding", decode, capture.body)
-            timed("decoding, charset-normalizer", from_bytes, capture.body)
     print(f"{'ms a page':40} {'median':>7} {'mean':>7}")
     for name, (_, *warm) in times.items():  # the first call loads tables
         print(f"{name:40} {median(warm):7.1f} {fmean(warm):7.1f}")

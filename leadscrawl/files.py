@@ -1,8 +1,8 @@
 """Read users' text files and tables as people really save them."""
 
-import codecs
 import csv
 import io
+import logging
 import re
 import sys
 import zipfile
@@ -10,24 +10,24 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cache
 from itertools import chain, islice
 from pathlib import Path
 
+from w3lib.encoding import html_to_unicode
+
 from leadscrawl.errors import InputError, LimitError
 from leadscrawl.text import squash
+
+logger = logging.getLogger(__name__)
 
 MAX_FILE_BYTES = 64 * 2**20
 MAX_ROWS = 500_000
 MAX_COLUMNS = 500
 HEADER_WITHIN = 50  # rows; titles and notes stand above the header
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+# The guess leans toward the encodings of an address's country. Without one, "£9" reads as "Ł9".
+_WESTERN_ADDRESS = "https://example.uk/"
 _SEPARATORS = (",", ";", "\t", "|")
 _END = "\0"  # no text has it
 
@@ -44,7 +44,10 @@ class TableRow:
 
 
 def read_text(path: Path) -> str:
-    """In whatever encoding, with "\\n" for line ends. The path "-" is standard input."""
+    """A file's text, with "\\n" for line ends. The path "-" is standard input.
+
+    Where the encoding had to be guessed, a warning names it. Raises InputError for what is no text.
+    """
     return _decode(path, _read_bytes(path))
 
 
@@ -172,37 +175,19 @@ def _read_bytes(path: Path) -> bytes:
 
 
 def _decode(path: Path, data: bytes) -> str:
-    try:
-        text = data.decode(_encoding(data))
-    except UnicodeDecodeError:
-        text = "\0"
+    encoding, text = html_to_unicode(None, data, url=_WESTERN_ADDRESS)
     if "\0" in text:
         raise InputError(f"{path} is not text. Save it as UTF-8 text, or a table as CSV or XLSX.")
+    if "\ufffd" in text or not (encoding.startswith("utf") or text.isascii()):
+        _remark_once(path, encoding)
     return re.sub(r"\r{1,2}\n|\r", "\n", text.removesuffix("\x1a"))
 
 
-def _encoding(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    start = data[:4096]
-    if start.count(0) > len(start) / 4:
-        return "utf-16-le" if start[1::2].count(0) > start[::2].count(0) else "utf-16-be"
-    try:
-        data.decode()
-    except UnicodeDecodeError:
-        return _legacy_encoding(data)
-    return "utf-8"
-
-
-def _legacy_encoding(data: bytes) -> str:
-    """Windows' Western code page, unless the text makes clearly more sense in another."""
-    from charset_normalizer import from_bytes
-
-    common = ["cp1252", "cp1250", "cp1251", "cp1254", "cp932", "gb18030", "euc_kr"]
-    guesses = from_bytes(data[:262144], cp_isolation=common)
-    best = guesses.best()
-    western = [g for g in guesses if "cp1252" in g.could_be_from_charset]
-    return (
-        "cp1252" if best is None or (western and western[0].chaos <= best.chaos) else best.encoding
+@cache
+def _remark_once(path: Path, encoding: str) -> None:
+    logger.warning(
+        "%s was read in the encoding %s, which is a guess. If letters look wrong, save it as "
+        "UTF-8 (in Excel, 'CSV UTF-8').",
+        path,
+        encoding.replace("cp125", "Windows-125"),
     )

@@ -13,13 +13,13 @@ from leadscrawl.articles.model import ArticleModel
 from leadscrawl.articles.outline import Outline
 from leadscrawl.articles.page import learned_outline
 from leadscrawl.articles.roles import enclosing, is_named
-from leadscrawl.articles.selecting import select
 from leadscrawl.articles.selectors import (
     MAX_LAYOUTS,
     Example,
     firmness,
     learn_selectors,
     proposals,
+    select,
     step_of,
 )
 from leadscrawl.html.document import Document, Element

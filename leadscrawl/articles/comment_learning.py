@@ -5,8 +5,7 @@ from collections import Counter
 from leadscrawl.articles.comments import Remark, read_remarks
 from leadscrawl.articles.model import CommentModel
 from leadscrawl.articles.publication import notation_of
-from leadscrawl.articles.selecting import select
-from leadscrawl.articles.selectors import MIN_HITS, firmness, proposals
+from leadscrawl.articles.selectors import MIN_HITS, firmness, proposals, select
 from leadscrawl.html.document import Document
 
 MIN_COMMENTS = 4  # fewer don't show how a theme varies them

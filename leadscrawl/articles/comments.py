@@ -11,7 +11,7 @@ from leadscrawl.articles.lines import MOSTLY, PROSE_SIZE, Line, holds
 from leadscrawl.articles.model import CommentModel
 from leadscrawl.articles.publication import read_dates
 from leadscrawl.articles.roles import enclosing, is_named
-from leadscrawl.articles.selecting import select
+from leadscrawl.articles.selectors import select
 from leadscrawl.articles.threads import comment_elements, number_of, own_lines
 from leadscrawl.articles.wording import is_only, says
 from leadscrawl.html import markup

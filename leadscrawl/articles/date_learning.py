@@ -9,8 +9,7 @@ from leadscrawl.articles.dates import Notation, days_apart, find_dates
 from leadscrawl.articles.lines import DETAILS_SIZE, lines_of
 from leadscrawl.articles.page import ArticlePage
 from leadscrawl.articles.publication import FAR_SCORE
-from leadscrawl.articles.selecting import select
-from leadscrawl.articles.selectors import Example, learn_selectors
+from leadscrawl.articles.selectors import Example, learn_selectors, select
 from leadscrawl.html.document import Document, Element
 
 CONSTANT_SHARE = 0.8  # of the articles, for a date to be the site's and not theirs

@@ -3,14 +3,19 @@
 from functools import cached_property
 from typing import Annotated
 
+from cssselect import SelectorError
+from lxml import etree
 from pydantic import AfterValidator
 
-from leadscrawl.articles.selecting import finder
+from leadscrawl.articles.selectors import select
 from leadscrawl.records.learned import Learned
 
 
 def _checked(selector: str) -> str:
-    finder(selector)
+    try:
+        select(etree.Element("html"), selector)
+    except SelectorError as error:
+        raise ValueError(f"'{selector}' is no CSS selector") from error
     return selector
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
 
 from leadscrawl.articles import cleaning
 from leadscrawl.articles.authors import PERSON_SCORE, declared_authors, read_author, shown_authors
@@ -22,7 +21,7 @@ from leadscrawl.articles.publication import (
     shown_dates,
 )
 from leadscrawl.articles.roles import Roles
-from leadscrawl.articles.selecting import finder, select
+from leadscrawl.articles.selectors import select
 from leadscrawl.articles.titles import UNCONFIRMED_SCORE, read_title, title_candidates
 from leadscrawl.html import markup
 from leadscrawl.html.document import Document, Element
@@ -139,7 +138,7 @@ class ArticlePage:
 
     def _found(self, selectors: Sequence[str]) -> Iterator[Element]:
         for selector in selectors:
-            yield from islice(finder(selector)(self.document.root), _MAX_MATCHES)
+            yield from select(self.document.root, selector, _MAX_MATCHES)
 
     def _learned(
         self, selectors: Sequence[str], read: Callable[[Element], str | None]

@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
+from parsel import Selector
+
 from leadscrawl.articles.roles import enclosing
-from leadscrawl.articles.selecting import select
 from leadscrawl.html.document import Element
 
 MAX_STEPS = 5
@@ -34,6 +35,12 @@ class Example:
     root: Element
     element: Element | None  # that shows the value, if the rules found one
     is_right: Callable[[Element], bool]
+
+
+def select(root: Element, selector: str, limit: int | None = None) -> list[Element]:
+    """The first `limit` elements of a CSS selector, in page order. `root` may be its first step."""
+    found = Selector(root=root, type="html").css(selector)[:limit]
+    return [match.root for match in found if isinstance(match.root, Element)]
 
 
 def learn_selectors(examples: Sequence[Example], pages: int = 0) -> tuple[str, ...]:

@@ -3,21 +3,18 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from functools import lru_cache
-from types import SimpleNamespace
+from functools import cache, lru_cache
 
-from langdetect.detector import Detector
-from langdetect.lang_detect_exception import LangDetectException
+from langdetect import PROFILES_DIRECTORY, DetectorFactory, LangDetectException
 
 from leadscrawl.html.document import Document, Element, Text, per_document
-from leadscrawl.html.ngrams import ngrams
-from leadscrawl.html.trigrams import contenders
 
 SAMPLE_LENGTH = 400  # characters; more costs time and rarely changes the answer
 TEXT_LENGTH = 160  # of one text, so that a cookie notice or a quotation cannot fill the sample
 LEAST_LENGTH = 20  # below it, detection is a guess
 SURE_LENGTH = 120  # below it, the declared language wins if the detector finds it possible
-TRIALS = 5  # langdetect's random walks over the n-grams; one is enough to confirm a declaration
+# langdetect takes many Chinese texts for Korean, and Georgian for Estonian.
+_NEEDED_LETTERS = {"ko": re.compile("[\uac00-\ud7af]"), "et": re.compile("[a-zA-Z]")}
 # Where themes put long text that is not the page's own.
 _ASIDE_NAMES = re.compile("cookie|consent|gdpr|footer|newsletter")
 _ASIDE_DEPTH = 6
@@ -38,12 +35,15 @@ _MISTAKEN_FOR = {
 
 @per_document
 def language_of(document: Document) -> str | None:
-    """An ISO 639-1 code. Themes declare their own language, so the text outranks the tag."""
+    """The ISO 639-1 code of the page's own text, or None if it neither has text nor declares one.
+
+    Themes declare their own language, so the text outranks the tag.
+    """
     declared = _declared(document)
     sample = _sample(document)
     if len(sample) < LEAST_LENGTH:
         return declared
-    found = detect(sample, declared)
+    found = detect(sample)
     if not found:
         return declared
     if declared in found and len(sample) < SURE_LENGTH:
@@ -53,44 +53,27 @@ def language_of(document: Document) -> str | None:
     return found[0]
 
 
-def detect(text: str, expected: str | None = None) -> list[str]:
-    """The languages that a text may be in, the likeliest first."""
+def detect(text: str) -> list[str]:
+    """The ISO 639-1 codes that a text may be in, the likeliest first. The same on every call."""
     # langdetect skips words in capitals, and takes what is left of them for German.
-    said = [word.lower() if word.isupper() else word for word in text.split() if "://" not in word]
-    text = unicodedata.normalize("NFC", " ".join(said))
-    names = contenders(text, expected)
-    if len(codes := {name[:2] for name in names}) == 1:
-        return list(codes)
-    if expected and _walk(text, names, trials=1) == [expected]:
-        return [expected]
-    return _walk(text, names, TRIALS)
-
-
-def _walk(text: str, names: tuple[str, ...], trials: int) -> list[str]:
-    """langdetect's answer, among the languages of these tables."""
-    detector = Detector(SimpleNamespace(word_lang_prob_map=_Shares(names), langlist=names, seed=0))
-    detector.n_trial, detector.text = trials, text
+    said = [word.lower() if word.isupper() else word for word in text.split()]
+    detector = _factory().create()
+    absent = {name for name, letters in _NEEDED_LETTERS.items() if not letters.search(text)}
+    detector.set_prior_map({name: name not in absent for name in _factory().get_lang_list()})
+    detector.append(unicodedata.normalize("NFC", " ".join(said)))
     try:
         return list(dict.fromkeys(guess.lang[:2] for guess in detector.get_probabilities()))
-    except LangDetectException:
+    except LangDetectException:  # no letters that it knows
         return []
 
 
-class _Shares(dict[str, list[float]]):
-    """Each n-gram's share in some languages, filled on demand.
-
-    langdetect builds all 88,000 rows at its start, which takes most of a second.
-    """
-
-    def __init__(self, names: tuple[str, ...]) -> None:
-        self._tables = [ngrams(name) for name in names]
-
-    def __contains__(self, gram: object) -> bool:
-        return any(gram in table.counts for table in self._tables)
-
-    def __missing__(self, gram: str) -> list[float]:
-        self[gram] = [table.share(gram) for table in self._tables]
-        return self[gram]
+@cache
+def _factory() -> DetectorFactory:
+    """Our own, since langdetect's shared one can be used by one thread while another loads it."""
+    factory = DetectorFactory()
+    factory.load_profile(PROFILES_DIRECTORY)
+    factory.set_seed(0)
+    return factory
 
 
 def _declared(document: Document) -> str | None:

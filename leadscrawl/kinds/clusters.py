@@ -18,7 +18,6 @@ COUNTS = {
     "price_values": "commerce:price_values",
     "images": "tag:img",
 }
-MAX_ROUNDS = 100  # two clusters of a sample settle in a few
 RADIUS_SPREADS = 2  # a page further out than this many mean distances is of neither cluster
 LEAST_RADIUS = 0.5  # lets a count differ by half, where the sampled pages were all alike
 
@@ -31,13 +30,14 @@ def learn_clusters(pages: Sequence[tuple[Document, PageKind]]) -> tuple[Cluster,
     """
     points = [_point(document) for document, _ in pages]
     kinds = [kind for _, kind in pages]
-    halves: dict[PageKind, list[tuple[Point, PageKind]]] = defaultdict(list)
+    halves: dict[int, list[tuple[Point, PageKind]]] = defaultdict(list)
     for half, point, kind in zip(_halve(points, kinds), points, kinds, strict=True):
         halves[half].append((point, kind))
     return tuple(_cluster(members) for _, members in sorted(halves.items()))
 
 
 def nearest_cluster(clusters: Sequence[Cluster], document: Document) -> Cluster | None:
+    """The cluster whose centre is nearest to the page, or None if it lies in none's radius."""
     point = _point(document)
     distances = [math.dist(point, [math.log1p(getattr(c, n)) for n in COUNTS]) for c in clusters]
     within = [(d, c) for d, c in zip(distances, clusters, strict=True) if d <= c.radius]
@@ -50,26 +50,17 @@ def _point(document: Document) -> Point:
     return tuple(math.log1p(measures[name]) for name in COUNTS.values())
 
 
-def _halve(points: list[Point], kinds: list[PageKind]) -> list[PageKind]:
-    """Lloyd's algorithm: scikit-learn's would take longer to import than a site takes to learn.
+def _halve(points: list[Point], kinds: list[PageKind]) -> list[int]:
+    """k-means starts from the kinds' means, or it may part pages with few images from the rest."""
+    pages = list(zip(points, kinds, strict=True))
+    means = [_centre([p for p, own in pages if own == kind]) for kind in sorted(set(kinds))]
+    if len(set(means)) < 2:
+        return [0] * len(points)
+    from sklearn.cluster import KMeans  # only a shop's learning waits for this import
+    from threadpoolctl import threadpool_limits
 
-    It starts from the two kinds' means, or it may part pages with few images from the rest.
-    """
-    halves = kinds
-    for _ in range(MAX_ROUNDS):
-        centres = {
-            half: _centre([point for point, own in zip(points, halves, strict=True) if own == half])
-            for half in sorted(set(halves))
-        }
-        nearest = [_nearest(centres, point) for point in points]
-        if nearest == halves:
-            break
-        halves = nearest
-    return halves
-
-
-def _nearest(centres: dict[PageKind, Point], point: Point) -> PageKind:
-    return min(centres, key=lambda half: math.dist(centres[half], point))
+    with threadpool_limits(1):  # a pool of threads would hang the processes forked after it
+        return list(KMeans(len(means), init=means, n_init=1).fit_predict(points))
 
 
 def _centre(points: list[Point]) -> Point:

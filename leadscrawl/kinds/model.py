@@ -36,4 +36,5 @@ class Profile(Learned):
     templates: dict[str, Tally] = {}
     url_patterns: dict[str, Tally] = {}
     settled: tuple[Settled, ...] = ()
+    languages: dict[str, str] = {}  # by template, section and declared locale
     dates_articles: bool = False  # nearly every article has a date at its headline

@@ -18,6 +18,7 @@ from leadscrawl.kinds.rules import SIGN, best
 from leadscrawl.records.base import record_id
 from leadscrawl.records.readings import PageKind
 from leadscrawl.sites.categories import site_category
+from leadscrawl.sites.languages import learn_languages
 from leadscrawl.urls import absolute, url_key
 from leadscrawl.wrappers.model import Sample
 
@@ -56,6 +57,7 @@ def learn_profile(
         clusters=learn_clusters(goods) if category == "shop" else (),
         templates=_tallies((s.match.template.id if s.match else None for s in samples), kinds),
         url_patterns=_tallies((url_pattern(document.url) for document, _ in pages), kinds),
+        languages=learn_languages(s for s, k in zip(samples, kinds, strict=True) if k != "article"),
         dates_articles=len(dated) >= SETTLED_PAGES and fmean(dated) >= DATED_SHARE,
     )
     return profile.model_copy(update={"settled": _settled(examined, profile)})

@@ -32,8 +32,8 @@ def cells(path):
 @pytest.mark.parametrize(
     ("encoding", "text"),
     [
-        *((name, "Größe 雲") for name in ("utf-8", "utf-8-sig", "utf-16", "utf-32")),
-        *((name, "Größe") for name in ("utf-16-le", "utf-16-be", "cp1252")),
+        *((name, "Größe 雲") for name in ("utf-8", "utf-8-sig", "utf-16")),
+        *(("cp1252", text) for text in ("Größe", "Boot,£99.90", "Stiefel;4,50 €")),
         ("cp1251", "Кроссовки для бега по пересечённой местности"),
         ("cp949", "가벼운 등산용 배낭과 텐트를 판매하고 있습니다"),
         ("gbk", "我们销售轻便的登山背包和帐篷，欢迎选购"),
@@ -42,6 +42,14 @@ def cells(path):
 )
 def test_text_in_any_encoding_and_with_any_line_ends(saved, encoding, text):
     assert read_text(saved(f"{text}\r\na\rb\n".encode(encoding))) == f"{text}\na\nb\n"
+
+
+@pytest.mark.parametrize("encoding", ["cp1250", "mac_roman", "utf-8", "utf-16"])
+def test_a_guessed_encoding_is_named_once_with_the_mend(saved, caplog, encoding):
+    path = saved("Größe für Männer".encode(encoding))
+    assert read_text(path) == read_text(path)
+    remarks = [m for m in caplog.messages if "Windows-125" in m and "save it as UTF-8" in m]
+    assert len(remarks) == (not encoding.startswith("utf"))
 
 
 @pytest.mark.parametrize(
@@ -88,6 +96,7 @@ def test_whatever_is_written_as_csv_is_read_back(saved, rows, separator):
         ("name,price\nTea,4,50", InputError, "line 2, has more cells"),
         ('name,price\n"Tea,4\nMilk,2\n', InputError, "quote that is not closed"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), InputError, "is not text"),
+        ("name\nTea".encode("utf-32"), InputError, "Save it as UTF-8"),
         (b"PK\3\4 torn", InputError, "no XLSX workbook"),
     ],
 )

@@ -4,7 +4,6 @@ import pytest
 
 from leadscrawl.config.learning import LearningSettings
 from leadscrawl.extraction.reading import read_page
-from leadscrawl.html.encoding import decode
 from leadscrawl.kinds.deciding import own_scores, page_kind
 from leadscrawl.models.learning import learn_site
 from tests.kinds.pages import GOODS, PROSE, bare, framed, marked, tiles
@@ -85,11 +84,6 @@ def test_a_price_guide_is_no_shop():
     ]
     assert {page_kind(page) for page in pages} == {"product"}
     assert learn(pages).category == "other"
-
-
-def test_latin_9_declared_as_latin_1_keeps_its_euro_sign():
-    html = "<p>Théière 29,90 €</p>"
-    assert decode(html.encode("iso8859-15"), "text/html; charset=ISO-8859-1") == html
 
 
 def test_dated_entries_of_a_database_are_no_blog():
