@@ -6,15 +6,16 @@ import logging
 import re
 import sys
 import zipfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
 from itertools import chain, islice
 from pathlib import Path
+from typing import Any, NamedTuple
 
-from w3lib.encoding import html_to_unicode
+from w3lib.encoding import html_to_unicode, http_content_type_encoding
 
 from leadscrawl.errors import InputError, LimitError
 from leadscrawl.text import squash
@@ -38,9 +39,34 @@ class NoHeaderError(InputError):
 
 @dataclass(frozen=True, slots=True)
 class TableRow:
+    """One row below a table's header."""
+
     line: int  # as an editor or spreadsheet numbers it
     cells: dict[str, str]  # by the caller's column names, stripped; empty cells are left out
     typed: frozenset[str] = frozenset()  # true numbers of a workbook, with "." for decimals
+
+
+class Cell(NamedTuple):
+    """One cell as a spreadsheet shows it, stripped."""
+
+    text: str
+    typed: bool = False  # a true number of a workbook, with "." for decimals
+    format: str = ""  # a workbook's number format, which may name a currency
+
+
+Rows = Iterator[tuple[int, list[Cell]]]  # each with its line, as an editor numbers it
+
+
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    """A workbook's sheet, or a text split by one separator. Its rows can be read once.
+
+    Empty rows are left out. Reading on raises InputError at an unclosed quote or past `MAX_ROWS`.
+    """
+
+    name: str | None  # None for text
+    hidden: bool
+    rows: Rows
 
 
 def read_text(path: Path) -> str:
@@ -48,7 +74,7 @@ def read_text(path: Path) -> str:
 
     Where the encoding had to be guessed, a warning names it. Raises InputError for what is no text.
     """
-    return _decode(path, _read_bytes(path))
+    return _decode_with_remark(str(path), read_bytes(path), None)
 
 
 def read_table(
@@ -56,32 +82,50 @@ def read_table(
 ) -> list[TableRow]:
     """The rows of a CSV, TSV or XLSX file. `columns` gives other headings for each name."""
     headings = {squash(h): name for name, others in columns.items() for h in (*others, name)}
-    data = _read_bytes(path)
-    sheets = _sheets(path, data) if data.startswith(b"PK\3\4") else _splits(path, data)
-    best: tuple[dict[int, str], int, _Rows] | None = None
-    for rows in sheets:
-        top = list(islice(rows, HEADER_WITHIN))
+    best: tuple[dict[int, str], int | None, Rows] | None = None
+    for sheet in sorted(read_sheets(str(path), read_bytes(path)), key=lambda sheet: sheet.hidden):
+        top, rest = _top(sheet.rows)
         for place, (_, cells) in enumerate(top):
-            found = _header(cells or (), headings)
-            if (
-                cells
-                and set(required) <= set(found.values())
-                and len(found) > len(best[0] if best else ())
-            ):
-                best = found, len(cells), chain(top[place + 1 :], rows)
+            found = _header(cells, headings)
+            if set(required) <= set(found.values()) and len(found) > len(best[0] if best else ()):
+                best = found, None if sheet.name else len(cells), chain(top[place + 1 :], rest)
     if best is None:
         wanted = " and ".join(required) or " or ".join(columns)
         raise NoHeaderError(f"{path} has no header row with {wanted}. Add one above the rows.")
     return _table(path, *best, headings)
 
 
-_Rows = Iterator[tuple[int, Sequence[object] | None]]  # None: its quote is never closed
+def read_sheets(name: str, data: bytes, encoding: str | None = None) -> list[Sheet]:
+    """A workbook's sheets or, of text, one for each separator that it could have, likeliest first.
+
+    `name` is what messages call the file. A guessed encoding is named in a warning.
+    """
+    if data.startswith(b"PK\3\4"):
+        return _workbook(name, data)
+    text = _decode_with_remark(name, data, encoding)
+    separators = sorted(_SEPARATORS, key=lambda separator: -text.count(separator, 0, 65536))
+    return [Sheet(None, False, _filled(name, _split(name, text, s))) for s in separators]
 
 
-def _header(cells: Sequence[object], headings: dict[str, str]) -> dict[int, str]:
+def _top(rows: Rows) -> tuple[list[tuple[int, list[Cell]]], Rows]:
+    """The rows that may hold the header, and the rest. An error waits until the rest is read."""
+    top: list[tuple[int, list[Cell]]] = []
+    try:
+        for row in islice(rows, HEADER_WITHIN):
+            top.append(row)
+    except InputError as error:  # perhaps only under this separator
+        return top, _raising(error)
+    return top, rows
+
+
+def _raising(error: InputError) -> Rows:
+    yield from ()
+    raise error
+
+
+def _header(cells: Sequence[Cell], headings: dict[str, str]) -> dict[int, str]:
     found: dict[int, str] = {}
-    for place, cell in enumerate(cells):
-        text = _text(cell)
+    for place, (text, _, _) in enumerate(cells):
         # "Price (EUR)" is still the price.
         name = headings.get(squash(text)) or headings.get(squash(re.split(r"[(\[]", text)[0]))
         if name and name not in found.values():
@@ -90,24 +134,20 @@ def _header(cells: Sequence[object], headings: dict[str, str]) -> dict[int, str]
 
 
 def _table(
-    path: Path, header: dict[int, str], width: int, rows: _Rows, headings: dict[str, str]
+    path: Path, header: dict[int, str], width: int | None, rows: Rows, headings: dict[str, str]
 ) -> list[TableRow]:
     table: list[TableRow] = []
     for line, cells in rows:
-        if line > MAX_ROWS:
-            raise LimitError(f"{path} has more than {MAX_ROWS:,} rows. Split it.")
-        if cells is None:
-            raise InputError(f"{path}, line {line}, has a quote that is not closed. Close it.")
-        if any(_text(cell) for cell in cells[width:]) and all(isinstance(c, str) for c in cells):
+        if width and any(cell.text for cell in cells[width:]):
             raise InputError(
                 f"{path}, line {line}, has more cells than the header. "
                 "Put quotes around a value that holds the separator."
             )
         present = {name: cells[place] for place, name in header.items() if place < len(cells)}
-        values = {name: text for name, cell in present.items() if (text := _text(cell))}
+        values = {name: cell.text for name, cell in present.items() if cell.text}
         repeats_header = all(headings.get(squash(text)) == name for name, text in values.items())
         if values and not (repeats_header and len(values) == len(header)):
-            typed = frozenset(n for n, cell in present.items() if isinstance(cell, int | float))
+            typed = frozenset(n for n, cell in present.items() if cell.typed)
             table.append(TableRow(line, values, typed))
     return table
 
@@ -122,45 +162,54 @@ def _text(cell: object) -> str:
     return text[2:-1] if text.startswith('="') and text.endswith('"') else text
 
 
-def _splits(path: Path, data: bytes) -> list[_Rows]:
-    """The text, split by each separator that it could have."""
-    text = _decode(path, data)
-
-    def rows(separator: str) -> _Rows:
-        # An open quote would swallow the rest in silence. It shows by swallowing this end too.
-        lines = chain(io.StringIO(f"{text}\n"), [_END])
-        reader, line = csv.reader(lines, delimiter=separator, skipinitialspace=True), 1
-        with suppress(csv.Error):  # a cell past the reader's limit
-            for cells in reader:
-                if cells == [_END]:
-                    return
-                if cells and cells[-1].endswith(_END):
-                    break
-                yield line, cells
-                line = reader.line_num + 1
-        yield line, None
-
-    start = text[:65536]
-    return [rows(s) for s in sorted(_SEPARATORS, key=lambda s: -start.count(s))]
+def _filled(name: str, rows: Iterable[tuple[int, list[Cell]]]) -> Rows:
+    filled = (row for row in rows if any(cell.text for cell in row[1]))
+    yield from islice(filled, MAX_ROWS)
+    if next(filled, None):
+        raise LimitError(f"{name} has more than {MAX_ROWS:,} rows. Split it.")
 
 
-def _sheets(path: Path, data: bytes) -> list[_Rows]:
+def _split(name: str, text: str, separator: str) -> Rows:
+    # An open quote would swallow the rest in silence. It shows by swallowing this end too.
+    lines = chain(io.StringIO(f"{text}\n"), [_END])
+    reader, line = csv.reader(lines, delimiter=separator, skipinitialspace=True), 1
+    with suppress(csv.Error):  # a cell past the reader's limit
+        for cells in reader:
+            if cells == [_END]:
+                return
+            if cells and cells[-1].endswith(_END):
+                break
+            yield line, [Cell(_text(cell)) for cell in cells]
+            line = reader.line_num + 1
+    raise InputError(f"{name}, line {line}, has a quote that is not closed. Close it.")
+
+
+def _workbook(name: str, data: bytes) -> list[Sheet]:
     from openpyxl import load_workbook
 
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if sum(member.file_size for member in archive.infolist()) > 8 * MAX_FILE_BYTES:
-                raise LimitError(f"{path} unpacks to too much. Save the one sheet as CSV.")
+                raise LimitError(f"{name} unpacks to too much. Save the one sheet as CSV.")
         book = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
     except (zipfile.BadZipFile, KeyError, OSError, ValueError, SyntaxError) as error:
-        raise InputError(f"{path} is no XLSX workbook. Save it as XLSX or CSV.") from error
+        raise InputError(f"{name} is no XLSX workbook. Save it as XLSX or CSV.") from error
     return [
-        enumerate(sheet.iter_rows(min_row=1, max_col=MAX_COLUMNS, values_only=True), start=1)
+        Sheet(sheet.title, sheet.sheet_state != "visible", _filled(name, _cells(sheet)))
         for sheet in book.worksheets
     ]
 
 
-def _read_bytes(path: Path) -> bytes:
+def _cells(sheet: Any) -> Rows:
+    sheet.reset_dimensions()  # the stated size is often wrong, and would pad or cut every row
+    for line, row in enumerate(sheet.iter_rows(min_row=1), start=1):
+        if row:
+            cells = [(c.value, c.number_format or "") for c in row[:MAX_COLUMNS]]
+            yield line, [Cell(_text(v), isinstance(v, int | float), form) for v, form in cells]
+
+
+def read_bytes(path: Path) -> bytes:
+    """A file's bytes; "-" is standard input. Raises InputError if unreadable or too large."""
     try:
         if str(path) == "-":
             data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
@@ -174,20 +223,33 @@ def _read_bytes(path: Path) -> bytes:
     return data
 
 
-def _decode(path: Path, data: bytes) -> str:
-    encoding, text = html_to_unicode(None, data, url=_WESTERN_ADDRESS)
+def decode(name: str, data: bytes, encoding: str | None = None) -> tuple[str, str | None]:
+    """The text, with "\\n" for line ends, and the name of its encoding if that was a guess.
+
+    `encoding` is a label that browsers know, such as "windows-1250" or "macintosh".
+    """
+    declared = f"text/plain; charset={encoding}" if encoding else None
+    used, text = html_to_unicode(declared, data, url=_WESTERN_ADDRESS)
     if "\0" in text:
-        raise InputError(f"{path} is not text. Save it as UTF-8 text, or a table as CSV or XLSX.")
-    if "\ufffd" in text or not (encoding.startswith("utf") or text.isascii()):
-        _remark_once(path, encoding)
-    return re.sub(r"\r{1,2}\n|\r", "\n", text.removesuffix("\x1a"))
+        raise InputError(f"{name} is not text. Save it as UTF-8 text, or a table as CSV or XLSX.")
+    is_given = http_content_type_encoding(declared) is not None
+    is_sure = "\ufffd" not in text and (is_given or used.startswith("utf") or text.isascii())
+    text = re.sub(r"\r{1,2}\n|\r", "\n", text.removesuffix("\x1a"))
+    return text, None if is_sure else used.replace("cp125", "Windows-125")
+
+
+def _decode_with_remark(name: str, data: bytes, encoding: str | None) -> str:
+    text, guessed = decode(name, data, encoding)
+    if guessed:
+        _remark_once(name, guessed)
+    return text
 
 
 @cache
-def _remark_once(path: Path, encoding: str) -> None:
+def _remark_once(name: str, encoding: str) -> None:
     logger.warning(
         "%s was read in the encoding %s, which is a guess. If letters look wrong, save it as "
         "UTF-8 (in Excel, 'CSV UTF-8').",
-        path,
-        encoding.replace("cp125", "Windows-125"),
+        name,
+        encoding,
     )

@@ -57,7 +57,7 @@ def _halve(points: list[Point], kinds: list[PageKind]) -> list[int]:
     if len(set(means)) < 2:
         return [0] * len(points)
     from sklearn.cluster import KMeans  # only a shop's learning waits for this import
-    from threadpoolctl import threadpool_limits
+    from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
     with threadpool_limits(1):  # a pool of threads would hang the processes forked after it
         return list(KMeans(len(means), init=means, n_init=1).fit_predict(points))

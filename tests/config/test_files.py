@@ -79,6 +79,25 @@ def test_a_workbook_gives_the_sheet_with_the_columns_and_marks_its_numbers(tmp_p
     ]
 
 
+def test_a_workbooks_sheets_tell_what_is_hidden_and_how_numbers_are_shown(tmp_path):
+    book = Workbook()
+    for sheet, price in ((book.active, 1), (book.create_sheet("New"), 2)):
+        sheet.append(["name", "price"])
+        sheet.append(["Tea", price])
+    book.active = 1
+    book["Sheet"].sheet_state = "hidden"
+    sheet["B2"].number_format = sheet["A1048576"].number_format = '"£"0.00'
+    book.save(path := tmp_path / "book.xlsx")
+    old, new = files.read_sheets("book", path.read_bytes())
+    assert (old.hidden, new.hidden, new.name) == (True, False, "New")
+    assert list(new.rows)[-1][1][1] == files.Cell("2", True, '"£"0.00')
+    assert cells(path) == [{"name": "Tea", "price": "2"}]
+
+
+def test_a_given_encoding_is_no_guess():
+    assert files.decode("f", "Größe".encode("mac_roman"), "macintosh") == ("Größe", None)
+
+
 CELL = st.text('ab ,;|\t"\né', min_size=1).map(lambda text: f"x{text}x")
 
 
