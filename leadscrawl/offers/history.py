@@ -7,7 +7,7 @@ from datetime import timedelta
 from leadscrawl.offers.sightings import Observation, Sightings
 from leadscrawl.records.base import record_id
 from leadscrawl.records.facts import Run
-from leadscrawl.records.offers import Change, ChangeKind, Hold, HoldCause, ListedProduct
+from leadscrawl.records.offers import Change, ChangeKind, Hold, ListedProduct
 from leadscrawl.records.readings import Visit
 from leadscrawl.store.spilling import Spilling
 from leadscrawl.urls import url_key
@@ -125,12 +125,12 @@ class History:
         self.products[listed.id] = listed
         self.touched.add(listed.id)
 
-    def _open(self, cause: HoldCause) -> Hold | None:
+    def _open(self, cause: str) -> Hold | None:
         return next(
             (h for h in self.holds.values() if h.cause == cause and h.state == "open"), None
         )
 
-    def _hold(self, cause: HoldCause, run: Run, products: int) -> bool:
+    def _hold(self, cause: str, run: Run, products: int) -> bool:
         """False if a user has released what this run found."""
         hold = Hold(
             id=record_id(run.site, cause, run.id),

@@ -7,6 +7,7 @@ from typing import Literal
 from leadscrawl.records.base import Json, Record, Text
 
 RunOutcome = Literal["running", "finished", "cut_short", "interrupted", "failed"]
+RunGoal = Literal["shop", "products", "pages"]  # the whole site, the user's products, listed pages
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -77,6 +78,9 @@ class Run(Record):
     started_at: datetime
     finished_at: datetime | None = None
     source: Literal["crawl", "import"] = "crawl"
+    goal: RunGoal = "shop"
+    number: int | None = None  # a crawl's place among its site's crawls, whatever the clock said
+    every: float | None = None  # seconds between the site's scheduled crawls, at that time
     outcome: RunOutcome = "running"
     reason: Text | None = None  # why it was cut short or failed
     country: str | None = None

@@ -5,18 +5,21 @@ from datetime import datetime
 from decimal import Decimal
 from typing import Literal
 
-from leadscrawl.records.base import Json, Record
-from leadscrawl.records.readings import Availability
+from leadscrawl.records.base import Json, Record, Text
+from leadscrawl.records.readings import Availability, OfferSource
 
 ChangeKind = Literal[
     "appeared", "disappeared", "reappeared", "price_changed", "sold_out", "restocked"
 ]
-HoldCause = Literal["vanished", "currency", "flood"]
+HoldState = Literal["open", "cleared", "confirmed", "released", "dismissed"]
 
 
 @dataclass(slots=True, kw_only=True)
 class ListedProduct(Record):
-    """A product as one shop lists it now. Its id is the `product` of its offers."""
+    """A product as one shop lists it in one market, with the values of its main offer.
+
+    Its id is the `product` of its offers.
+    """
 
     table = "products"
     indexes = (
@@ -44,11 +47,23 @@ class ListedProduct(Record):
     currency: str | None = None
     availability: Availability | None = None
     gone: bool = False
-    offer: str | None = None  # the newest
+    offer: str | None = None  # the newest `Offer`
+    snapshot: str | None = None  # that showed the price
+    price_seen_at: datetime | None = None
+    stale_at: datetime | None = None  # from then on, the price is no longer today's
+    doubt: str | None = None  # the check that holds a newer price or stock, or its absence
+    variants: int = 0  # how many it is offered in; 0 if it has none
+    sellers: int = 0  # besides the shop itself
+    source: OfferSource = "page"  # the best that has shown it
+    has_page: bool = True
+    picture: str | None = None  # its image's file name
+    canonical: str | None = None  # as a `url_key`
     # Shared by the same product in other shops. A product without a match has one to itself.
     match: str | None = None
     addresses: list[str] = field(default_factory=list)  # as `url_key`s, the newest last
-    misses: int = 0  # runs that found it gone since it was last seen
+    misses: int = 0  # runs, hours apart, that found it gone since it was last seen
+    missing_since: datetime | None = None
+    held: Json = None  # the `HeldClaim` that it has gone
     # What the next offer is compared with. A page that lacks a value leaves it as it was.
     known_price: Decimal | None = None
     known_currency: str | None = None
@@ -56,7 +71,46 @@ class ListedProduct(Record):
 
 
 @dataclass(slots=True, kw_only=True)
+class CurrentOffer(Record):
+    """The newest believed state of one variant from one seller. Its id is its offers' `key`."""
+
+    table = "current_offers"
+    indexes = (("product",), ("site",), ("gtin",))
+
+    product: str
+    site: str
+    url: str
+    first_seen: datetime
+    last_seen: datetime
+    variant: str | None = None
+    seller: str | None = None
+    main: bool = True
+    country: str | None = None
+    language: str | None = None
+    name: str | None = None  # the product's
+    brand: str | None = None
+    sku: str | None = None
+    mpn: str | None = None
+    gtin: str | None = None
+    condition: str | None = None
+    price: Decimal | None = None  # while a newer one is doubted, the last that was believed
+    regular_price: Decimal | None = None
+    currency: str | None = None
+    availability: Availability | None = None
+    gone: bool = False
+    offer: str | None = None  # the newest `Offer`
+    snapshot: str | None = None  # that showed the price
+    price_seen_at: datetime | None = None
+    stale_at: datetime | None = None
+    doubt: str | None = None
+    doubted_price: Decimal | None = None
+    memory: Json = None  # what the next observation is compared with: `offers.tracking.Memory`
+
+
+@dataclass(slots=True, kw_only=True)
 class Change(Record):
+    """An event of one offer or, without a `key`, of a whole product."""
+
     table = "changes"
     indexes = (("site", "time"), ("time",), ("product", "time"), ("change", "time", "product"))
     searchable = ("name", "brand")
@@ -68,6 +122,10 @@ class Change(Record):
     product: str
     run: str
     snapshot: str | None = None
+    key: str | None = None
+    variant: str | None = None
+    seller: str | None = None
+    main: bool = True  # of the product's main offer, or of the whole product
     country: str | None = None
     language: str | None = None
     name: str | None = None
@@ -99,17 +157,25 @@ class PriceRange(Record):
 
 @dataclass(slots=True, kw_only=True)
 class Hold(Record):
-    """Events that are kept back, because too much changed at once to be believed."""
+    """What one check began to doubt in one run, and how that was settled.
+
+    A later crawl `cleared` it by showing something else, or `confirmed` it. A user `released`
+    or `dismissed` it.
+    """
 
     table = "holds"
     indexes = (("site",),)
 
     site: str
-    cause: HoldCause
+    cause: str  # the check's name
     run: str  # the one that opened it
     time: datetime
     products: int
-    state: Literal["open", "cleared", "released"] = "open"
+    state: HoldState = "open"
+    reason: Text = ""
+    widespread: bool = True  # it affects so much of the shop that the crawl counts as collapsed
+    examples: list[str] = field(default_factory=list)  # the snapshots of a few of its products
+    decided_at: datetime | None = None  # by a user
 
 
 @dataclass(slots=True, kw_only=True)
@@ -123,6 +189,9 @@ class HistoryProgress(Record):
     blind_spots: Json = None  # addresses that have failed ever since, as `url_key`s
     stale: bool = False  # a rebuild was begun, and must be finished
     releasing: bool = False  # the events that this rebuild adds are news
+    method: int = 1  # the version of the derivation; another one starts again
+    shifts: Json = None  # run: the seconds by which its clock is taken to have been wrong
+    trust: Json = None  # source: how often it lately agreed and disagreed with product pages
 
 
-TABLES = (ListedProduct, Change, PriceRange, Hold, HistoryProgress)
+TABLES = (ListedProduct, CurrentOffer, Change, PriceRange, Hold, HistoryProgress)

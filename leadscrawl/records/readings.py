@@ -10,6 +10,7 @@ from leadscrawl.records.base import Json, Record, Text
 PageKind = Literal["product", "category", "article", "listing", "blocked", "gone", "other"]
 SiteCategory = Literal["shop", "news", "blog", "other"]
 Availability = Literal["InStock", "OutOfStock"]
+OfferSource = Literal["page", "list", "platform"]  # a product's page, a tile, or a shop's JSON
 
 
 @dataclass(slots=True, kw_only=True)
@@ -72,19 +73,14 @@ class Page(Derived):
 
 
 @dataclass(slots=True, kw_only=True)
-class Offer(Derived):
-    """One observation of a product: at most one a run."""
-
-    table = "offers"
-    indexes = (
-        ("product", "fetched_at", "currency", "price"),
-        ("site", "fetched_at"),
-        ("fetched_at",),
-        ("run", "site", "country", "currency", "price", "fetched_at", "language"),
-    )
+class OfferValues(Derived):
+    """What one snapshot says of one variant from one seller. `url` is the product's address."""
 
     run: str
-    product: str
+    source: OfferSource = "page"
+    main: bool = True  # the offer that the product's page shows first
+    seller: str | None = None  # None for the shop itself
+    tax: str | None = None  # "included" or "excluded", where the page says so
     page: str | None = None  # the version that holds its description, reviews and fields
     canonical: str | None = None
     requested_url: str | None = None
@@ -111,6 +107,49 @@ class Offer(Derived):
     variants: Json = None
     conflicts: list[str] = field(default_factory=list)  # where markup and the page disagree
     evidence: Json = None  # each field's method, element and confidence
+
+
+@dataclass(slots=True, kw_only=True)
+class Observation(OfferValues):
+    """An offer as it was read, believed or not. Only another reading of its snapshot replaces it.
+
+    The main offer of a product's page has the snapshot's id.
+    """
+
+    table = "observations"
+    indexes = (("run",), ("snapshot",))
+
+    has_page: bool = True  # False for a tile that links to no page: `url` is then the list's
+    stated_price: Decimal | None = None  # the markup's, whichever price was chosen
+    only_stated: bool = False  # no element shows the price
+    modified_at: datetime | None = None  # Last-Modified, by the server's clock
+    served_at: datetime | None = None  # Date, by the server's clock
+    age: int = 0  # seconds for which a cache had kept the answer
+    model: int | None = None
+    setup: str = ""  # a hash of the release and the pins that read it
+    earlier: Json = None  # the `EarlierReading`s that this one replaced, the oldest first
+
+
+@dataclass(slots=True, kw_only=True)
+class Offer(OfferValues):
+    """An observation as it is believed: one for each run, product, variant and seller.
+
+    It has the observation's id. A price or stock that a check doubts is left empty.
+    """
+
+    table = "offers"
+    indexes = (
+        ("product", "fetched_at", "currency", "price"),
+        ("site", "fetched_at"),
+        ("fetched_at",),
+        ("run", "site", "country", "currency", "price", "fetched_at", "language"),
+    )
+
+    product: str
+    key: str = ""  # the offer's lasting id; a product's first offer has the product's
+    doubt: str | None = None  # the name of the check
+    doubted_price: Decimal | None = None
+    stale_at: datetime | None = None  # unless a later run confirms it
 
 
 @dataclass(slots=True, kw_only=True)
@@ -153,4 +192,4 @@ class StoryKey(Record):
     page: str
 
 
-TABLES = (Visit, Page, Offer, Link, Alias, StoryKey)
+TABLES = (Visit, Page, Observation, Offer, Link, Alias, StoryKey)

@@ -19,6 +19,8 @@ class Site(Record):
     model: int | None = None  # the version in use
     held: bool = False  # a user rolled the model back, so retraining leaves it alone
     unsettled: bool = False  # history was read again, and what follows from it is still to do
+    to_reread: Json = None  # the `Rereading` that a change of model still calls for
+    moved_from: str | None = None  # the host under which its history began
     signals: list[str] = field(default_factory=list)  # found beside pages, such as "feed"
     pins: Json = None  # field: a user's CSS or XPath selector
     needs_browser: bool | None = None  # None until plain and rendered pages were compared
