@@ -1,22 +1,21 @@
 """The pure function from a snapshot to its records: no clock, no network, no store."""
 
 import logging
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
 
 from leadscrawl import __version__
 from leadscrawl.errors import LeadscrawlError, LimitError
 from leadscrawl.extraction.analysis import Analyser, Analysis
 from leadscrawl.extraction.model import SiteModel
 from leadscrawl.extraction.pins import NO_PINS, Pins
-from leadscrawl.extraction.reading import Reading, read_page
+from leadscrawl.extraction.reading import Reading, classify_page, extract_values
 from leadscrawl.extraction.records import Derivation, bare_visit, derive
 from leadscrawl.html.document import Document
-from leadscrawl.kinds.deciding import page_kind
 from leadscrawl.records.base import record_id
 from leadscrawl.records.facts import Capture, Snapshot
 from leadscrawl.records.readings import PageKind
-from leadscrawl.shops.reading import read_product
 from leadscrawl.wrappers.matching import match_template
 
 logger = logging.getLogger(__name__)
@@ -37,38 +36,31 @@ class Reader:
         self.model = models[0] if models else None
         version = self.model and self.model.version
         self.stamp = record_id(__version__, version, analyser.stamp, pins.selectors)
-        # A replay meets the same page day after day, in a row.
-        self._examined = lru_cache(maxsize=1)(self.examine)
 
     def read(self, document: Document) -> Reading:
-        reading = read_page(document, self.model, self.pins)
+        """The page's kind and values."""
+        return self.extract(self.classify(document))
+
+    def classify(self, document: Document) -> Reading:
+        """The page's kind, by the newest model that has a template for it."""
+        reading = classify_page(document, self.model)
         if reading.match is None and reading.kind not in ("blocked", "gone"):
             for older in self.models[1:]:
                 if match_template(document, older.templates):
-                    return read_page(document, older, self.pins)
+                    return classify_page(document, older)
         return reading
 
-    def examine(self, document: Document) -> tuple[Reading, Analysis]:
-        reading = self.read(document)
-        return reading, self.analyser.page(reading)
+    def extract(self, reading: Reading) -> Reading:
+        return extract_values(reading, self.pins)
+
+    def analyse(self, reading: Reading) -> Analysis:
+        return self.analyser.page(reading)
 
     def derive(
         self, snapshot: Snapshot, capture: Capture, document: Document | None = None
     ) -> Derivation:
-        """A page that cannot be read gives a visit that names the problem, and nothing else."""
-        visit = bare_visit(snapshot, self.stamp)
-        if not has_page(capture):
-            visit.kind = kind_of_status(capture.status)
-            return Derivation(snapshot, visit)
-        try:
-            reading, analysis = self._examined(document or Document(capture))
-            if not 200 <= capture.status < 300 and reading.kind not in ("blocked", "gone"):
-                visit.kind = kind_of_status(capture.status)
-                return Derivation(snapshot, visit)
-            return derive(snapshot, reading, analysis, self.stamp)
-        except Exception as error:
-            visit.problem = describe_failure(capture.url, error)
-            return Derivation(snapshot, visit)
+        """All of the snapshot's records, in one call."""
+        return Draft(self, snapshot, capture, document).records()
 
 
 class Surveyor(Reader):
@@ -78,10 +70,69 @@ class Surveyor(Reader):
         super().__init__((), analyser)
         self.stamp = ""
 
-    def examine(self, document: Document) -> tuple[Reading, Analysis]:
-        kind = page_kind(document)
-        product = read_product(document) if kind == "product" else None
-        return Reading(document, None, None, kind, product), Analysis()
+    def extract(self, reading: Reading) -> Reading:
+        return reading if reading.kind == "article" else super().extract(reading)
+
+    def analyse(self, reading: Reading) -> Analysis:
+        return Analysis()
+
+
+@dataclass(slots=True, repr=False)
+class Draft:
+    """A snapshot on its way to its records. Each step runs once, after those before it.
+
+    A page that cannot be read has a `problem`, and gives a visit that names it and nothing else.
+    """
+
+    reader: Reader
+    snapshot: Snapshot
+    capture: Capture
+    document: Document | None = None
+    reading: Reading | None = None  # None for an answer that is no page
+    analysis: Analysis | None = None
+    problem: str | None = None
+    _extracted: bool = False
+
+    def classify(self) -> None:
+        """Fill in `document`, and `reading` with its kind and template."""
+        if self.reading is None and self.problem is None and has_page(self.capture):
+            with self._guarded():
+                self.document = self.document or Document(self.capture)
+                reading = self.reader.classify(self.document)
+                if 200 <= self.capture.status < 300 or reading.kind in ("blocked", "gone"):
+                    self.reading = reading
+
+    def extract(self) -> None:
+        """Fill in `reading.product` or `reading.article`."""
+        self.classify()
+        if self.reading and not self._extracted:
+            with self._guarded():
+                self.reading, self._extracted = self.reader.extract(self.reading), True
+
+    def analyse(self) -> None:
+        """Fill in `analysis`: language, market, topic, sentiment and the keywords' mentions."""
+        self.extract()
+        if self.reading and self.analysis is None:
+            with self._guarded():
+                self.analysis = self.reader.analyse(self.reading)
+
+    def records(self, snapshot: Snapshot | None = None) -> Derivation:
+        """The records of its snapshot, or of another one with the same content."""
+        self.analyse()
+        snapshot = snapshot or self.snapshot
+        if self.reading and self.analysis:
+            with self._guarded():
+                return derive(snapshot, self.reading, self.analysis, self.reader.stamp)
+        visit = bare_visit(snapshot, self.reader.stamp, self.problem)
+        visit.kind = None if self.problem else kind_of_status(self.capture.status)
+        return Derivation(snapshot, visit)
+
+    @contextmanager
+    def _guarded(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            self.reading, self.problem = None, describe_failure(self.capture.url, error)
 
 
 def kind_of_status(status: int) -> PageKind | None:
@@ -89,7 +140,9 @@ def kind_of_status(status: int) -> PageKind | None:
 
 
 def has_page(capture: Capture) -> bool:
-    return bool(capture.body) and capture.is_html and not 300 <= capture.status < 400
+    """Whether the answer is a whole HTML page, be it an error page."""
+    is_whole = bool(capture.body) and not capture.problem
+    return is_whole and capture.is_html and not 300 <= capture.status < 400
 
 
 def describe_failure(url: str, error: Exception) -> str:

@@ -7,11 +7,11 @@ from leadscrawl.articles.reading import read_article
 from leadscrawl.extraction.model import SiteModel
 from leadscrawl.extraction.pins import ARTICLE_FIELDS, NO_PINS, PRODUCT_FIELDS, Pins
 from leadscrawl.html.document import Document
-from leadscrawl.html.language import language_of
 from leadscrawl.kinds.deciding import page_kind
 from leadscrawl.records.readings import PageKind
 from leadscrawl.shops.product import Product
 from leadscrawl.shops.reading import read_product
+from leadscrawl.sites.languages import page_language
 from leadscrawl.wrappers.matching import match_template
 from leadscrawl.wrappers.model import Match
 
@@ -27,17 +27,29 @@ class Reading:
 
     @property
     def language(self) -> str | None:
-        return language_of(self.document)
+        profile = self.model.profile if self.model else None
+        return page_language(self.document, self.kind, profile, self.match)
 
 
 def read_page(document: Document, model: SiteModel | None = None, pins: Pins = NO_PINS) -> Reading:
+    """The page's kind and its values, by the site's model or else by the page alone."""
+    return extract_values(classify_page(document, model), pins)
+
+
+def classify_page(document: Document, model: SiteModel | None) -> Reading:
+    """The page's template and kind, and no values yet."""
     match = match_template(document, model.templates) if model else None
     kind = page_kind(document, model.profile if model else None, match)
-    reading = Reading(document, model, None if kind in ("blocked", "gone") else match, kind)
-    if kind == "product":
+    return Reading(document, model, None if kind in ("blocked", "gone") else match, kind)
+
+
+def extract_values(reading: Reading, pins: Pins = NO_PINS) -> Reading:
+    """Fill in the product or the article that the reading's kind calls for, and return it."""
+    document, model, match = reading.document, reading.model, reading.match
+    if reading.kind == "product":
         pinned = pins.read(document, PRODUCT_FIELDS)
         reading.product = read_product(document, model.shop if model else None, match, pinned)
-    elif kind == "article":
+    elif reading.kind == "article":
         pinned = pins.read(document, ARTICLE_FIELDS)
         reading.article = read_article(document, model.articles if model else None, match, pinned)
     return reading

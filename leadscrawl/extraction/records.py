@@ -1,18 +1,20 @@
 """Shape a page's reading and analysis into records, with deterministic ids."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from datetime import datetime
 from typing import Any
 
 from leadscrawl.clock import utc
-from leadscrawl.extraction.analysis import Analysis, FoundMention
+from leadscrawl.extraction.analysis import Analysis
+from leadscrawl.extraction.mention_records import mention_records
 from leadscrawl.extraction.output import field_rows
 from leadscrawl.extraction.reading import Reading
 from leadscrawl.html.evidence import Evidence
 from leadscrawl.html.links import anchors
 from leadscrawl.records.base import Record, columns, plain, record_id
 from leadscrawl.records.facts import Snapshot
-from leadscrawl.records.mentions import Mention
+from leadscrawl.records.mentions import MentionVersion
 from leadscrawl.records.readings import Derived, Link, Offer, Page, Visit
 from leadscrawl.shops.product import Product
 from leadscrawl.urls import destination, site_of, url_key
@@ -30,8 +32,11 @@ class Derivation:
     visit: Visit
     page: Page | None = None
     offer: Offer | None = None
-    mentions: list[Mention] = field(default_factory=list)
+    mentions: Sequence[MentionVersion] = ()
     links: list[Link] = field(default_factory=list)
+    # What indexing found, for the crawl to act on.
+    surprising: bool = False  # the page deserves a second look
+    to_confirm: list[str] = field(default_factory=list)  # products whose tile is new or differs
 
 
 def bare_visit(snapshot: Snapshot, stamp: str = "", problem: str | None = None) -> Visit:
@@ -69,7 +74,7 @@ def derive(snapshot: Snapshot, reading: Reading, analysis: Analysis, stamp: str)
         visit,
         page,
         _offer(snapshot, reading.product, page, shared) if reading.product else None,
-        [_mention(finding, page, shared) for finding in analysis.findings],
+        mention_records(analysis.findings, page, visit),
         _links(reading, analysis, visit),
     )
 
@@ -142,6 +147,7 @@ def _offer(snapshot: Snapshot, product: Product, page: Page, shared: dict[str, A
         id=snapshot.id,
         run=snapshot.run,
         product=product_id(snapshot.site, snapshot.url, product.variant),
+        key=product_id(snapshot.site, snapshot.url, product.variant),
         page=page.id,
         canonical=page.canonical,
         requested_url=snapshot.requested_url,
@@ -151,23 +157,7 @@ def _offer(snapshot: Snapshot, product: Product, page: Page, shared: dict[str, A
     )
 
 
-def _mention(finding: FoundMention, page: Page, shared: dict[str, Any]) -> Mention:
-    # A product or post at several URLs mentions the keyword once.
-    place = (url_key(page.canonical), page.title) if page.canonical else url_key(page.url)
-    if page.kind == "product" and not page.canonical:
-        place = (page.site, page.title)
-    return Mention(
-        id=record_id(place, finding.keyword, finding.part, finding.key),
-        time=min(_moment(finding.date) or page.fetched_at, page.fetched_at),
-        page=page.id,
-        title=page.title,
-        topic=page.topic,
-        **_values_for(Mention, finding),
-        **shared,
-    )
-
-
-def _values_for(kind: type[Record], source: Product | FoundMention) -> dict[str, Any]:
+def _values_for(kind: type[Record], source: Product) -> dict[str, Any]:
     return {f.name: getattr(source, f.name) for f in fields(source) if f.name in columns(kind)}
 
 

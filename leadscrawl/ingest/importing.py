@@ -61,7 +61,7 @@ def import_files(store: Store, config: Config, paths: Sequence[Path]) -> list[Ru
         for page in _pages(paths):
             site = site_of(page.url)
             snapshot, capture = keep(store, page, site, _run_of(store, visiting[site], page).id)
-            index(store, [readers[site].derive(snapshot, capture)])
+            index(store, [readers[site].derive(snapshot, capture)], readers[site].analyser)
         for site, runs in visiting.items():
             store.put(replace(v.run, finished_at=v.last, outcome="finished") for v in runs)
             _conclude(store, config, site)

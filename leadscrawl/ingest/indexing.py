@@ -3,36 +3,39 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
+from leadscrawl.extraction.analysis import Analyser
 from leadscrawl.extraction.records import Derivation
 from leadscrawl.ingest.addresses import address_records
+from leadscrawl.ingest.mentions import mention_writes
 from leadscrawl.records.base import Record
-from leadscrawl.records.mentions import Mention
 from leadscrawl.records.readings import Derived, Offer, Page
+from leadscrawl.store.batches import scan_among
 from leadscrawl.store.interface import Store
 from leadscrawl.store.query import In
 
 D = TypeVar("D", bound=Derived)
 
 
-def index(store: Store, derivations: Sequence[Derivation], *, again: bool = False) -> None:
-    """With `again`, what an earlier reading of these snapshots left is taken away first.
+def index(
+    store: Store, derivations: Sequence[Derivation], analyser: Analyser, *, again: bool = False
+) -> None:
+    """Store the records and the visits' stamps, in one step.
 
-    The visits' stamps are written last, so work that a crash cut off is still queued.
+    With `again`, what an earlier reading of these snapshots left goes in that same step.
     """
-    if again:
-        snapshots = [derivation.snapshot.id for derivation in derivations]
-        store.delete(Offer, [In("id", snapshots)])
-        for versioned in (Page, Mention):
-            store.delete(versioned, [In("snapshot", snapshots)])
     read = [derivation for derivation in derivations if derivation.visit.stamp]
+    snapshots = {derivation.snapshot.id for derivation in derivations} if again else set()
+    mentions, outdated = mention_writes(store, derivations, analyser, again=again)
+    outdated += [(Offer, id) for id in snapshots]
+    outdated += [(Page, page.id) for page in scan_among(store, Page, "snapshot", snapshots)]
     records: list[Record] = [
         *_earliest(store, Page, [d.page for d in read if d.page]),
-        *_earliest(store, Mention, [mention for d in read for mention in d.mentions]),
+        *mentions,
         *(d.offer for d in read if d.offer),
         *address_records(store, derivations),
         *(d.visit for d in derivations),
     ]
-    store.put(records)
+    store.put(records, deleting=outdated)
 
 
 def _earliest(store: Store, kind: type[D], records: list[D]) -> list[D]:

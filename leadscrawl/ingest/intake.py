@@ -9,7 +9,7 @@ from leadscrawl import clock
 from leadscrawl.alerts.evaluation import check_rules
 from leadscrawl.alerts.outbox import deliver
 from leadscrawl.config.project import Config
-from leadscrawl.extraction.reader import Reader, Surveyor
+from leadscrawl.extraction.reader import Draft, Surveyor
 from leadscrawl.extraction.records import Derivation
 from leadscrawl.html.document import Document
 from leadscrawl.ingest import snapshots
@@ -22,13 +22,13 @@ from leadscrawl.models.training import train
 from leadscrawl.models.versions import find_site, site_reader, update_site
 from leadscrawl.offers.identity import fold_products
 from leadscrawl.records.base import record_id
-from leadscrawl.records.facts import Capture, Run, RunOutcome, Snapshot
-from leadscrawl.records.readings import Visit
+from leadscrawl.records.facts import Capture, Run, RunGoal, RunOutcome, Snapshot
+from leadscrawl.records.readings import OfferSource, Visit
 from leadscrawl.records.state import Site
 from leadscrawl.store.bodies import load_capture
 from leadscrawl.store.interface import Store
 from leadscrawl.store.leases import SiteLease
-from leadscrawl.store.query import In, Is
+from leadscrawl.store.query import In, Is, Metric
 from leadscrawl.urls import site_of
 
 RESUME_WITHIN = timedelta(hours=12)  # later, the prices of a cut-off run are no longer today's
@@ -38,18 +38,20 @@ SURVEY_SAMPLES = 2  # a first model is learned mid-crawl, once its sample can be
 class Intake:
     """Holds the site's lease until `finish` or `close`. Every method blocks."""
 
-    def __init__(self, store: Store, config: Config, start_url: str) -> None:
+    def __init__(
+        self, store: Store, config: Config, start_url: str, goal: RunGoal = "shop"
+    ) -> None:
         self.store, self.config, self.site = store, config, site_of(start_url)
         self._lease = SiteLease(store, self.site)
         self._indexing = threading.Lock()
         self._parsed = ParsedPages()
-        self._surveyed = 0
+        self._unmodelled: set[str] = set()  # the snapshots read before there was a model
         self._new_layouts = False
         try:
             store.create(Site(id=self.site, start_url=start_url))
             self.signals = set(find_site(store, self.site).signals)
-            self.run, self.resumed = self._open_run()
-            self.reader = self._reader()
+            self.run, self.resumed = self._open_run(goal)
+            self.reader = site_reader(store, config, self.site)
             if self.resumed:
                 self._read_leftovers()
         except BaseException:
@@ -62,24 +64,42 @@ class Intake:
         self._new_layouts |= capture.layout is not None
         return snapshots.keep(self.store, capture, self.site, self.run.id)
 
+    def draft(self, snapshot: Snapshot, capture: Capture, *, survey: bool = False) -> Draft:
+        """The snapshot, ready to be read. A survey is cheap, and only steers a first crawl."""
+        return Draft(Surveyor(self.reader.analyser) if survey else self.reader, snapshot, capture)
+
     def read(
         self, snapshot: Snapshot, capture: Capture, document: Document | None = None
     ) -> Derivation:
-        derivation = self.reader.derive(snapshot, capture, document)
-        if document and derivation.page and self.reader.model is None:
-            self._parsed.keep(snapshot, document)
+        draft = self.draft(snapshot, capture, survey=self.reader.model is None)
+        draft.document = document
+        return draft.records()
+
+    def index(self, draft: Draft | Derivation) -> Derivation:
+        """Take the draft's remaining steps, and store its records."""
+        derivation = draft.records() if isinstance(draft, Draft) else draft
+        with self._indexing:
+            index(self.store, [derivation], self.reader.analyser)
+            is_new = derivation.snapshot.id not in self._unmodelled
+            if self.reader.model is None and derivation.page and is_new:
+                if isinstance(draft, Draft) and draft.document:
+                    self._parsed.keep(draft.snapshot, draft.document)
+                self._unmodelled.add(derivation.snapshot.id)
+                if len(self._unmodelled) % (SURVEY_SAMPLES * self.config.learning.k) == 0:
+                    self.learn_first()
         return derivation
 
-    def index(self, derivation: Derivation) -> None:
-        with self._indexing:
-            index(self.store, [derivation])
-            if self.reader.model is None and derivation.page:
-                self._surveyed += 1
-                if self._surveyed % (SURVEY_SAMPLES * self.config.learning.k) == 0:
-                    self._learn("first model")
-                    self.reader = self._reader()
-                    if self.reader.model:
-                        self._reread()  # now, while the pages so far are still parsed
+    def learn_first(self) -> None:
+        """Give a site without a model one from its pages so far, and read those with it."""
+        if self.reader.model is None:
+            self._learn("first model")
+            self.reader = site_reader(self.store, self.config, self.site)
+            if self.reader.model:
+                self._reread()  # now, while the pages so far are still parsed
+
+    def trusts(self, source: OfferSource) -> bool:
+        """Whether the site's tiles, or its platform's answers, agree with its product pages."""
+        return source == "page"
 
     def add_layout(self, snapshot: Snapshot, layout: str) -> None:
         snapshots.add_layout(self.store, snapshot, layout)
@@ -133,24 +153,29 @@ class Intake:
         reread(self.store, reader, self.site, self.run.id, self._parsed)
         self._parsed.clear()
 
-    def _reader(self) -> Reader:
-        reader = site_reader(self.store, self.config, self.site)
-        return reader if reader.model else Surveyor(reader.analyser)
-
-    def _open_run(self) -> tuple[Run, bool]:
+    def _open_run(self, goal: RunGoal) -> tuple[Run, bool]:
         now = clock.now()
         unfinished = [Is("site", self.site), In("outcome", ["running", "interrupted"])]
         for run in list(self.store.scan(Run, unfinished, order=["started_at"])):
             last = self.store.first(Visit, [Is("run", run.id)], order=["-fetched_at"])
             stopped = last.fetched_at if last else run.started_at
-            if run.source == "crawl" and now - stopped < RESUME_WITHIN:
+            if run.source == "crawl" and run.goal == goal and abs(now - stopped) < RESUME_WITHIN:
                 resumed = replace(run, outcome="running", reason=None)
                 self.store.put([resumed])
                 return resumed, True
             self.update_site(unsettled=True)
             reason = "it was stopped, and not resumed in time"
             self.store.put([replace(run, outcome="cut_short", reason=reason, finished_at=stopped)])
-        run = Run(id=record_id(self.site, now), site=self.site, started_at=now)
+        highest = {"number": Metric("max", "number")}
+        (crawled,) = self.store.aggregate(Run, [Is("site", self.site)], (), highest)
+        run = Run(
+            id=record_id(self.site, now),
+            site=self.site,
+            started_at=now,
+            goal=goal,
+            number=(crawled["number"] or 0) + 1,
+            every=self.config.timing(self.site).every.total_seconds(),
+        )
         self.store.put([run])
         return run, False
 
@@ -160,4 +185,4 @@ class Intake:
         for visit in list(self.store.scan(Visit, unread, order=["fetched_at"])):
             snapshot = self.store.get(Snapshot, visit.id)
             if snapshot and (capture := load_capture(self.store, snapshot)):
-                index(self.store, [self.read(snapshot, capture)])
+                self.index(self.draft(snapshot, capture, survey=self.reader.model is None))

@@ -2,18 +2,19 @@
 
 import logging
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby
 
 from leadscrawl.batches import batched
 from leadscrawl.config.project import Config
-from leadscrawl.errors import BusyError, LimitError
-from leadscrawl.extraction.reader import Reader, has_page
+from leadscrawl.decisions.keywords import watched
+from leadscrawl.errors import BusyError
+from leadscrawl.extraction.reader import Draft, Reader
 from leadscrawl.extraction.records import Derivation
 from leadscrawl.graph.stories import group_stories
-from leadscrawl.html.document import Document
 from leadscrawl.ingest.indexing import index
+from leadscrawl.ingest.mention_decisions import follow_keywords
+from leadscrawl.ingest.mentions import pruned_mention_writes
 from leadscrawl.ingest.runs import summarise
 from leadscrawl.matching.update import update_matches
 from leadscrawl.models.parsed_pages import ParsedPages
@@ -39,6 +40,7 @@ _BATCH = 50  # snapshots for each write; their links make a batch about 10,000 r
 def replay_all(store: Store, config: Config) -> int:
     """Bring every site up to date. Returns how many snapshots were read again."""
     replayed = 0
+    follow_keywords(store, {keyword.name for keyword in watched(store, config)})
     for site in [site.id for site in store.scan(Site, order=["id"])]:
         try:
             with SiteLease(store, site):
@@ -72,10 +74,12 @@ def reread(
     # Read out first: while a scan is open, SQLite's log grows by all that is written.
     for visits in batched(Spilling((visit.id, visit) for visit in in_order).each(), _BATCH):
         derivations = list(_derive(store, reader, visits, parsed or ParsedPages()))
-        index(store, derivations, again=True)
+        index(store, derivations, reader.analyser, again=True)
         read = {derivation.snapshot.id for derivation in derivations}
         # Without its body a snapshot keeps its old records, and leaves the queue.
-        store.put([replace(v, stamp=reader.stamp) for v in visits if v.id not in read])
+        pruned = [replace(v, stamp=reader.stamp) for v in visits if v.id not in read]
+        mentions, outdated = pruned_mention_writes(store, reader.analyser, pruned)
+        store.put([*mentions, *pruned], deleting=outdated)
         replayed += len(derivations)
     return replayed
 
@@ -106,10 +110,8 @@ def _derive(
         first, *others = alike
         document = parsed.take(first)
         if capture := document.capture if document else load_capture(store, first):
-            if others and document is None and has_page(capture):
-                with suppress(LimitError):  # reading it records the refusal
-                    document = Document(capture)
-            yield from (reader.derive(each, capture, document) for each in (first, *others))
+            draft = Draft(reader, first, capture, document)
+            yield from map(draft.records, (first, *others))
 
 
 def _content(snapshot: Snapshot) -> tuple[object, ...]:

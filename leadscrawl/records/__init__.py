@@ -3,6 +3,7 @@
 from leadscrawl.records import (
     addresses,
     alerts,
+    catalogue,
     facts,
     matches,
     mentions,
@@ -21,6 +22,7 @@ TABLES: tuple[type[Record], ...] = (
     *addresses.TABLES,
     *offers.TABLES,
     *matches.TABLES,
+    *catalogue.TABLES,
     *alerts.TABLES,
     *ranks.TABLES,
 )

@@ -126,6 +126,7 @@ class Change(Record):
     variant: str | None = None
     seller: str | None = None
     main: bool = True  # of the product's main offer, or of the whole product
+    offers: int = 1  # the like changes of its product that its line stands for; 0 if another does
     country: str | None = None
     language: str | None = None
     name: str | None = None
