@@ -17,7 +17,8 @@ from leadscrawl.reports.filters import choice
 from leadscrawl.reports.formats import FORMATS, write
 from leadscrawl.store.interface import Store
 from leadscrawl.web import access, filter_form, stored_page, wording
-from leadscrawl.web.panels import Table, View
+from leadscrawl.web.harmless_copy import harmless_copy
+from leadscrawl.web.panels import NO_MATCH, Table, View
 from leadscrawl.web.routes import HOME, ROUTES, Route
 from leadscrawl.web.view_request import NotFoundError, ViewRequest, link
 
@@ -57,7 +58,10 @@ class _Dashboard:
 
     def page(self, route: Route, **names: str) -> str:
         ask = self._ask()
-        view = _loaded(route.view(ask, **names), ask)
+        view = _loaded(route.view(ask, **names), ask, lenient=True)
+        if filter_form.is_narrowed(ask, route.form):
+            for panel in view.panels:
+                panel.empty = panel.empty if panel.empty.holds_under_filters else NO_MATCH
         return render_template("view.html", view=view, route=route, ask=ask)
 
     def data(self, route: Route, **names: str) -> Response:
@@ -73,9 +77,9 @@ class _Dashboard:
         document = stored_page.load_document(self._store, found)
         if document is None:
             raise NotFoundError("This version's content is not stored. Choose a newer one.")
-        marked = stored_page.find_element(self._ask(), found, document)
+        marks = stored_page.find_marks(self._ask(), found, document)
         policy = {"Content-Security-Policy": access.STORED_PAGE_POLICY}
-        return Response(stored_page.harmless_copy(document, marked), headers=policy)
+        return Response(harmless_copy(document, marks), headers=policy)
 
     def failure(self, error: LeadscrawlError | HTTPException) -> ResponseReturnValue:
         if isinstance(error, HTTPException):
@@ -97,10 +101,10 @@ class _Dashboard:
         return ViewRequest(self._store, self._config, path, request.args.to_dict(flat=False))
 
 
-def _loaded(view: View, ask: ViewRequest) -> View:
+def _loaded(view: View, ask: ViewRequest, *, lenient: bool = False) -> View:
     for panel in view.panels:
         if isinstance(panel, Table):
-            panel.load(ask)
+            panel.load(ask, lenient=lenient)
     return view
 
 

@@ -2,12 +2,18 @@
 
 import re
 from collections.abc import Callable, Iterable
+from datetime import datetime
 from typing import get_args
+from weakref import WeakKeyDictionary
 
-from leadscrawl.records.mentions import Polarity
+from leadscrawl.records.facts import Run
+from leadscrawl.records.mentions import Mention, Polarity
 from leadscrawl.records.offers import ChangeKind
+from leadscrawl.records.readings import Page
 from leadscrawl.records.state import Tag
 from leadscrawl.reports.options import MAX_DEPTH
+from leadscrawl.store.interface import Store
+from leadscrawl.store.query import Metric
 from leadscrawl.web import wording
 from leadscrawl.web.view_request import SHARED, ViewRequest
 
@@ -21,13 +27,16 @@ LABELS = {
     "polarity": "Sentiment",
     "word": "Describing word",
 }
-SWITCHES = ("by", "period", "days", "only")  # set by links, and kept when the form is sent
+# Filters that only links set, each with the words for it. They are shown, and can be taken away.
+LINKED = {"part": "Only in {}", "direction": "Only price {}s"}
 SPANS = {"24h": "Last 24 hours", "7d": "Last 7 days", "30d": "Last 30 days"}
 SPANS |= {"90d": "Last 90 days", "365d": "Last year"}
 RELEVANCES = {"": "Any", "0.25": "0.25 or more", "0.5": "0.5 or more", "0.75": "0.75 or more"}
 INCLUSIONS = {"": "Left out", "yes": "Included"}
 DEPTHS = {str(depth): f"{depth} link{'s' * (depth > 1)}" for depth in range(1, MAX_DEPTH + 1)}
 
+_LANGUAGES: WeakKeyDictionary[Store, tuple[datetime | None, list[str]]] = WeakKeyDictionary()
+_PARAMETERS = {"span": ["since", "until"], "target": ["target", "keyword"], "words": ["q"]}
 _FIXED = {"change": ChangeKind, "polarity": Polarity}
 
 
@@ -44,12 +53,12 @@ def choices(ask: ViewRequest, field: str) -> dict[str, str]:
             markets = [market for site in sites for market in (site.country, *site.markets)]
             return _labelled(ask.all(field), markets, wording.country)
         case "language":
-            return _labelled(ask.all(field), [site.language for site in sites], wording.language)
+            return _labelled(ask.all(field), _languages(ask), wording.language)
         case "tag":
             return _labelled(ask.all(field), ask.whole.values(Tag, "tag", []), str)
         case "word":
             return _labelled(ask.all(field), (), str)
-    return {value: wording.term(value) for value in get_args(_FIXED[field])}
+    return {value: wording.term(value) for value in (*get_args(_FIXED[field]), *ask.all(field))}
 
 
 def _labelled(
@@ -60,17 +69,56 @@ def _labelled(
     return dict(sorted(labels.items(), key=lambda pair: pair[1].casefold()))
 
 
+def _languages(ask: ViewRequest) -> list[str | None]:
+    """Those of the stored pages, which takes a look at each: so once after every crawl."""
+    (crawls,) = ask.store.aggregate(Run, (), (), {"end": Metric("max", "finished_at")})
+    known = _LANGUAGES.get(ask.store)
+    if known is None or known[0] != crawls["end"]:
+        found = [
+            code for kind in (Page, Mention) for code in ask.whole.values(kind, "language", [])
+        ]
+        known = _LANGUAGES[ask.store] = crawls["end"], found
+    return [*known[1], *(site.language for site in ask.sites.values())]
+
+
 def parameter(field: str) -> str:
     """The URL parameter that a field sets."""
     return "site" if field == "shop" else field
 
 
+def parameters(form: str) -> set[str]:
+    """The URL parameters that a form's fields set."""
+    return {name for field in form.split() for name in _PARAMETERS.get(field, [parameter(field)])}
+
+
 def unused(form: str) -> dict[str, None]:
     """The shared filters that a form has no field for. A link to its view leaves them behind."""
-    fields = {parameter(field) for field in form.split()}
-    fields |= {"since", "until"} if "span" in fields else set()
-    fields |= {"keyword"} if "target" in fields else set()
-    return dict.fromkeys(name for name in SHARED if name not in fields)
+    return dict.fromkeys(name for name in SHARED if name not in parameters(form))
+
+
+def kept(ask: ViewRequest, form: str) -> list[tuple[str, str]]:
+    """What the URL has chosen besides the form's fields, such as the order and the ticks."""
+    own = parameters(form)
+    names = (name for name in ask.query if name not in own and not name.endswith(".page"))
+    return [(name, value) for name in names for value in ask.all(name)]
+
+
+def between_tabs(ask: ViewRequest, section: str) -> dict[str, list[str]]:
+    """What a section's tabs hand on to each other, even through one that has no field for it."""
+    names = ("target", "keyword", "depth", "navigation") if section == "Access paths" else ()
+    return {name: ask.all(name) for name in names}
+
+
+def is_narrowed(ask: ViewRequest, form: str) -> bool:
+    """Whether a filter is set that may leave records out."""
+    widening = {
+        "listings",
+        "navigation",
+        "depth",
+        "q",
+        *(_PARAMETERS["target"] * ("target" in form)),
+    }
+    return bool(form) and bool(ask.query.keys() & ({*parameters(form), *LINKED} - widening))
 
 
 def time_input(value: str) -> str:

@@ -2,9 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
+from leadscrawl.errors import InputError
 from leadscrawl.reports.options import Options, paged
 from leadscrawl.reports.result import Columns, Result
 from leadscrawl.store.query import Row
@@ -34,6 +35,7 @@ class EmptyState:
     command: str = ""
     link: ViewLink | None = None
     icon: str = "inbox"
+    holds_under_filters: bool = False  # otherwise `NO_MATCH` takes its place when one is set
 
 
 NO_MATCH = EmptyState("Nothing matches", "Widen the period, or take a filter away.")
@@ -135,13 +137,22 @@ class Table(Panel):
     page: int = field(init=False)
     result: Result = field(init=False)
 
-    def load(self, ask: ViewRequest) -> None:
-        """Reads the page of rows that the URL asks for into `result`."""
+    def load(self, ask: ViewRequest, *, lenient: bool = False) -> None:
+        """Reads the page of rows that the URL asks for into `result`.
+
+        `lenient` drops, with a note, an order that the rows no longer allow.
+        """
         self.sort = ask.one(f"{self.id}.sort") or None
         self.size = ask.number(f"{self.id}.size", self.size, MAX_PAGE_ROWS)
         self.page = ask.number(f"{self.id}.page", 1, 10**9)
         paging = Options(sort=self.sort, limit=self.size, offset=(self.page - 1) * self.size)
-        self.result = self.source(paging).loaded()
+        try:
+            self.result = self.source(paging).loaded()
+        except InputError as error:
+            if not (lenient and self.sort):
+                raise
+            result, self.sort = self.source(replace(paging, sort=None)).loaded(), None
+            self.result = replace(result, notes=[f"Not sorted. {error}", *result.notes])
 
     def everything(self, ask: ViewRequest) -> Result:
         """All rows in the URL's order, for a download."""
@@ -200,7 +211,9 @@ def switch(
 ) -> list[ViewLink]:
     """Links that set one parameter. The first choice is the default."""
     chosen = chosen or ask.chosen(name, choices)
+    # Another grouping has other columns.
+    unsorted = dict.fromkeys(key for key in ask.query if name == "by" and key.endswith(".sort"))
     return [
-        ViewLink(text, ask.here(**{name: value}), current=value == chosen)
+        ViewLink(text, ask.here(**unsorted, **{name: value}), current=value == chosen)
         for value, text in choices.items()
     ]

@@ -19,6 +19,8 @@ MAX_PERIODS = 400  # the newest; more would be thinner than a pixel
 MAX_BANDS = 14  # rows of a bar or bubble chart
 MAX_NODES = 12  # at each depth of a flow; the smaller ones are drawn as one
 
+_LOOKS = ("name", "shape", "tone", "site", "bold", "below")
+
 
 @dataclass(frozen=True, slots=True)
 class Point:
@@ -39,6 +41,7 @@ class Series:
     points: dict[Any, Point] = field(default_factory=dict)  # by period, or by a bar's label
     shape: Literal["line", "step", "bar"] = "line"
     tone: Tone | None = None  # otherwise a colour that goes with its name
+    site: str | None = None  # its label, if the series belongs to one: it takes that one's colour
     bold: bool = False
     below: bool = False  # counts in a lane of their own, under the others
 
@@ -95,13 +98,13 @@ def timeline(
     return _plot(kind, series, periods[::-1]) | about
 
 
-def bars(series: Sequence[Series]) -> Plot | None:
-    """Horizontal stacked bars, the longest first. None if there are none."""
+def bars(series: Sequence[Series], most: int | None = None) -> Plot | None:
+    """Horizontal stacked bars, the longest first. `most` gives paired charts one scale."""
     totals: Counter[str] = Counter()
     for one in series:
         totals.update({label: point.value for label, point in one.points.items()})
     labels = [label for label, _ in totals.most_common(MAX_BANDS)]
-    return _plot("bars", series, labels) | {"format": "count"} if labels else None
+    return _plot("bars", series, labels) | {"format": "count", "most": most} if labels else None
 
 
 def flow(edges: Iterable[Row], label: Callable[[str], str]) -> Plot | None:
@@ -136,7 +139,7 @@ def _plot(kind: str, series: Sequence[Series], labels: Sequence[str | datetime])
         "labels": labels,
         "series": [
             {
-                **{name: getattr(one, name) for name in ("name", "shape", "tone", "bold", "below")},
+                **{name: getattr(one, name) for name in _LOOKS},
                 "points": [_sparse(one.points.get(label)) for label in labels],
             }
             for one in series

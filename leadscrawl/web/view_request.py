@@ -8,11 +8,12 @@ from functools import cached_property
 from typing import Any, cast
 from urllib.parse import quote, urlencode
 
+from leadscrawl.clock import now
 from leadscrawl.config.project import Config
 from leadscrawl.errors import InputError
 from leadscrawl.records.state import Site
 from leadscrawl.reports.filters import Filters, choice
-from leadscrawl.reports.options import MAX_COUNT, Options, period_end
+from leadscrawl.reports.options import MAX_COUNT, Options, period_end, period_start
 from leadscrawl.reports.registry import run_report
 from leadscrawl.reports.result import Result
 from leadscrawl.reports.scope import Scope
@@ -36,10 +37,12 @@ SHARED = (
 )
 # A first crawl names a brand once for each product, which would drown what is written about it.
 OPINION_PARTS = ("title", "body", "comment", "review")
+LISTING_PARTS = ("product_name", "description")
 
 PERIODS = {"day": "Day", "week": "Week", "month": "Month"}
 
-_LISTS = ("site", "country", "language", "tag", "change", "part", "polarity", "word")
+_CODES = ("site", "country", "language", "change", "part", "polarity")
+_LISTS = (*_CODES, "tag", "word")
 
 
 class NotFoundError(InputError):
@@ -55,6 +58,10 @@ class ViewRequest:
         """`path` is the page's, quoted, even when its JSON was asked for."""
         self.store, self.config, self.path = store, config, path
         given = {name: [v.strip() for v in values if v.strip()] for name, values in query.items()}
+        for name in given.keys() & _CODES:  # they hold no comma themselves
+            given[name] = [
+                code for v in given[name] for code in map(str.strip, v.split(",")) if code
+            ]
         self.query = {name: values for name, values in given.items() if values}
 
     def all(self, name: str) -> list[str]:
@@ -96,7 +103,7 @@ class ViewRequest:
         if not lists["part"] and not self.one("listings"):
             lists["part"] = OPINION_PARTS
         filters = Filters.parse(
-            keyword=self._keywords(),
+            keyword=self.keywords("keyword"),
             since=self.one("since"),
             until=self.one("until"),
             min_relevance=float(relevance) if relevance else None,
@@ -104,11 +111,11 @@ class ViewRequest:
         )
         return Scope(self.store, filters, self.config)
 
-    def _keywords(self) -> list[str]:
-        """Commas part keywords, except in a watched one."""
+    def keywords(self, name: str) -> list[str]:
+        """A parameter's keywords. Commas part them, except in a watched one."""
         return [
             keyword
-            for given in self.all("keyword")
+            for given in self.all(name)
             for keyword in ([given] if given in self.whole.watched else given.split(","))
         ]
 
@@ -127,6 +134,12 @@ class ViewRequest:
         """This page with other parameters, and with its tables back on their first page."""
         kept = {name: values for name, values in self.query.items() if not name.endswith(".page")}
         return link(self.path, **(kept | changes))
+
+    def periods_until_now(self, unit: Unit) -> list[datetime]:
+        """The first and last period of a chart of counts, where no count means zero."""
+        since, until = self.scope.filters.since, self.scope.filters.until
+        last = min(now(), until - timedelta(seconds=1)) if until else now()
+        return [period_start(moment, unit) for moment in (since, last) if moment and moment <= last]
 
     def paged(self, table: str, page: int) -> str:
         """This page, with one table turned to another page."""
@@ -157,6 +170,12 @@ class ViewRequest:
         """A colour's number for each site's label. Shops come first: they share charts most."""
         ordered = sorted(self.sites.values(), key=lambda site: site.category != "shop")
         return {self.label(site.id): place % COLOURS for place, site in enumerate(ordered)}
+
+    @property
+    def shop_colours(self) -> list[int]:
+        """The colours that stand for a shop, which no other shop's line may take."""
+        shops = (site.id for site in self.sites.values() if site.category == "shop")
+        return sorted({self.colours[self.label(shop)] for shop in shops})
 
     @cached_property
     def _hosts(self) -> Counter[str]:

@@ -17,7 +17,7 @@ from leadscrawl.urls import site_of
 
 LOCALE = "en"
 COLOURS = 10  # in `static/base.css`: as many as can be told apart
-QUOTED_CHARACTERS = 60  # of a snippet: enough to find it again
+QUOTED_CHARACTERS = 600  # of a sentence, so that its link stays within what proxies accept
 SPARK_SIZE = (84, 22)
 SPARK_POINTS = 60  # the newest days
 

@@ -203,3 +203,39 @@ def test_a_slow_answer_shows_that_it_is_loading(page):
     page.get_by_label("Keywords").fill("puma")
     page.get_by_role("button", name="Apply").click()
     expect(page.locator(".loading")).to_be_visible()
+
+
+def test_after_back_the_controls_show_the_filter_of_the_rows(page):
+    page.goto("/prices?keyword=puma")
+    page.get_by_label("Keywords").fill("samba")
+    tick(page, "site", "a.example")
+    page.get_by_label("Period").select_option("7d")
+    press(page, "Apply")
+    page.go_back()
+    expect(page.get_by_label("Keywords")).to_have_value("puma")
+    expect(page.get_by_label("Period")).to_have_value("")
+    expect(page.locator(".field:has(input[name=site]) summary")).to_have_text("All")
+    expect(page.locator("input[name=site]:checked")).to_have_count(0)
+
+
+def test_apply_keeps_the_order_and_the_ticks(page):
+    page.goto("/prices?products.sort=-price&product=samba")
+    tick(page, "site", "a.example")
+    press(page, "Apply")
+    assert column(page, "products", 2)[0] == "Adidas Samba"
+    expect(page.locator("th[aria-sort=descending]")).to_have_text("Price")
+    assert list(drawn(page, "chart-EUR")) == ["Adidas Samba · a.example"]
+
+
+def test_no_line_has_the_colour_of_another_shop(page):
+    page.goto("/prices?product=rival&product=samba&product=suede")
+    badge = "name => getComputedStyle(document.querySelector(`[title='${name}'] .initial`)).color"
+    badges = {page.evaluate(badge, f"{name}.example"): name for name in "abc"}
+    lines = page.evaluate(f"id => ({_CHART})(id).getOption().series", "chart-EUR")
+    assert [badges.get(line["color"]) for line in lines] == ["a", None, "b"]
+
+
+def test_a_phone_shows_the_names_of_shops(page):
+    page.set_viewport_size({"width": 360, "height": 700})
+    page.goto("/changes")
+    assert page.locator("#changes .site").first.bounding_box()["width"] > 45

@@ -18,7 +18,8 @@ from leadscrawl.records.alerts import Alert
 from leadscrawl.records.facts import Body, Capture, Snapshot
 from leadscrawl.records.offers import ListedProduct
 from leadscrawl.store.query import Words
-from leadscrawl.web.stored_page import harmless_copy
+from leadscrawl.web.harmless_copy import harmless_copy
+from leadscrawl.web.marking import Marks
 from tests.demo_pages import edited, shop_pages, take_in
 from tests.reports.records import day, link, mention, product
 
@@ -142,18 +143,16 @@ def test_a_stored_page_runs_nothing_and_asks_for_nothing(page, outside):
     assert outside.visits == 0
 
 
-def test_a_snippet_leads_to_its_own_paragraph(client, store):
-    body = b"<html><h1>Puma</h1><p>Puma leaks.</p><p>But this <b>Puma</b>\n fits.</p>"
+def test_a_snippet_leads_to_its_own_sentence(client, store):
+    body = b"<html><h1>Puma</h1><p>Puma leaks.</p><p>Odd. But this <b>Puma</b>\n fits. Yes.</p>"
     snapshot, _ = keep(store, Capture(url="https://n.example/", body=body), "n.example", "run")
     said = mention(snapshot.url, "Puma", 9, snippet="But this Puma fits.")
     store.put([replace(said, snapshot=snapshot.id)])
     address = "/reception/snippets"
     for leading_on in ("//a[@title='Show the evidence']/@href", "//iframe/@src"):
         address = lxml.html.fromstring(client.get(address).text).xpath(leading_on)[0]
-    (marked,) = lxml.html.fromstring(client.get(address).text).xpath(
-        "//*[@data-leadscrawl='marked']"
-    )
-    assert marked.text_content().split() == ["But", "this", "Puma", "fits."]
+    marked = lxml.html.fromstring(client.get(address).text).xpath("//*[@data-leadscrawl='marked']")
+    assert [piece.text for piece in marked] == ["But this", "Puma", "fits."]
 
 
 def test_a_pruned_page_says_so(client, store):
@@ -172,7 +171,7 @@ _PIECES = [
 
 @given(st.lists(st.sampled_from(_PIECES), max_size=12))
 def test_no_markup_leaves_anything_active_in_the_copy(pieces):
-    copy = harmless_copy(Document.from_html("<body>" + "".join(pieces)), None)
+    copy = harmless_copy(Document.from_html("<body>" + "".join(pieces)), Marks())
     active = "//script | //link | //svg | //math | //@src | //@href | //@onerror"
     assert lxml.html.document_fromstring(copy).xpath(active) == []
     assert all("<" not in part.partition("</style>")[0] for part in copy.split("<style>")[1:])

@@ -124,7 +124,8 @@ def test_products_sort_by_the_course_of_their_prices_while_they_are_few(client, 
 
     monkeypatch.setattr("leadscrawl.reports.products.MAX_SORTED", 2)
     assert "percent" not in client.get("/api/prices").json["panels"]["products"]["sortable"]
-    refused = client.get(path)
+    assert "Not sorted. Up to 2 products" in client.get(path).text
+    refused = client.get(f"/api{path}")
     assert (refused.status_code, "Choose a keyword or a shop." in refused.text) == (400, True)
     assert rows(client, f"{path}&keyword=samba", "products", "percent") == [10]
 
@@ -241,7 +242,8 @@ def test_every_view_stands_an_empty_store(store):
     [
         ("/prices?since=soon", 400, "Give a day"),
         ("/prices?since=2025-09-05&until=2025-09-01", 400, "Swap the two"),
-        ("/prices?products.sort=colour", 400, "Choose from: name"),
+        ("/changes?change=foo", 400, "Choose from: appeared"),
+        ("/reception/snippets?polarity=foo", 400, "Choose from: positive"),
         ("/prices?products.page=0", 400, "whole number"),
         ("/reception?min_relevance=nan", 400, "such as 0.5"),
         ("/paths?target=Puma&depth=9", 400, "from 1 to 6"),
@@ -277,7 +279,8 @@ def test_a_store_that_fails_is_reported_and_a_fault_is_not_shown(client, store, 
     assert "cannot be read" in answer.text
 
 
-_PARAMETERS = "keyword site country language tag since until product word target q by period depth"
+_PARAMETERS = "keyword change polarity part site country language tag since until product word"
+_PARAMETERS += " target q by period depth"
 _ODD = ["0001-01-01", "9999-12-30", "99999w", "\0", "http://[", "²", ",", "%", '"', "a.example:x"]
 
 

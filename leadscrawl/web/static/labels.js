@@ -30,7 +30,9 @@ export function colour(name) {
   return found;
 }
 
-const sites = new Map(JSON.parse(document.querySelector(".panels").dataset.siteColours));
+const { siteColours, shopColours } = document.querySelector(".panels").dataset;
+const sites = new Map(JSON.parse(siteColours));
+const spare = [...Array(COLOURS).keys()].filter((number) => !JSON.parse(shopColours).includes(number));
 const taken = new Map();
 
 // A site has one colour everywhere. Another name keeps its own in all charts of a page.
@@ -40,11 +42,21 @@ export function colourOf(name) {
   return colour(`colour-${taken.get(name)}`);
 }
 
-// Where two would get the same colour, they take the colours in order instead.
+// A site's first series has its colour. A further one never has another shop's: it takes a colour
+// that no shop has or, when those run out, a shade of its own shop's.
 export function seriesColours(series) {
-  const own = series.map((one) => (one.tone ? colour(`fill-${one.tone}`) : colourOf(one.name)));
-  if (new Set(own).size === own.length) return own;
-  return series.map((one, index) => (one.tone ? own[index] : colour(`colour-${index % COLOURS}`)));
+  const own = series.map((one) => (one.tone ? colour(`fill-${one.tone}`) : colourOf(one.site ?? one.name)));
+  const free = (series.some((one) => one.site) ? spare : [...Array(COLOURS).keys()])
+    .map((number) => colour(`colour-${number}`))
+    .filter((shade) => !own.includes(shade));
+  const repeats = new Map();
+  return own.map((shade, index) => {
+    if (series[index].tone || own.indexOf(shade) === index) return shade;
+    if (free.length) return free.shift();
+    repeats.set(shade, (repeats.get(shade) ?? 0) + 1);
+    const step = repeats.get(shade);
+    return echarts.color.lift(shade, (step % 2 ? -0.3 : 0.3) * Math.min(Math.ceil(step / 2), 2.6));
+  });
 }
 
 export function moodColour(sentiment) {

@@ -21,17 +21,29 @@ function setUpTheme() {
   });
 }
 
+// After Back, a browser brings back what was chosen last, which is not what the rows show.
+function setUpReturn() {
+  addEventListener("pageshow", ({ persisted }) => {
+    if (!persisted) return;
+    for (const form of all(".filters, #picks")) form.reset();
+    const custom = document.querySelector("option[data-custom]");
+    for (const field of all(".field.day")) field.hidden = !custom.selected;
+  });
+}
+
 function setUpMenus() {
   const closeBeside = ({ target }) =>
     all(".menu[open]").forEach((menu) => (menu.open = menu.contains(target)));
   document.addEventListener("click", closeBeside);
   document.addEventListener("focusin", (event) => event.target !== main && closeBeside(event));
   for (const menu of all(".several")) {
-    menu.addEventListener("change", () => {
+    const sumUp = () => {
       const ticked = all("label:has(:checked)", menu);
       menu.querySelector("summary span").textContent =
         ticked.length > 1 ? `${ticked.length} chosen` : (ticked[0]?.textContent ?? "All");
-    });
+    };
+    menu.addEventListener("change", sumUp);
+    addEventListener("pageshow", sumUp);
     menu.querySelector("[type=search]")?.addEventListener("input", ({ target }) => {
       for (const label of all("label", menu)) {
         label.hidden = !label.textContent.toLowerCase().includes(target.value.toLowerCase());
@@ -113,6 +125,7 @@ function keepPlace() {
 }
 
 setUpTheme();
+setUpReturn();
 setUpMenus();
 setUpKeys();
 setUpPeriod();

@@ -165,7 +165,7 @@ function bars(plot, shown, width) {
   return {
     height: 30 + BAND_HEIGHT * plot.labels.length,
     grid: grid({ top: 0 }),
-    xAxis: valueAxis(plot, "count"),
+    xAxis: valueAxis(plot, "count", { max: plot.most }),
     yAxis: nameAxis(plot.labels, width),
     tooltip: {
       trigger: "axis",

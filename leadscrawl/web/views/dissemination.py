@@ -8,7 +8,7 @@ from itertools import pairwise
 from leadscrawl.reports.listing import change_counts
 from leadscrawl.store.query import Period, Row, Unit
 from leadscrawl.web import plots, wording
-from leadscrawl.web.panels import Chart, EmptyState, Table, View, rows_source, switch
+from leadscrawl.web.panels import Chart, EmptyState, Table, View, result_source, rows_source, switch
 from leadscrawl.web.plots import Point, Series
 from leadscrawl.web.view_request import PERIODS, ViewRequest
 from leadscrawl.web.views import empty_states
@@ -57,9 +57,16 @@ def dissemination(ask: ViewRequest) -> View:
             title="Shops" if by == "site" else "Countries",
             about="Added includes what the first crawl found.",
             source=rows_source(result.columns, newest, "-products"),
-            download=ask.source("assortment", by=by, period=unit),
             columns="site country keyword products added removed first_seen last_seen",
             headings={"site": "Shop"},
+        ),
+        Table(
+            id="periods",
+            title=f"Each {unit}",
+            source=result_source(result, "-period"),
+            columns="period site country keyword products added removed",
+            headings={"site": "Shop", "period": PERIODS[unit]},
+            size=10,
         ),
         Table(
             id="events",
@@ -104,8 +111,10 @@ def _listed(
         )
 
     series = plots.grouped(rows, name, point, shape="bar")
+    shops = {name(row): ask.label(row["site"]) for row in rows if by == "site"}
     periods = sorted({row["period"] for row in rows})
     for one in series:  # a shop that was not crawled still lists what it listed
+        one.site = shops.get(one.name)
         for before, period in pairwise(periods):
             if before in one.points:
                 one.points.setdefault(period, one.points[before])

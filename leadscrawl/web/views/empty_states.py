@@ -3,7 +3,7 @@
 from leadscrawl.records.mentions import Mention
 from leadscrawl.records.offers import ListedProduct
 from leadscrawl.web.panels import NO_MATCH, EmptyState, ViewLink
-from leadscrawl.web.view_request import ViewRequest
+from leadscrawl.web.view_request import LISTING_PARTS, OPINION_PARTS, ViewRequest
 
 NO_CRAWL = EmptyState(
     "Nothing has been crawled yet",
@@ -35,12 +35,18 @@ def no_mentions(ask: ViewRequest) -> EmptyState | None:
             "Mentions are kept only for watched keywords. Add it, or search the stored pages.",
             "leadscrawl keywords add KEYWORD",
             ViewLink("Search the stored pages", ask.to("/search", q=unwatched[0], keyword=None)),
+            holds_under_filters=True,
         )
-    if ask.store.first(Mention, ask.scope.changed(parts=()).where(Mention)):
+    if ask.store.first(Mention, ask.scope.changed(parts=LISTING_PARTS).where(Mention)):
+        anywhere = ask.whole.changed(keywords=ask.scope.filters.keywords, parts=OPINION_PARTS)
+        filtered = ask.store.first(Mention, anywhere.where(Mention)) is not None
         return EmptyState(
-            "Only shop listings name it",
-            "No crawled article, comment or review does. Add sites that write about it.",
-            link=ViewLink("Count the listings too", ask.to("/reception", listings="yes")),
+            "Only shop listings match" if filtered else "Only shop listings name it",
+            "Articles, comments or reviews name it too, but the filters leave them out."
+            if filtered
+            else "No crawled article, comment or review does. Add sites that write about it.",
+            link=ViewLink("Count the listings too", ask.here(listings="yes", part=None)),
+            holds_under_filters=True,
         )
     if ask.store.first(Mention):
         return NO_MATCH

@@ -7,14 +7,15 @@ from leadscrawl.records.readings import Offer, Page
 from leadscrawl.reports.result import Columns
 from leadscrawl.store.query import Row
 from leadscrawl.web import wording
+from leadscrawl.web.harmless_copy import ANCHOR
 from leadscrawl.web.panels import EmptyState, Facts, Frame, KeyFigure, Table, View, rows_source
 from leadscrawl.web.stored_page import (
-    ANCHOR,
     StoredPage,
     field_keys,
-    find_element,
+    find_marks,
     find_stored,
     load_document,
+    read_value,
 )
 from leadscrawl.web.view_request import ViewRequest, link
 
@@ -26,7 +27,6 @@ _VALUES: Columns = {
     **dict.fromkeys(("element", "snapshot"), "keyword"),
 }
 _FIELDS: Columns = dict.fromkeys(("label", "value", "field", "snapshot"), "keyword")
-_ATTRIBUTES = {"body": "text", "description": "text", "date": "published", "reviews": "comments"}
 _FIRST = ("price", "regular_price", "currency", "availability", "name", "title", "date")
 
 
@@ -36,10 +36,12 @@ def evidence(ask: ViewRequest, name: str) -> View:
     snapshot, page = stored.snapshot, stored.page
     field = ask.one("field")
     document = load_document(ask.store, stored)
-    element = find_element(ask, stored, document) if document else None
+    element = find_marks(ask, stored, document).element if document else None
     address = link("/stored", name, field=field, quote=ask.one("quote"))
     facts = _version(stored)
-    if field:
+    if ask.one("quote"):
+        facts = [KeyFigure("Sentence", ask.one("quote")), *facts]
+    elif field:
         path = document.path(element) if document and element is not None else None
         facts = [*_figure(stored, field, path, element), *facts]
     panels = [
@@ -110,12 +112,10 @@ def _wrapped(page: Page | None) -> dict[str, Row]:
 
 
 def _value(field: str, *records: Offer | Page | None) -> str | None:
-    names = (field, _ATTRIBUTES.get(field, field))
-    values = (getattr(record, name, None) for record in records for name in names)
-    value = next((value for value in values if value is not None), None)
+    value = read_value(field, *records)
     if isinstance(value, list) and field != "breadcrumbs":
         return f"{len(value):,} found"
-    if field == "availability" and value:
+    if field == "availability" and isinstance(value, str):
         return wording.term(value)
     return None if value is None else _cut(wording.shown(value))
 

@@ -15,30 +15,39 @@ _GROUPS = {
     "sentiment": "Sentiment",
     "page": "Page",
 }
+MAX_KEYWORDS = 10  # watched ones that are all the target when none is given
 _ABOUT = "From where a reader can reach a keyword's products, or one page."
 
 
 def flow(ask: ViewRequest) -> View:
     """The links that lead to the target, as a flow diagram and a table."""
     by = ask.chosen("by", _GROUPS)
-    keyword = next(iter([*ask.scope.filters.keywords, *ask.whole.watched]), "")
-    if not (target := ask.one("target", keyword)):
+    watched = list(ask.whole.watched) if len(ask.whole.watched) <= MAX_KEYWORDS else []
+    typed = ask.one("target")
+    named = [part.strip() for part in ask.keywords("target")]
+    # Commas part watched keywords, but not the words of a product's name or of an address.
+    several = named if len(named) > 1 and all(name in ask.whole.watched for name in named) else []
+    keywords = several or ([] if typed else list(ask.scope.filters.keywords) or watched)
+    if not (target := ", ".join(keywords) or typed):
         advice = "Type a keyword, a product's name or a page's address into the form."
         return View(
             title="Access paths", about=_ABOUT, panels=[], empty=EmptyState("Where to?", advice)
         )
     result = ask.report(
         "paths",
-        ask.scope.changed(keywords=(), since=None, until=None),
+        ask.scope.changed(keywords=tuple(keywords), since=None, until=None),
         by=by,
-        target=target,
+        target=None if keywords else target,
         depth=ask.number("depth", 2, MAX_DEPTH),
         navigation=bool(ask.one("navigation")),
     )
     unlinked = EmptyState(
         "No crawled page links there",
         "Check the spelling, include menus and footers, or crawl sites that write about it.",
-        link=ViewLink("Search the stored pages", ask.to("/search", q=target, keyword=None)),
+        link=ViewLink(
+            "Search the stored pages",
+            ask.to("/search", q=next(iter(keywords), target), keyword=None),
+        ),
     )
     chart = Chart(
         id="flow",

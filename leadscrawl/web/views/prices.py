@@ -31,7 +31,8 @@ def by_product(ask: ViewRequest) -> View:
     for row in rows:
         if row["period"]:
             name = f"{row['name'] or row['url']} · {ask.label(row['site'])}"
-            one = series[row["currency"]].setdefault(row["product"], Series(name, shape="step"))
+            line = Series(name, shape="step", site=ask.label(row["site"]))
+            one = series[row["currency"]].setdefault(row["product"], line)
             one.points[row["period"]] = _range(row, link("/products", row["product"]))
     table = Table(
         id="products",
@@ -59,7 +60,7 @@ def by_shop(ask: ViewRequest) -> View:
         offers[name] += row["offers"]
         narrowed = {"site": row["site"], "keyword": row["keyword"]}
         behind = ask.to("/prices", **narrowed, **ask.during(row["period"], unit))
-        one = series[row["currency"]].setdefault(name, Series(name))
+        one = series[row["currency"]].setdefault(name, Series(name, site=ask.label(row["site"])))
         one.points[row["period"]] = _range(row, behind)
     drawn = {
         currency: sorted(of_shops.values(), key=lambda one: -offers[one.name])[:MAX_SERIES]

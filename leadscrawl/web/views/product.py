@@ -154,12 +154,12 @@ def _evidence(offer: Offer, field: str) -> str:
 
 def _prices(ask: ViewRequest, listed: ListedProduct, offers: list[Offer]) -> Series:
     """Each day's last observation, so that a point has one piece of evidence."""
-    series = Series(ask.label(listed.site), shape="step", bold=True)
+    series = Series(ask.label(listed.site), shape="step", site=ask.label(listed.site), bold=True)
     for offer in reversed(offers):
         price = offer.price if offer.currency == listed.currency else None
         flag = "Out of stock" if offer.availability == "OutOfStock" else None
         if price is not None or flag:
-            point = Point(price, _evidence(offer, "price"), flag=flag)
+            point = Point(price, _evidence(offer, "availability" if flag else "price"), flag=flag)
             series.points[period_start(offer.fetched_at, "day")] = point
     return series
 
@@ -176,6 +176,7 @@ def _rivals(ask: ViewRequest, listed: ListedProduct, matches: list[Row]) -> list
                 if point["currency"] == listed.currency
             },
             "step",
+            site=ask.label(sites[id]),
         )
         for id, history in histories(ask.whole, Options(period="day"), list(sites)).items()
     ]

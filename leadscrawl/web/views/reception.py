@@ -43,12 +43,13 @@ def trend(ask: ViewRequest) -> View:
     counted = counts(ask, in_time, unit)
     order = [one.name for one in counted]
     moods = sorted((one for one in moods if one.name in order), key=lambda s: order.index(s.name))
+    span = [*ask.periods_until_now(unit), *(row["period"] for row in in_time)]
     panels = [
         Chart(
             id="counts",
             title="Mentions",
             about="Click a bar to read the mentions behind it.",
-            plot=plots.timeline(counted, unit),
+            plot=plots.timeline(counted, unit, covering=span),
             switches=[switch(ask, "period", PERIODS, unit)],
             width="half",
         ),
@@ -56,7 +57,7 @@ def trend(ask: ViewRequest) -> View:
             id="sentiment",
             title="Sentiment",
             about="The mean toward each keyword, from −1 to +1.",
-            plot=plots.timeline(moods, unit, "sentiment"),
+            plot=plots.timeline(moods, unit, "sentiment", covering=span),
             width="half",
         ),
         Table(
@@ -70,7 +71,7 @@ def trend(ask: ViewRequest) -> View:
             id="sites",
             title="By site and keyword",
             about="Size is the number of mentions, and colour their sentiment.",
-            plot=plots.timeline(_bubbles(ask, rows, unit), unit, kind="bubbles"),
+            plot=plots.timeline(_bubbles(ask, rows, unit), unit, kind="bubbles", covering=span),
         ),
         Table(
             id="mentions",
@@ -107,7 +108,7 @@ def words(ask: ViewRequest) -> View:
             id=f"chart-{number}",
             title=one.name,
             about="Mentions with each word. Colour is their sentiment.",
-            plot=plots.bars([one]),
+            plot=plots.bars([one], most=max(row["mentions"] for row in rows)),
             width="full" if number == 1 and len(drawn) % 2 else "half",
         )
         for number, one in enumerate(drawn, 1)

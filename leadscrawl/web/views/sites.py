@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict, replace
+from datetime import datetime
 from functools import partial
 
 from leadscrawl.models.versions import current_model
 from leadscrawl.records.facts import Run
 from leadscrawl.records.state import ModelVersion, Site
-from leadscrawl.reports.health import site_health
+from leadscrawl.reports.health import Health, site_health
+from leadscrawl.reports.incidents import recent_incidents
 from leadscrawl.reports.listing import listing
 from leadscrawl.reports.options import Options, period_start
 from leadscrawl.reports.result import Columns, Result, columns_of, picked
@@ -75,7 +77,10 @@ def needing_attention(ask: ViewRequest) -> Table:
         width="narrow",
         more=ViewLink("All sites", "/sites"),
         empty=EmptyState(
-            "All is well", "Every site's last crawl gave its usual yield.", icon="check"
+            "All is well",
+            "Every site's last crawl gave its usual yield.",
+            icon="check",
+            holds_under_filters=True,
         ),
     )
 
@@ -131,19 +136,29 @@ def _models(ask: ViewRequest, site: Site, paging: Options) -> Result:
 
 
 def _health(ask: ViewRequest) -> list[Row]:
-    rows = []
+    rows, incidents = [], recent_incidents(ask.store)
     for health in site_health(ask.store):
         site = ask.sites.get(health.site) or Site(id=health.site, start_url="")
-        remarks = {"remarks": [*health.problems, *health.warnings]}
+        remarks = {"remarks": _remarks(health, incidents)}
         rows.append(asdict(health) | remarks | picked(site, ("category", "country", "language")))
     return sorted(rows, key=lambda row: list(_STATES).index(row["state"]))
+
+
+def _remarks(health: Health, incidents: dict[str, dict[str, list[datetime]]]) -> list[str]:
+    """What is wrong now, and then what was wrong lately."""
+    earlier = []
+    for what, times in incidents.get(health.site, {}).items():
+        days = list(dict.fromkeys(f"{time.day} {time:%b}" for time in times))
+        when = f"{len(days)} days, last on {days[-1]}" if len(days) > 2 else " and ".join(days)
+        earlier.append(f"{what} on {when}")
+    return [*health.problems, *health.warnings, *earlier]
 
 
 def _figures(ask: ViewRequest, site: Site, runs: list[Run]) -> Iterator[KeyFigure]:
     if not runs:
         return
     (health,) = site_health(ask.store, [site.id])
-    remarks = "; ".join([*health.problems, *health.warnings])
+    remarks = "; ".join(_remarks(health, recent_incidents(ask.store)))
     tone = _STATES[health.state]
     icon = "check" if tone == "good" else "warning"
     yield KeyFigure("Health", wording.term(health.state), remarks, None, tone, icon)
@@ -156,8 +171,7 @@ def _figures(ask: ViewRequest, site: Site, runs: list[Run]) -> Iterator[KeyFigur
             "Products", health.products, note, link("/prices", site=site.id), "accent", "tag"
         )
     if health.articles or site.category != "shop":
-        mentions = link("/reception", site=site.id)
-        yield KeyFigure("Articles", health.articles, "", mentions, "accent", "speech")
+        yield KeyFigure("Articles", health.articles, "In the last crawl", None, "accent", "speech")
     yield KeyFigure("Model", site.model and f"Version {site.model}", "", icon="layers")
 
 
