@@ -7,6 +7,8 @@ from leadscrawl.html.evidence import Evidence
 
 @dataclass(slots=True, kw_only=True)
 class Comment:
+    """One reader's comment. Its date is ISO 8601."""
+
     text: str
     author: str | None = None
     date: str | None = None

@@ -11,11 +11,11 @@ from leadscrawl.articles.bylines import (
     names_after_by,
     names_in,
 )
-from leadscrawl.articles.candidates import Candidate
+from leadscrawl.articles.candidates import ValueCandidate
 from leadscrawl.articles.declared import meta_tag, own_items, site_names, source_of
 from leadscrawl.articles.lines import DETAILS_SIZE, PROSE_SIZE, Line, lines_of
 from leadscrawl.articles.outline import Outline
-from leadscrawl.articles.roles import FOREIGN, enclosing, is_named
+from leadscrawl.articles.part_roles import FOREIGN, enclosing, is_named
 from leadscrawl.articles.wording import is_labelled, opens_with
 from leadscrawl.html import markup
 from leadscrawl.html.document import Document, Element, Text
@@ -46,7 +46,8 @@ _AUTHOR_PAGE = re.compile(
 )
 
 
-def declared_authors(document: Document) -> list[Candidate]:
+def declared_authors(document: Document) -> list[ValueCandidate]:
+    """The authors that the page's markup and <meta> tags name."""
     found = [
         candidate
         for item in own_items(document)
@@ -55,11 +56,11 @@ def declared_authors(document: Document) -> list[Candidate]:
     ]
     for name in filter(document.meta.__contains__, _META_AUTHORS):
         if stated := clean_name(markup.plain_text(document.meta[name])):
-            found.append(Candidate(stated, "meta", META_SCORE, meta_tag(document, name)))
+            found.append(ValueCandidate(stated, "meta", META_SCORE, meta_tag(document, name)))
     return found
 
 
-def _stated(document: Document, item: Item, key: str) -> Candidate | None:
+def _stated(document: Document, item: Item, key: str) -> ValueCandidate | None:
     people = [markup.resolve(document, value) for value in markup.values(item, key)[:MAX_NAMES]]
     names = [clean_name(markup.text({"name": person}, "name") or "") for person in people]
     if not (value := ", ".join(dict.fromkeys(filter(None, names)))):
@@ -69,10 +70,11 @@ def _stated(document: Document, item: Item, key: str) -> Candidate | None:
     score = PUBLISHER_SCORE if is_publisher else PERSON_SCORE
     if item[markup.SYNTAX] != "json-ld":  # its value is an element's whole text, with any label
         score = META_SCORE
-    return Candidate(value, item[markup.SYNTAX], score, source_of(item, key))
+    return ValueCandidate(value, item[markup.SYNTAX], score, source_of(item, key))
 
 
-def shown_authors(outline: Outline) -> list[Candidate]:
+def shown_authors(outline: Outline) -> list[ValueCandidate]:
+    """The names in bylines and author boxes around the body, the nearer the likelier."""
     body, found = set(outline.lines), []
     for line, nearness in [*outline.details, *_far_lines(outline)]:
         in_prose = line in body and (line.ends_sentence or line.size > PROSE_SIZE)
@@ -85,27 +87,28 @@ def shown_authors(outline: Outline) -> list[Candidate]:
     return found
 
 
-def _marked_names(outline: Outline, line: Line) -> Candidate | None:
+def _marked_names(outline: Outline, line: Line) -> ValueCandidate | None:
     marked = _marked(outline, line)
     names = [read_author(outline.document, element) for element, _ in marked]
     if not (value := ", ".join(dict.fromkeys(filter(None, names)))):
         return None
     element, score = marked[0]
-    return Candidate(value, "page-rule", score, element if len(marked) == 1 else line.block)
+    return ValueCandidate(value, "page-rule", score, element if len(marked) == 1 else line.block)
 
 
-def _written_names(outline: Outline, line: Line) -> Candidate | None:
+def _written_names(outline: Outline, line: Line) -> ValueCandidate | None:
     parent = line.texts[0].parent
     opens_block = outline.document.span(line.block)[0] == line.texts[0].index
     holder = line.block if opens_block else parent
     if names := _byline(outline.document, line):
-        return Candidate(names, "page-rule", BYLINE_SCORE, holder)
+        return ValueCandidate(names, "page-rule", BYLINE_SCORE, holder)
     if "details" in outline.roles.of_line(line) and (name := name_beside_date(line.texts)):
-        return Candidate(name, "page-rule", BARE_SCORE, holder)
+        return ValueCandidate(name, "page-rule", BARE_SCORE, holder)
     return None
 
 
 def read_author(document: Document, element: Element) -> str | None:
+    """The names in an element that is known to hold the author, joined by commas."""
     start, end = document.span(element)
     texts = document.texts[start : min(end, start + 4 * _MAX_AUTHOR_TEXTS)]
     linked = [t for t in texts if t.link is not None and _is_author_link(t.link)]

@@ -12,10 +12,10 @@ from leadscrawl.articles.locating import locate
 from leadscrawl.articles.model import ArticleModel
 from leadscrawl.articles.outline import Outline
 from leadscrawl.articles.page import learned_outline
-from leadscrawl.articles.roles import enclosing, is_named
+from leadscrawl.articles.part_roles import enclosing, is_named
 from leadscrawl.articles.selectors import (
     MAX_LAYOUTS,
-    Example,
+    KnownValue,
     firmness,
     learn_selectors,
     proposals,
@@ -39,6 +39,7 @@ Lessons = dict[Document, Outline]
 def learn_body(
     documents: list[Document], remarks: Mapping[Document, list[Remark]], repeated: frozenset[str]
 ) -> tuple[tuple[str, ...], Lessons]:
+    """A selector of the body for each of the site's layouts, and what the teachers found."""
     selectors: list[str] = []
     lessons: Lessons = {}
     left = documents
@@ -131,7 +132,7 @@ def _named_selector(documents: list[Document]) -> str | None:
         boxes = document.root.iter("div", "section", "article")
         named = [box for box in boxes if is_named(box, "body")]
         if len(named) == 1:
-            examples.append(Example(document.root, named[0], partial(is_, named[0])))
+            examples.append(KnownValue(document.root, named[0], partial(is_, named[0])))
     is_usual = len(examples) >= BOX_SHARE * len(documents)
     return next(iter(learn_selectors(examples)), None) if is_usual else None
 

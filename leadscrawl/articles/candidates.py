@@ -13,7 +13,9 @@ _QUOTED_LENGTH = 80
 
 
 @dataclass(slots=True)
-class Candidate:
+class ValueCandidate:
+    """One possible value of an article's field, with how and where it was found."""
+
     value: str
     method: str
     score: float  # from 0 to 1
@@ -25,13 +27,16 @@ class Candidate:
         return self.method in ("page-rule", "wrapper") and self.element is not None
 
 
-def best(candidates: Iterable[Candidate], least: float = MIN_SCORE) -> Candidate | None:
+def best(candidates: Iterable[ValueCandidate], least: float = MIN_SCORE) -> ValueCandidate | None:
     """The first of those with the highest score."""
     eligible = (c for c in candidates if c.score >= least and not c.objection)
     return max(eligible, key=lambda candidate: candidate.score, default=None)
 
 
-def evidence_for(document: Document, winner: Candidate, rivals: Iterable[Candidate]) -> Evidence:
+def evidence_for(
+    document: Document, winner: ValueCandidate, rivals: Iterable[ValueCandidate]
+) -> Evidence:
+    """The winner's evidence, with the best of its rivals and why each lost."""
     reasons: dict[str, str] = {}
     for rival in sorted(rivals, key=lambda candidate: -candidate.score):
         if rival.value != winner.value:

@@ -15,8 +15,8 @@ from leadscrawl.articles.lines import (
     lines_of,
 )
 from leadscrawl.articles.outline import OPENING_LINES, Outline
-from leadscrawl.articles.related import related_lines
-from leadscrawl.articles.roles import enclosing, is_named
+from leadscrawl.articles.part_roles import enclosing, is_named
+from leadscrawl.articles.related_links import related_lines
 from leadscrawl.articles.wording import is_labelled, is_only, opens_with, says
 from leadscrawl.html.document import join
 from leadscrawl.text import squash

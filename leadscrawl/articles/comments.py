@@ -6,13 +6,13 @@ from itertools import chain
 
 from leadscrawl.articles.article import Comment
 from leadscrawl.articles.bylines import names_after_by, names_in
+from leadscrawl.articles.comment_elements import comment_elements, number_of, own_lines
 from leadscrawl.articles.dates import Notation, find_dates, parse_date
 from leadscrawl.articles.lines import MOSTLY, PROSE_SIZE, Line, holds
 from leadscrawl.articles.model import CommentModel
+from leadscrawl.articles.part_roles import enclosing, is_named
 from leadscrawl.articles.publication import read_dates
-from leadscrawl.articles.roles import enclosing, is_named
 from leadscrawl.articles.selectors import select
-from leadscrawl.articles.threads import comment_elements, number_of, own_lines
 from leadscrawl.articles.wording import is_only, says
 from leadscrawl.html import markup
 from leadscrawl.html.document import Document, Element, Text

@@ -4,12 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from leadscrawl.articles.candidates import Candidate, best
+from leadscrawl.articles.candidates import ValueCandidate, best
 from leadscrawl.articles.dates import Notation, days_apart, find_dates
 from leadscrawl.articles.lines import DETAILS_SIZE, lines_of
 from leadscrawl.articles.page import ArticlePage
 from leadscrawl.articles.publication import FAR_SCORE
-from leadscrawl.articles.selectors import Example, learn_selectors, select
+from leadscrawl.articles.selectors import KnownValue, learn_selectors, select
 from leadscrawl.html.document import Document, Element
 
 CONSTANT_SHARE = 0.8  # of the articles, for a date to be the site's and not theirs
@@ -17,7 +17,7 @@ MIN_CONSTANT = 3  # articles
 
 _NUMERIC = re.compile(r"(?<!\d)\d\d?[-/.]\d\d?[-/.]\d\d")
 
-Found = dict[ArticlePage, list[Candidate]]
+Found = dict[ArticlePage, list[ValueCandidate]]
 
 
 def learn_month_first(documents: list[Document]) -> bool | None:
@@ -71,17 +71,17 @@ def _todays(found: Found, others: list[Document]) -> tuple[str, ...]:
     return tuple(s for s in selectors if 2 * sum(shows(d, s) for d in others) > len(others))
 
 
-def _constant(candidates: Iterable[Candidate], pages: int) -> str:
+def _constant(candidates: Iterable[ValueCandidate], pages: int) -> str:
     commonest = Counter(candidate.value for candidate in candidates).most_common(1)
     return next((v for v, n in commonest if n >= max(CONSTANT_SHARE * pages, MIN_CONSTANT)), "")
 
 
-def _example(page: ArticlePage, candidates: list[Candidate], value: str) -> Example:
-    def agrees(candidate: Candidate) -> bool:
+def _example(page: ArticlePage, candidates: list[ValueCandidate], value: str) -> KnownValue:
+    def agrees(candidate: ValueCandidate) -> bool:
         return days_apart(candidate.value, value) <= 1  # markup may be in another time zone
 
     def is_right(element: Element) -> bool:
         return any(map(agrees, page.read_dates(element).published[:1]))
 
     shown = best((c for c in candidates if c.is_shown and agrees(c)), 0)
-    return Example(page.document.root, shown.element if shown else None, is_right)
+    return KnownValue(page.document.root, shown.element if shown else None, is_right)

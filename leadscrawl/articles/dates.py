@@ -110,10 +110,12 @@ def completed_by_url(text: str, path: str, notation: Notation) -> str | None:
 
 
 def is_month(word: str) -> bool:
+    """Whether the word names a month in any language that has a lexicon."""
     return fold(word) in _months(None)
 
 
 def days_apart(one: str, other: str) -> int:
+    """The calendar days between two ISO 8601 dates, whichever is first."""
     return abs((date.fromisoformat(one[:10]) - date.fromisoformat(other[:10])).days)
 
 

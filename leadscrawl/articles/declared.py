@@ -34,10 +34,12 @@ def site_names(document: Document) -> set[str]:
 
 
 def is_news(document: Document) -> bool:
+    """Whether the page's markup calls its article news."""
     return any("news" in kind for item in own_items(document) for kind in markup.types_of(item))
 
 
 def source_of(item: Item, key: str) -> Element:
+    """The element that gave an item's property, or else the item's own."""
     element: Element = item.get(markup.SOURCES, {}).get(key, item[markup.ELEMENT])
     return element
 

@@ -20,6 +20,7 @@ _FACTORS = [pow(_MIXER, place + 1, 2**64) for place in range(SHINGLE_WORDS)]
 
 
 def fingerprint(body: str) -> str | None:
+    """The body's sketch, or None if it is too short to be told from others."""
     found = spaced(body[:MAX_CHARACTERS]).split()
     if len(found) < MIN_WORDS:
         return None
@@ -40,6 +41,7 @@ def hashes(sketch: str) -> list[str]:
 
 
 def are_copies(one: str, other: str) -> bool:
+    """Whether two fingerprints share enough for one body to be a copy of the other."""
     first, second = hashes(one), hashes(other)
     limit = min(first[-1], second[-1])  # above it, only one of the sketches says anything
     seen = [{value for value in sketch if value <= limit} for sketch in (first, second)]

@@ -12,14 +12,14 @@ from itertools import chain, zip_longest
 from operator import is_
 
 from leadscrawl.articles.body_learning import learn_body, learn_boxes
-from leadscrawl.articles.candidates import Candidate, best
+from leadscrawl.articles.candidates import ValueCandidate, best
 from leadscrawl.articles.cleaning import find_lead
 from leadscrawl.articles.comment_learning import learn_comments
 from leadscrawl.articles.date_learning import learn_dates, learn_month_first
 from leadscrawl.articles.lines import Line, lines_in, lines_of
 from leadscrawl.articles.model import ArticleModel
 from leadscrawl.articles.page import ArticlePage, learned_outline
-from leadscrawl.articles.selectors import Example, learn_selectors
+from leadscrawl.articles.selectors import KnownValue, learn_selectors
 from leadscrawl.articles.titles import UNCONFIRMED_SCORE, title_pieces
 from leadscrawl.html.document import Document, Element
 from leadscrawl.text import squash
@@ -103,17 +103,19 @@ def _author(pages: list[ArticlePage]) -> tuple[str, ...]:
 
 def _lead(pages: list[ArticlePage]) -> tuple[str, ...]:
     leads = [(page, lead.block) for page in pages if (lead := find_lead(page.outline))]
-    examples = [Example(page.document.root, block, partial(is_, block)) for page, block in leads]
+    examples = [KnownValue(page.document.root, block, partial(is_, block)) for page, block in leads]
     return learn_selectors(examples, len(pages))
 
 
 def _example(
     page: ArticlePage,
-    candidates: list[Candidate],
+    candidates: list[ValueCandidate],
     value: str,
     read: Callable[[Element], str | None],
-) -> Example:
+) -> KnownValue:
     wanted = squash(value)
     shown = best((c for c in candidates if c.is_shown and squash(c.value) == wanted), 0)
     element = shown.element if shown else None
-    return Example(page.document.root, element, lambda found: squash(read(found) or "") == wanted)
+    return KnownValue(
+        page.document.root, element, lambda found: squash(read(found) or "") == wanted
+    )

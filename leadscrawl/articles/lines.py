@@ -22,6 +22,8 @@ _WORDING_LENGTH = 80  # tells lines apart, and keeps a model small
 
 
 class Line:
+    """The texts between two line breaks, measured for the rules."""
+
     # fmt: off
     __slots__ = (
         "block", "index", "is_bare", "is_heading", "is_prose", "linked", "size", "tag", "text",
@@ -94,6 +96,7 @@ class Lines(Sequence[Line]):
 
 @per_document
 def lines_of(document: Document) -> Lines:
+    """All the page's lines, in reading order."""
     return Lines(document.texts)
 
 
@@ -105,6 +108,7 @@ def line_span(document: Document, element: Element) -> tuple[int, int]:
 
 
 def lines_in(document: Document, element: Element) -> list[Line]:
+    """The lines that start inside the element."""
     start, end = line_span(document, element)
     return lines_of(document)[start:end]
 
@@ -115,5 +119,6 @@ def line_at(document: Document, element: Element) -> int:
 
 
 def holds(document: Document, outer: Element, text: Text) -> bool:
+    """Whether the text lies inside the element."""
     start, end = document.span(outer)
     return start <= text.index < end

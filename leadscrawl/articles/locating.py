@@ -8,7 +8,7 @@ from leadscrawl.articles.candidates import MIN_SCORE
 from leadscrawl.articles.comments import Remark
 from leadscrawl.articles.lines import MOSTLY, PROSE_SIZE, Line, line_span, lines_of
 from leadscrawl.articles.outline import Outline
-from leadscrawl.articles.roles import Roles, enclosing, is_named
+from leadscrawl.articles.part_roles import Roles, enclosing, is_named
 from leadscrawl.articles.teachers import taught_lines
 from leadscrawl.html.document import Document, Element
 
@@ -32,6 +32,7 @@ Shape = tuple[object, ...]
 
 
 def locate(document: Document, remarks: list[Remark]) -> Outline:
+    """The body's element and lines, without the readers' `remarks`."""
     spoken = {line for remark in remarks for line in remark.lines}
     lines = [line for line in lines_of(document) if line not in spoken]
     lessons = taught_lines(document, [remark.element for remark in remarks])

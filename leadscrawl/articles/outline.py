@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from leadscrawl.articles.lines import DETAILS_SIZE, HEADLINE_SIZE, Line, holds, line_span, lines_of
-from leadscrawl.articles.roles import FOREIGN, Roles, enclosing
+from leadscrawl.articles.part_roles import FOREIGN, Roles, enclosing
 from leadscrawl.articles.wording import opens_with
 from leadscrawl.html.document import Document, Element
 
@@ -18,6 +18,8 @@ OPENING_LINES = 3  # of the body, where authors type their own byline
 
 @dataclass
 class Outline:
+    """A page's body, with its element, its title and the roles of the parts around it."""
+
     document: Document
     container: Element  # holds the body
     roles: Roles

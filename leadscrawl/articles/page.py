@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from leadscrawl.articles import cleaning
 from leadscrawl.articles.authors import PERSON_SCORE, declared_authors, read_author, shown_authors
-from leadscrawl.articles.candidates import WRAPPER_SCORE, Candidate, best
+from leadscrawl.articles.candidates import WRAPPER_SCORE, ValueCandidate, best
 from leadscrawl.articles.comments import Remark, read_remarks
 from leadscrawl.articles.dates import days_apart
 from leadscrawl.articles.declared import own_items, source_of
@@ -13,6 +13,7 @@ from leadscrawl.articles.lines import PROSE_SIZE, Line, line_at, lines_in, lines
 from leadscrawl.articles.locating import locate
 from leadscrawl.articles.model import ArticleModel
 from leadscrawl.articles.outline import Outline
+from leadscrawl.articles.part_roles import Roles
 from leadscrawl.articles.publication import (
     Dates,
     declared_dates,
@@ -20,7 +21,6 @@ from leadscrawl.articles.publication import (
     read_dates,
     shown_dates,
 )
-from leadscrawl.articles.roles import Roles
 from leadscrawl.articles.selectors import select
 from leadscrawl.articles.titles import UNCONFIRMED_SCORE, read_title, title_candidates
 from leadscrawl.html import markup
@@ -34,6 +34,8 @@ _MAX_MATCHES = 3  # of one selector that are tried
 
 
 class ArticlePage:
+    """An article's located body and title, from which each field's candidates can be asked."""
+
     def __init__(
         self,
         document: Document,
@@ -77,7 +79,7 @@ class ArticlePage:
     def read_dates(self, element: Element) -> Dates:
         return read_dates(self.document, element, self.notation, "wrapper", WRAPPER_SCORE)
 
-    def authors(self) -> list[Candidate]:
+    def authors(self) -> list[ValueCandidate]:
         declared = declared_authors(self.document)
         learned = self._learned(self.model.author, self.read_author)
         # No byline outscores a person in markup, so a learned site's page is not searched for one.
@@ -101,22 +103,22 @@ class ArticlePage:
         judged += [replace(c, objection="it is the day of an update") for c in shown.updated]
         return Dates(judged, declared.updated + shown.updated)
 
-    def bodies(self) -> list[Candidate]:
+    def bodies(self) -> list[ValueCandidate]:
         outline = self.outline
         text = "\n".join([*(line.text for line in self._lead()), cleaning.text_of(outline)]).strip()
-        found = [Candidate(text, outline.method, outline.confidence, outline.container)]
+        found = [ValueCandidate(text, outline.method, outline.confidence, outline.container)]
         for item in own_items(self.document)[:1] if len(text) < STUB_SIZE else ():
             stated = markup.text(item, "articleBody") or ""
             if item[markup.SYNTAX] == "json-ld" and len(stated) > 2 * len(text) + PROSE_SIZE:
                 source = source_of(item, "articleBody")
-                found = [Candidate(stated, "json-ld", STATED_BODY_SCORE, source)]
+                found = [ValueCandidate(stated, "json-ld", STATED_BODY_SCORE, source)]
         return found + [
-            Candidate(line.text, outline.method, 0, objection=reason)
+            ValueCandidate(line.text, outline.method, 0, objection=reason)
             for line, reason in self._dropped.items()
             if line is not outline.title
         ]
 
-    def _against(self, date: Candidate, constant: set[Element], days: set[str]) -> str | None:
+    def _against(self, date: ValueCandidate, constant: set[Element], days: set[str]) -> str | None:
         """`days` holds the day that both the address and the site's date element give."""
         if date.element in constant:
             return "every page of the site shows it"
@@ -142,10 +144,10 @@ class ArticlePage:
 
     def _learned(
         self, selectors: Sequence[str], read: Callable[[Element], str | None]
-    ) -> list[Candidate]:
+    ) -> list[ValueCandidate]:
         for element in self._found(selectors):
             if value := read(element):
-                return [Candidate(value, "wrapper", WRAPPER_SCORE, element)]
+                return [ValueCandidate(value, "wrapper", WRAPPER_SCORE, element)]
         return []
 
 

@@ -9,12 +9,12 @@ from urllib.parse import urlsplit
 
 from leadscrawl import lexicons
 from leadscrawl.articles import dates
-from leadscrawl.articles.candidates import Candidate
+from leadscrawl.articles.candidates import ValueCandidate
 from leadscrawl.articles.dates import Notation
 from leadscrawl.articles.declared import meta_tag, own_items, source_of
 from leadscrawl.articles.lines import DETAILS_SIZE, HEADINGS, Line, lines_of
 from leadscrawl.articles.outline import Outline
-from leadscrawl.articles.roles import FOREIGN, enclosing, is_named, names_of
+from leadscrawl.articles.part_roles import FOREIGN, enclosing, is_named, names_of
 from leadscrawl.articles.wording import opens_with, says
 from leadscrawl.html import markup
 from leadscrawl.html.document import Document, Element, Text
@@ -51,8 +51,10 @@ _GENERIC_DOMAINS = ("us", "io", "co", "me", "tv", "ai", "fm")
 
 @dataclass(slots=True)
 class Dates:
-    published: list[Candidate] = field(default_factory=list)
-    updated: list[Candidate] = field(default_factory=list)
+    """The candidates for the day of publication, and for that of the last update."""
+
+    published: list[ValueCandidate] = field(default_factory=list)
+    updated: list[ValueCandidate] = field(default_factory=list)
 
 
 def notation_of(document: Document, month_first: bool | None = None) -> Notation:
@@ -67,13 +69,14 @@ def notation_of(document: Document, month_first: bool | None = None) -> Notation
 
 
 def declared_dates(document: Document, notation: Notation) -> Dates:
+    """The dates in the page's markup, <meta> tags and address."""
     found = Dates()
 
     def add(
-        into: list[Candidate], text: str | None, method: str, score: float, at: Element | None
+        into: list[ValueCandidate], text: str | None, method: str, score: float, at: Element | None
     ) -> None:
         if text and (value := dates.parse_date(text, notation)):
-            into.append(Candidate(value, method, score, at))
+            into.append(ValueCandidate(value, method, score, at))
 
     for item in own_items(document):
         for into, key, score in (
@@ -90,7 +93,7 @@ def declared_dates(document: Document, notation: Notation) -> Dates:
         for name in filter(document.meta.__contains__, names):
             add(into, document.meta[name], "meta", score, meta_tag(document, name))
     if day := dates.date_in_url(urlsplit(document.url).path):
-        found.published.append(Candidate(day, "url", URL_SCORE))
+        found.published.append(ValueCandidate(day, "url", URL_SCORE))
     return found
 
 
@@ -130,7 +133,7 @@ def read_dates(
     for place, one in enumerate(written):
         label = f"{_lead_in(document, start)} {one.before}" if place == 0 else one.before
         into = found.updated if _is_update(label[-_LABEL_REACH:], owner) else found.published
-        into.append(Candidate(one.value, method, score, element))
+        into.append(ValueCandidate(one.value, method, score, element))
     return found
 
 

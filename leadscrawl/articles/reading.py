@@ -4,7 +4,7 @@ from datetime import datetime
 
 from leadscrawl.articles.article import Article
 from leadscrawl.articles.bylines import clean_name
-from leadscrawl.articles.candidates import WRAPPER_SCORE, Candidate, best, evidence_for
+from leadscrawl.articles.candidates import WRAPPER_SCORE, ValueCandidate, best, evidence_for
 from leadscrawl.articles.comments import declared_comments
 from leadscrawl.articles.dates import Notation, days_apart, parse_date
 from leadscrawl.articles.fingerprint import fingerprint
@@ -51,7 +51,7 @@ def read_article(
     return article
 
 
-def _pin(name: str, text: str, notation: Notation) -> Candidate:
+def _pin(name: str, text: str, notation: Notation) -> ValueCandidate:
     """A pinned text that holds no date or name is passed over, and the evidence says so."""
     value: str | None = text if name == "body" else " ".join(text.split())
     if name == "date":
@@ -59,7 +59,7 @@ def _pin(name: str, text: str, notation: Notation) -> Candidate:
     elif name == "author":
         value = clean_name(text)
     objection = None if value else f"it holds no {name}"
-    return Candidate(value or text, "pin", PIN_SCORE, objection=objection)
+    return ValueCandidate(value or text, "pin", PIN_SCORE, objection=objection)
 
 
 def _visible(text: str) -> str:

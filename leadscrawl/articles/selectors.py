@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from parsel import Selector
 
-from leadscrawl.articles.roles import enclosing
+from leadscrawl.articles.part_roles import enclosing
 from leadscrawl.html.document import Element
 
 MAX_STEPS = 5
@@ -29,7 +29,7 @@ _PASSING = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class Example:
+class KnownValue:
     """A page on which a field's value is known."""
 
     root: Element
@@ -43,7 +43,7 @@ def select(root: Element, selector: str, limit: int | None = None) -> list[Eleme
     return [match.root for match in found if isinstance(match.root, Element)]
 
 
-def learn_selectors(examples: Sequence[Example], pages: int = 0) -> tuple[str, ...]:
+def learn_selectors(examples: Sequence[KnownValue], pages: int = 0) -> tuple[str, ...]:
     """The selector that is right on the most pages, then one for the pages that it misses."""
     learned: list[str] = []
     while len(learned) < MAX_LAYOUTS:
@@ -63,7 +63,7 @@ def firmness(selector: str) -> tuple[bool, int]:
     return ":nth" not in selector, min(named, 2)
 
 
-def _merit(selector: str, examples: Sequence[Example]) -> tuple[int, ...]:
+def _merit(selector: str, examples: Sequence[KnownValue]) -> tuple[int, ...]:
     found = [(example, select(example.root, selector, 2)) for example in examples]
     verdicts = [example.is_right(elements[0]) for example, elements in found if elements]
     hits = sum(verdicts) if sum(verdicts) >= MIN_PRECISION * len(verdicts) else 0

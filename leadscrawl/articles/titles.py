@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from urllib.parse import urlsplit
 
-from leadscrawl.articles.candidates import MIN_SCORE, Candidate
+from leadscrawl.articles.candidates import MIN_SCORE, ValueCandidate
 from leadscrawl.articles.declared import is_news, meta_tag, own_items, site_names, source_of
 from leadscrawl.articles.lines import HEADINGS, Line, line_span, lines_of
 from leadscrawl.articles.outline import LINES_ABOVE, Outline
-from leadscrawl.articles.roles import Roles, enclosing, is_named, names_of
+from leadscrawl.articles.part_roles import Roles, enclosing, is_named, names_of
 from leadscrawl.html import markup
 from leadscrawl.html.document import Document, Element, Text, join
 from leadscrawl.text import squash, words
@@ -36,7 +36,7 @@ _CONFIRMED = 0.42  # what a heading gains when a declared title says the same
 _NEAR_LINES = 30  # from the title down to the running text
 
 
-def title_candidates(outline: Outline, known_names: Iterable[str] = ()) -> list[Candidate]:
+def title_candidates(outline: Outline, known_names: Iterable[str] = ()) -> list[ValueCandidate]:
     """`known_names` adds what the site's other pages have shown to be its name."""
     document = outline.document
     names = site_names(document).union(map(squash, known_names))
@@ -58,7 +58,7 @@ def title_candidates(outline: Outline, known_names: Iterable[str] = ()) -> list[
             score = min(score, MIN_SCORE)
         is_site = squash(value) in names or _is_logo(document, line, declared)
         objection = "it is the site's name" if is_site else None
-        shown.append(Candidate(value, "page-rule", score, element, objection))
+        shown.append(ValueCandidate(value, "page-rule", score, element, objection))
     return shown + declared
 
 
@@ -139,7 +139,7 @@ def _place_score(outline: Outline, line: Line) -> float:
     return score - _FOREIGN * outline.is_foreign(line) - _NAMED * line.texts[0].hidden
 
 
-def _is_logo(document: Document, line: Line, declared: list[Candidate]) -> bool:
+def _is_logo(document: Document, line: Line, declared: list[ValueCandidate]) -> bool:
     link = line.texts[0].link
     target = None if link is None else absolute(document.base_url, link.get("href", ""))
     if target is not None and _is_home(target) and not _is_home(document.url):
@@ -157,7 +157,7 @@ def _is_home(url: str) -> bool:
     return not parts.query and parts.path in ("", "/", "/index.html", "/index.php")
 
 
-def _declared(document: Document, names: set[str]) -> list[Candidate]:
+def _declared(document: Document, names: set[str]) -> list[ValueCandidate]:
     found: list[tuple[str | None, str, float, Element | None]] = [
         (
             markup.text(item, "headline"),
@@ -179,7 +179,7 @@ def _declared(document: Document, names: set[str]) -> list[Candidate]:
             )
     found.append((document.title, "title-tag", MIN_SCORE, document.root.find(".//title")))
     return [
-        Candidate(bare, method, score, element)
+        ValueCandidate(bare, method, score, element)
         for value, method, score, element in found
         if value and (bare := _without_site(value[: 2 * MAX_TITLE_LENGTH], names))
     ]

@@ -24,10 +24,12 @@ def is_labelled(text: str, key: str) -> bool:
 
 
 def opens_with(text: str, key: str) -> bool:
+    """Whether the text starts with a phrase of the lexicons' list `article.<key>`."""
     return _after(text, key) is not None
 
 
 def says(text: str, key: str) -> bool:
+    """Whether the text has a phrase of the lexicons' list `article.<key>` anywhere."""
     return _pattern(key).search(_plain(text)[0]) is not None
 
 

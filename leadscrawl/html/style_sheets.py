@@ -30,6 +30,7 @@ class _Sheets:
 
 
 def is_hidden_by_sheet(document: Document, element: Element) -> bool:
+    """Whether the page's own <style> hides one of the element's classes at every width."""
     sheets = _sheets(document)
     return any(
         map(sheets.always_hides, sheets.hiding.intersection(element.get("class", "").split()))
@@ -37,6 +38,7 @@ def is_hidden_by_sheet(document: Document, element: Element) -> bool:
 
 
 def is_struck_by_sheet(document: Document, element: Element) -> bool:
+    """Whether the page's own <style> strikes one of the element's classes through."""
     return not _sheets(document).striking.isdisjoint(element.get("class", "").split())
 
 

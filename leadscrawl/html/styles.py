@@ -82,10 +82,12 @@ def is_chosen(element: Element) -> bool:
 
 
 def is_struck(element: Element) -> bool:
+    """Whether the element's tag or inline style strikes it through."""
     return element.tag in ("del", "s", "strike") or "line-through" in element.get("style", "")
 
 
 def looks_struck(element: Element) -> bool:
+    """Whether its class or id suggests that a style sheet strikes it through."""
     return _STRIKING.search(names_of(element)) is not None
 
 

@@ -64,6 +64,7 @@ def _leaf(tree: Tree, measures: dict[str, float]) -> float:
 
 @cache
 def shipped_classifier() -> Classifier:
+    """The model that comes with the package, read once."""
     stored = json.loads(MODEL_PATH.read_bytes())
     if stored["format"] != FORMAT_VERSION:
         raise RuntimeError(f"{MODEL_PATH} has another format. Run training/page_kinds.py again.")

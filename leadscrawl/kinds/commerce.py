@@ -43,6 +43,7 @@ class Commerce(NamedTuple):
 
 @per_document
 def commerce(document: Document) -> Commerce:
+    """The page's count of each of the nine features."""
     text = fold("\n".join(text.value for text in document.texts))
     linked = fold("\n".join(text.value for text in document.texts if text.link is not None))
     return Commerce(
@@ -97,4 +98,5 @@ def _price_attributes(document: Document) -> int:
 
 @per_document
 def class_names(document: Document) -> Counter[str]:
+    """How many elements have each `class` attribute, taken whole."""
     return Counter(document.root.xpath("//@class", smart_strings=False))

@@ -10,7 +10,7 @@ from leadscrawl.kinds.features import features
 from leadscrawl.kinds.model import Cluster, Profile, Tally
 from leadscrawl.kinds.obstacles import obstacle
 from leadscrawl.kinds.outline import card_of, leads_away, length_of
-from leadscrawl.kinds.own_prices import PRICE_TEXT_LENGTH, named_link, offers
+from leadscrawl.kinds.own_prices import PRICE_TEXT_LENGTH, named_link, page_prices
 from leadscrawl.kinds.patterns import url_pattern
 from leadscrawl.kinds.platforms import platform_kind
 from leadscrawl.kinds.rules import BYLINE, CAROUSEL, HINT, PROOF, SIGN, best, page_scores
@@ -29,6 +29,7 @@ PRIOR_SHARE = 0.5
 def page_kind(
     document: Document, profile: Profile | None = None, match: Match | None = None
 ) -> PageKind:
+    """What the page is. `profile` is its site's, and `match` the template that fits it."""
     if kind := obstacle(document):
         return kind
     if document.capture.status >= 400:
@@ -40,10 +41,12 @@ def page_kind(
 
 @per_document
 def own_scores(document: Document) -> Scores:
+    """The log-odds of each kind from the page alone. The result is shared: do not change it."""
     return page_scores(shipped_classifier(), features(document))
 
 
 def site_scores(document: Document, profile: Profile, match: Match | None) -> Scores:
+    """The page's own scores, moved by what the site's like pages were."""
     scores = dict(own_scores(document))
     template = match.template.id if match else ""
     for tally in (
@@ -107,7 +110,7 @@ def _stands_alone(document: Document, price: Amount, priced: set[Text]) -> bool:
 
 def _quotes_products(document: Document, profile: Profile) -> bool:
     """Whether each price follows a link to another product page, as in a category of one."""
-    prices = offers(document).prices
+    prices = page_prices(document).prices
     if not prices or platform_kind(document) == "product":
         return False
     return all(
@@ -132,6 +135,7 @@ def _part(scores: Scores, cluster: Cluster) -> None:
 
 
 def is_dated(document: Document) -> bool:
+    """Whether the page has a date of its own: at its headline, in its address or in its markup."""
     if platform_kind(document) == "article":
         return True
     measures = features(document).measures

@@ -10,8 +10,8 @@ from statistics import median
 from leadscrawl import lexicons
 from leadscrawl.html.document import Document, Element, Text, per_document
 from leadscrawl.html.markup import items, types_of
-from leadscrawl.kinds.claims import address_claims, markup_claims, path_segments
 from leadscrawl.kinds.commerce import class_names, commerce
+from leadscrawl.kinds.declared_kind import address_claims, markup_claims, path_segments
 from leadscrawl.kinds.outline import (
     HEADINGS,
     Block,
@@ -23,7 +23,7 @@ from leadscrawl.kinds.outline import (
     story,
     title_parts,
 )
-from leadscrawl.kinds.own_prices import offers, texts_around
+from leadscrawl.kinds.own_prices import page_prices, texts_around
 from leadscrawl.kinds.platforms import body_names, platform_kind
 from leadscrawl.text import fold, words
 
@@ -58,6 +58,7 @@ class Features:
 
 @per_document
 def features(document: Document) -> Features:
+    """The measures and tokens that the classifier and the rules read from a page."""
     groups = {
         "markup": markup_claims(document),
         "address": address_claims(document.url),
@@ -147,13 +148,13 @@ def _opening(document: Document) -> dict[str, float]:
         "prose": sum(block.length for block in first if block.is_paragraph) / (length or 1),
         "teasers": sum(map(_is_teaser, first)),
         "headings": sum(block.element.tag in HEADINGS for block in first),
-        "tiles": sum(start < document.span(tile)[0] <= end for tile in offers(document).tiles),
+        "tiles": sum(start < document.span(tile)[0] <= end for tile in page_prices(document).tiles),
         "dates": sum(start < place <= end for place in _dates(document)),
     }
 
 
 def _offer(document: Document) -> dict[str, float]:
-    found = offers(document)
+    found = page_prices(document)
     prices = [price.texts[0].index for price in found.prices]
     tiles = [document.span(tile)[0] for tile in found.tiles]
     boxes = [texts_around(document, price.element) for price in found.prices[:RECORDS_READ]]
@@ -171,7 +172,7 @@ def _offer(document: Document) -> dict[str, float]:
 
 
 def _buttons(document: Document) -> dict[str, float]:
-    found = offers(document)
+    found = page_prices(document)
     nearest = _distance(document, [document.span(button)[0] for button in found.buttons])
     return {
         "own": len(found.buttons),

@@ -30,6 +30,8 @@ class Settled(Learned):
 
 
 class Profile(Learned):
+    """A site's category, and the kinds and languages of its templates and address patterns."""
+
     category: SiteCategory = "other"
     evidence: tuple[str, ...] = ()  # why, in words
     clusters: tuple[Cluster, ...] = ()

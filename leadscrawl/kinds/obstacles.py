@@ -13,7 +13,7 @@ from leadscrawl import lexicons
 from leadscrawl.html.document import Document, Element, per_document
 from leadscrawl.html.markup import items_of_type
 from leadscrawl.kinds.outline import blocks, leads_away, length_of, own_texts, story, title_parts
-from leadscrawl.kinds.own_prices import offers
+from leadscrawl.kinds.own_prices import page_prices
 from leadscrawl.kinds.platforms import platform_kind
 from leadscrawl.text import fold, words
 
@@ -101,7 +101,7 @@ def _prose(document: Document) -> int:
 
 
 def _has_offer(document: Document) -> bool:
-    found = offers(document)
+    found = page_prices(document)
     return bool(found.buttons and found.prices)
 
 
@@ -146,7 +146,7 @@ def _is_framed_wall(document: Document) -> bool:
     return (
         any(_is_terse(name, heading) for heading in headings for name in ("bot_check", "denied"))
         and _prose(document) <= NOTICE_PROSE
-        and not (offers(document).prices or offers(document).tiles or _has_item(document))
+        and not (page_prices(document).prices or page_prices(document).tiles or _has_item(document))
     )
 
 
@@ -233,7 +233,7 @@ def _says_gone(document: Document) -> bool:
     return (
         any(_says("page", line) or (is_open and _says("subject", line)) for line in notices)
         and _prose(document) <= NOTICE_PROSE / 3
-        and not offers(document).prices
+        and not page_prices(document).prices
     )
 
 

@@ -44,6 +44,8 @@ _TITLE_SEPARATOR = re.compile(r" [-–—·•»«:/]{1,2} |[|｜]")
 
 @dataclass(slots=True)
 class Block:
+    """The page's own text inside one block-level element."""
+
     element: Element
     start: int  # of its first text
     length: int  # in characters, as `length_of` counts them
@@ -69,11 +71,13 @@ def length_of(text: str) -> int:
 
 
 def title_parts(document: Document) -> list[str]:
+    """The page's <title>, cut at the marks that part a page's name from its site's."""
     parts = _TITLE_SEPARATOR.split(document.title[: 2 * HEADLINE_LENGTH])
     return [part.strip() for part in parts if part.strip()]
 
 
 def leads_away(link: Element) -> bool:
+    """Whether a link opens a page, and not a picture, a script or a place on this one."""
     target = link.get("href", "#")
     is_picture = target.partition("?")[0].lower().endswith((".jpg", ".jpeg", ".png", ".webp"))
     return not (is_picture or target.startswith(("#", "javascript", "mailto", "tel:")))
@@ -186,6 +190,7 @@ def _aside_role(tag: str, classes: str | None, identifier: str | None) -> str | 
 
 @per_document
 def blocks(document: Document) -> list[Block]:
+    """The blocks of the page's own text, in reading order."""
     found = []
     for element, run in groupby(own_texts(document), key=lambda text: text.block):
         texts = list(run)

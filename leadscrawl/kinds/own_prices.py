@@ -20,7 +20,7 @@ LOOKED_AT = 300  # amounts, and buttons: enough to know a list
 
 
 @dataclass(slots=True)
-class Offers:
+class PagePrices:
     prices: list[Amount]
     buttons: list[Element]
     tiles: list[Element]  # with a price or a button of their own
@@ -29,9 +29,10 @@ class Offers:
 
 
 @per_document
-def offers(document: Document) -> Offers:
+def page_prices(document: Document) -> PagePrices:
+    """The page's prices and buy buttons, parted into its own and those of tiles."""
     own = {text.index for text in own_texts(document)}
-    found = Offers([], [], [], 0, 0)
+    found = PagePrices([], [], [], 0, 0)
     tiles: dict[Element, None] = {}
     for amount in [a for a in amounts(document) if a.texts[0].index in own][:LOOKED_AT]:
         if length_of(amount.texts[0].value) > PRICE_TEXT_LENGTH:

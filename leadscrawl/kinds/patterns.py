@@ -4,7 +4,7 @@ import re
 from urllib.parse import unquote, urlsplit
 
 from leadscrawl import lexicons
-from leadscrawl.kinds.claims import ADDRESS_WORDS, path_segments
+from leadscrawl.kinds.declared_kind import ADDRESS_WORDS, path_segments
 
 # Parameters whose value names the kind of page, where one script serves them all.
 _ROUTE = re.compile(r"(?:route|controller|main_page|view|option|page|post_type)=[a-z_/]{1,40}")

@@ -44,6 +44,7 @@ def body_names(document: Document) -> set[str]:
 
 @per_document
 def platform_kind(document: Document) -> str | None:
+    """The kind that the <body>'s names give, which may be "service" or "static". Else None."""
     named = set(map(_kind_named, body_names(document)))
     return next((kind for kind in _PATTERNS if kind in named), None)
 

@@ -189,6 +189,7 @@ RULES = (
 
 
 def page_scores(classifier: Classifier, page: Features) -> Scores:
+    """The classifier's log-odds for each kind, plus the weight of each rule that holds."""
     scores = classifier.scores(page)
     measures = defaultdict(float, page.measures, familiarity=classifier.familiarity(page))
     for rule in RULES:
@@ -198,4 +199,5 @@ def page_scores(classifier: Classifier, page: Features) -> Scores:
 
 
 def best(scores: Scores) -> PageKind:
+    """The kind with the highest score."""
     return max(scores, key=scores.__getitem__)

@@ -8,9 +8,9 @@ from leadscrawl import lexicons
 from leadscrawl.config.learning import LearningSettings
 from leadscrawl.html import markup
 from leadscrawl.html.document import Document
-from leadscrawl.kinds.claims import markup_claims, path_segments
 from leadscrawl.kinds.commerce import commerce
 from leadscrawl.kinds.deciding import is_dated
+from leadscrawl.kinds.declared_kind import markup_claims, path_segments
 from leadscrawl.kinds.features import features
 from leadscrawl.kinds.platforms import platform_kind
 from leadscrawl.records.readings import PageKind, SiteCategory

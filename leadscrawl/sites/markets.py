@@ -31,6 +31,8 @@ _SECTION = re.compile(r"/([a-z]{2})(?:[-_/]([a-z]{2}))?(?=/|$)", re.IGNORECASE)
 
 @dataclass(frozen=True, slots=True)
 class MarketPage:
+    """A page, with the language and the currency that were read from it."""
+
     document: Document
     language: str | None
     currency: str | None
@@ -51,6 +53,7 @@ def page_market(page: MarketPage, sections: Mapping[str, str]) -> str | None:
 
 
 def site_markets(pages: Sequence[MarketPage], lookups: Mapping[str, str]) -> SiteMetadata:
+    """The site's countries and the one of each section. `lookups` tell of its host and owner."""
     by_section: dict[str, list[MarketPage]] = {}
     for page in pages:
         by_section.setdefault(_section(page.document.url), []).append(page)

@@ -6,6 +6,8 @@ from leadscrawl.records.learned import Learned
 
 
 class SiteMetadata(Learned):
+    """A site's language, topic and markets, as its plugins gave them."""
+
     language: str | None = None
     topic: str | None = None
     country: str | None = None  # ISO 3166-1, of the main market

@@ -11,7 +11,7 @@ from leadscrawl.kinds.clusters import learn_clusters
 from leadscrawl.kinds.deciding import is_dated, own_scores, site_scores
 from leadscrawl.kinds.model import Profile, Settled, Tally
 from leadscrawl.kinds.outline import leads_away
-from leadscrawl.kinds.own_prices import offers
+from leadscrawl.kinds.own_prices import page_prices
 from leadscrawl.kinds.patterns import url_pattern
 from leadscrawl.kinds.platforms import platform_kind
 from leadscrawl.kinds.rules import SIGN, best
@@ -110,7 +110,7 @@ def _first_kinds(samples: list[Sample]) -> list[PageKind]:
 
 
 def _tile_targets(document: Document) -> list[str]:
-    links = (next(filter(leads_away, tile.iter("a")), None) for tile in offers(document).tiles)
+    links = (next(filter(leads_away, tile.iter("a")), None) for tile in page_prices(document).tiles)
     urls = (absolute(document.base_url, a.get("href", "")) for a in links if a is not None)
     return [url_key(url) for url in urls if url]
 

@@ -26,6 +26,8 @@ _Table = Mapping[str, Sequence[str]]
 
 
 class Topics:
+    """A set of topics with their word lists, which can classify a page's text."""
+
     def __init__(self, table: _Table | None = None) -> None:
         """Without a table, the default topics in the page's language and in English."""
         self._table = table
@@ -69,6 +71,7 @@ class Topics:
 
 
 def load_topics(file: str | None) -> Topics:
+    """The topics of a user's file, or the default ones. A changed file is read again."""
     if file is None:
         return _default_topics()
     path = Path(file)

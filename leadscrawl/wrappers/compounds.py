@@ -8,8 +8,8 @@ from itertools import groupby
 from os.path import commonprefix
 
 from leadscrawl.html.document import Text, join
+from leadscrawl.wrappers.field_ids import label_id
 from leadscrawl.wrappers.model import Field
-from leadscrawl.wrappers.naming import label_id
 from leadscrawl.wrappers.phrases import (
     MAX_SHARED_WORDS,
     common_name,

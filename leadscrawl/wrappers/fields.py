@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from leadscrawl.html.document import Document, Text, join
 from leadscrawl.wrappers.compounds import parts_of, wholes_of
+from leadscrawl.wrappers.field_ids import label_id, path_id
 from leadscrawl.wrappers.marks import CELLS, CURRENCY_SIGNS
-from leadscrawl.wrappers.model import Field, Variant
-from leadscrawl.wrappers.naming import label_id, path_id
+from leadscrawl.wrappers.model import Field, VariantField
 from leadscrawl.wrappers.phrases import (
     common_name,
     could_be_label,
@@ -24,6 +24,7 @@ from leadscrawl.wrappers.placing import Piece, Slot
 
 
 def read_fields(document: Document, pieces: list[Piece]) -> list[Field]:
+    """The page's fields with their labels, from its texts as they were placed in a template."""
     texts = document.texts
     shown = {slot.index: start for slot, start, _, known in reversed(pieces) if known}
     fields: list[Field] = []
@@ -80,7 +81,7 @@ def _join_unknown(pieces: list[Piece]) -> list[Piece]:
 
 
 def _variant_field(
-    texts: list[Text], piece: Piece, variant: Variant, shown: dict[int, int]
+    texts: list[Text], piece: Piece, variant: VariantField, shown: dict[int, int]
 ) -> Field:
     slot, start, end, _ = piece
     if end == start + 1 and texts[start].value[0].isdigit():

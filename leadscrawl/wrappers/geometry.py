@@ -23,6 +23,7 @@ _MAX_NEAR = 200  # more labels at one height are a pile, not a layout
 
 
 def distance(label: Box, value: Box) -> float:
+    """The pixels between the nearest edges of two boxes; 0 if they touch."""
     across = max(label.left - value.right, value.left - label.right, 0)
     down = max(label.top - value.bottom, value.top - label.bottom, 0)
     return math.hypot(across, down)

@@ -69,5 +69,6 @@ def _leaf(slot: Slot) -> str:
 
 
 def shorten(text: str, length: int = SHOWN_CHARACTERS) -> str:
+    """The text on one line, cut to `length` characters."""
     line = text.replace("\n", " ")
     return line if len(line) <= length else line[: length - 1] + "…"

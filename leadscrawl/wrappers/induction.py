@@ -9,13 +9,13 @@ from leadscrawl.html.document import Document
 from leadscrawl.records.base import record_id
 from leadscrawl.wrappers.clustering import group_pages
 from leadscrawl.wrappers.compounds import inner_labels
+from leadscrawl.wrappers.field_ids import name_variants
+from leadscrawl.wrappers.invariants import PlacedPage, Unit, read_pages
 from leadscrawl.wrappers.labelling import label_variants, variant_values
 from leadscrawl.wrappers.landmarks import choose_landmarks
 from leadscrawl.wrappers.merging import merge_pages
 from leadscrawl.wrappers.model import Method, Node, Template
-from leadscrawl.wrappers.naming import name_variants
 from leadscrawl.wrappers.placing import Slot, compile_nodes
-from leadscrawl.wrappers.roles import Page, Unit, read_pages
 
 MIN_PAGES = 2  # one page cannot show what varies
 TEXT_BUDGET = 25_000  # text nodes merged for one template, which take about a second
@@ -78,7 +78,7 @@ def _induce(documents: Sequence[Document]) -> list[Node]:
     return nodes
 
 
-def _quiet_sizes(nodes: list[Node], pages: list[Page]) -> dict[Slot, int]:
+def _quiet_sizes(nodes: list[Node], pages: list[PlacedPage]) -> dict[Slot, int]:
     """Parts such as forms and side bars, which gave no field and no label on any page."""
     labels = {label.node for node in nodes if node.variant for label in node.variant.labels}
     busy: set[Slot] = set()
@@ -105,7 +105,7 @@ def _outermost(slot: Slot, busy: set[Slot]) -> Slot:
     return slot
 
 
-def _size_of(page: Page, slot: Slot, units: list[Unit]) -> int:
+def _size_of(page: PlacedPage, slot: Slot, units: list[Unit]) -> int:
     """With any punctuation at its ends, which is in no unit."""
     for element in page.first(units[0]).parent.iterancestors(slot.node.tag):
         start, end = page.document.span(element)

@@ -8,8 +8,9 @@ from os.path import commonprefix
 from leadscrawl.html.document import Text, join
 from leadscrawl.wrappers.compounds import inner_labels
 from leadscrawl.wrappers.geometry import best_first, distance
+from leadscrawl.wrappers.invariants import PlacedPage, Unit, row_led_by
 from leadscrawl.wrappers.layout import Layout, layout_of
-from leadscrawl.wrappers.model import Label, Method
+from leadscrawl.wrappers.model import FieldLabel, Method
 from leadscrawl.wrappers.phrases import (
     COLONS,
     common_name,
@@ -20,7 +21,6 @@ from leadscrawl.wrappers.phrases import (
     tidy_label,
 )
 from leadscrawl.wrappers.placing import Slot
-from leadscrawl.wrappers.roles import Page, Unit, row_led_by
 from leadscrawl.wrappers.structure import Association, associate, column_headers, could_label
 
 # Boxes come from a few pages, and none may contradict. Structure is read on every page, and among
@@ -41,8 +41,9 @@ class _Ballot:
     variants: dict[Slot, tuple[LabelId, bool] | None]  # those that it shows, with their labels
 
 
-def label_variants(pages: Sequence[Page]) -> dict[Slot, tuple[Label, ...]]:
-    pages = [Page(page.document, _join_label_parts(page)) for page in pages]
+def label_variants(pages: Sequence[PlacedPage]) -> dict[Slot, tuple[FieldLabel, ...]]:
+    """The labels of each variant that has any. Bounding boxes outrank structure."""
+    pages = [PlacedPage(page.document, _join_label_parts(page)) for page in pages]
     labels = _agree([_ballot(page, associate(page)) for page in pages], "structure")
     seen = [_seen_ballot(page, layout) for page in pages if (layout := layout_of(page.document))]
     by_geometry = _agree(seen, "geometry")
@@ -58,7 +59,7 @@ def label_variants(pages: Sequence[Page]) -> dict[Slot, tuple[Label, ...]]:
     return labels | _shared_labels(pages, labels)
 
 
-def _join_label_parts(page: Page) -> list[Unit]:
+def _join_label_parts(page: PlacedPage) -> list[Unit]:
     """A label may have several texts: "Weight <small>(kg)</small>", "CO<sub>2</sub> output"."""
     texts, units = page.document.texts, page.units[:1]
     for unit in page.units[1:]:
@@ -94,7 +95,7 @@ def _is_a_footnote(label: Unit, text: Text) -> bool:
     return text.parent.tag == "sup" and is_a_word and text.value.strip("[]()").isdigit()
 
 
-def _stands(label: Label, is_labelled: bool, taken: set[int], shown: set[int]) -> bool:
+def _stands(label: FieldLabel, is_labelled: bool, taken: set[int], shown: set[int]) -> bool:
     """Whether a label found by structure stays, for a value whose box is known."""
     if label.node not in shown:
         return True  # hidden, or on none of the measured pages
@@ -103,7 +104,9 @@ def _stands(label: Label, is_labelled: bool, taken: set[int], shown: set[int]) -
     return label.continued or (label.node not in taken and common_name(label.text) is not None)
 
 
-def _ballot(page: Page, found: dict[Unit, Association], units: list[Unit] | None = None) -> _Ballot:
+def _ballot(
+    page: PlacedPage, found: dict[Unit, Association], units: list[Unit] | None = None
+) -> _Ballot:
     ballot = _Ballot({}, {})
     for unit in page.units if units is None else units:
         if unit.role == "invariant":
@@ -115,7 +118,7 @@ def _ballot(page: Page, found: dict[Unit, Association], units: list[Unit] | None
     return ballot
 
 
-def _seen_ballot(page: Page, layout: Layout) -> _Ballot:
+def _seen_ballot(page: PlacedPage, layout: Layout) -> _Ballot:
     """As in the paper, only the first occurrence of each variant and invariant takes part."""
     firsts: dict[tuple[Slot, str], Unit] = {}
     boxes = {}
@@ -142,7 +145,7 @@ def _seen_ballot(page: Page, layout: Layout) -> _Ballot:
     return _ballot(page, {unit: Association(label) for unit, label in found.items()}, list(boxes))
 
 
-def _may_be_far(page: Page, label: Unit, unit: Unit) -> bool:
+def _may_be_far(page: PlacedPage, label: Unit, unit: Unit) -> bool:
     """A heading in the next column of the layout is level with a value only by chance."""
     if page.is_plain_label(label) or common_name(label.value):
         return True
@@ -151,30 +154,30 @@ def _may_be_far(page: Page, label: Unit, unit: Unit) -> bool:
     return bool(around[0] & around[1]) or row_led_by(label.slot, page.first(label)) is not None
 
 
-def _needs_label(page: Page, unit: Unit) -> bool:
+def _needs_label(page: PlacedPage, unit: Unit) -> bool:
     return page.first(unit).block.tag != "h1"
 
 
-def _agree(ballots: list[_Ballot], method: Method) -> dict[Slot, tuple[Label, ...]]:
+def _agree(ballots: list[_Ballot], method: Method) -> dict[Slot, tuple[FieldLabel, ...]]:
     """A page contradicts an association if it shows both, and does not associate them."""
     votes = Counter(
         (slot, vote) for ballot in ballots for slot, vote in ballot.variants.items() if vote
     )
-    agreed: dict[Slot, tuple[Label, ...]] = defaultdict(tuple)
+    agreed: dict[Slot, tuple[FieldLabel, ...]] = defaultdict(tuple)
     for (slot, (label, continued)), _ in votes.most_common():
         both = [ballot for ballot in ballots if slot in ballot.variants and label in ballot.labels]
         against = sum((ballot.variants[slot] or (None,))[0] != label for ballot in both)
         is_new = all(known.node != label[0].index for known in agreed.get(slot, ()))
         if both and against <= TOLERATED[method] * len(both) and is_new:
             text = tidy_label(both[0].labels[label])
-            found = Label(text=text, node=label[0].index, method=method, continued=continued)
+            found = FieldLabel(text=text, node=label[0].index, method=method, continued=continued)
             agreed[slot] += (found,)
     return dict(agreed)
 
 
 def _shared_labels(
-    pages: Sequence[Page], others: dict[Slot, tuple[Label, ...]]
-) -> dict[Slot, tuple[Label, ...]]:
+    pages: Sequence[PlacedPage], others: dict[Slot, tuple[FieldLabel, ...]]
+) -> dict[Slot, tuple[FieldLabel, ...]]:
     """Labels that are in the same text node as their value."""
     shared = {}
     for slot, found in variant_values(pages).items():
@@ -182,11 +185,13 @@ def _shared_labels(
             continue  # the first label is not that of the whole line
         is_labelled = any(not label.continued for label in others.get(slot, ()))
         if texts := _before_colons(found) or ([] if is_labelled else _common_start(found)):
-            shared[slot] = tuple(Label(text=t, node=slot.index, method="structure") for t in texts)
+            shared[slot] = tuple(
+                FieldLabel(text=t, node=slot.index, method="structure") for t in texts
+            )
     return shared
 
 
-def variant_values(pages: Sequence[Page]) -> dict[Slot, list[str]]:
+def variant_values(pages: Sequence[PlacedPage]) -> dict[Slot, list[str]]:
     """Without headlines, in which a colon marks no label."""
     values: dict[Slot, list[str]] = defaultdict(list)
     for page in pages:

@@ -16,6 +16,7 @@ _NUMBER = re.compile(r"\d[\d.,]")
 
 
 def signs_of(document: Document) -> set[str]:
+    """The page's texts, and its classes with a "." before each."""
     distinct = {classes for _, classes in document.names.values() if classes}
     return {text.value for text in document.texts}.union(*map(_class_signs, distinct))
 
@@ -26,6 +27,7 @@ def _class_signs(classes: str) -> tuple[str, ...]:
 
 
 def choose_landmarks(groups: Sequence[Sequence[Document]]) -> list[tuple[str, ...]]:
+    """For each group of pages, the signs that it has and the other groups lack."""
     if sum(len(group) > 1 for group in groups) < 2:
         return [() for _ in groups]
     shares = []

@@ -52,6 +52,8 @@ for _name, _value in {
 
 
 class Box(NamedTuple):
+    """A rectangle on the rendered page, in pixels from its top left corner."""
+
     left: float
     top: float
     right: float
@@ -66,6 +68,8 @@ class Box(NamedTuple):
 
 @dataclass(slots=True)
 class Layout:
+    """Where a browser showed each of a page's texts."""
+
     boxes: dict[int, Box]  # by index in `Document.texts`; only of texts that are shown
     right_to_left: set[int]
 

@@ -80,6 +80,7 @@ def _text_children(texts: list[Text], start: int, end: int) -> list[Child]:
 
 
 def names_of(element: Element | None) -> tuple[str, ...]:
+    """The element's ".class" and "#id" names, without those of a passing state."""
     if element is None:
         return ()
     return parse_names(element.get("id"), element.get("class"))
@@ -94,6 +95,7 @@ def parse_names(identifier: str | None, classes: str | None) -> tuple[str, ...]:
 
 
 def style_of(child: Child) -> str:
+    """The child's first class or id, or ""."""
     return next(iter(names_of(child.element)), "")
 
 

@@ -6,13 +6,13 @@ from statistics import fmean, median
 from typing import NamedTuple
 
 from leadscrawl.html.document import BLOCK_TAGS, Document, Element, join
-from leadscrawl.wrappers.keying import choose_rules
+from leadscrawl.wrappers.mark_choice import choose_rules
 from leadscrawl.wrappers.marks import CELLS, TEXT, USUAL, Child, Rules, children_of, lead_of
 from leadscrawl.wrappers.model import Form, Node
 from leadscrawl.wrappers.phrases import names_the_subject, shape_of
 from leadscrawl.wrappers.siblings import (
     Group,
-    Occurrence,
+    Sibling,
     are_alike,
     are_cards,
     are_parted,
@@ -42,7 +42,7 @@ PROSE_CHARACTERS = 80  # a text this long is running text
 def merge_pages(documents: Sequence[Document]) -> list[Node]:
     """Parts that only one page has are left out: nothing can be learned from them."""
     roots = [
-        Occurrence(page, page, Child("html", d.root, 0, len(d.texts)), d.texts)
+        Sibling(page, page, Child("html", d.root, 0, len(d.texts)), d.texts)
         for page, d in enumerate(documents)
     ]
     nodes: list[Node] = []
@@ -73,15 +73,15 @@ def _sample(group: Group) -> Group:
     return [*kept, *spread_out(group[len(kept) :], MAX_OCCURRENCES)]
 
 
-def _brood(document: Document, family: int, parent: Occurrence) -> list[Occurrence]:
+def _brood(document: Document, family: int, parent: Sibling) -> list[Sibling]:
     _, element, start, end = parent.child
     children = [] if element is None else children_of(document, element, start, end)
     return [
-        Occurrence(parent.page, family, child, parent.texts, child.end == end) for child in children
+        Sibling(parent.page, family, child, parent.texts, child.end == end) for child in children
     ]
 
 
-def _form(group: Group, broods: list[list[Occurrence]], depth: int, document: Document) -> Form:
+def _form(group: Group, broods: list[list[Sibling]], depth: int, document: Document) -> Form:
     if group[0].child.tag == TEXT:
         return "text"
     if depth > 1 and _is_fixed(group, document):
@@ -120,7 +120,7 @@ def _heads_columns(element: Element | None) -> bool:
     return row is not element or (below is not None and len(below) == len(row))
 
 
-def _is_price(group: Group, broods: list[list[Occurrence]]) -> bool:
+def _is_price(group: Group, broods: list[list[Sibling]]) -> bool:
     """Whether the element holds one amount, in pieces: <sup>$</sup>12<sup>99</sup>."""
     if not any(len(brood) > 1 for brood in broods):
         return False
@@ -132,7 +132,7 @@ def _is_price(group: Group, broods: list[list[Occurrence]]) -> bool:
     )
 
 
-def _is_prose(broods: list[list[Occurrence]]) -> bool:
+def _is_prose(broods: list[list[Sibling]]) -> bool:
     """Whether it holds running text, in which links and stress fall anywhere."""
     children = [occurrence for brood in broods for occurrence in brood]
     if len({len(brood) for brood in broods}) < 2 or any(
@@ -148,7 +148,7 @@ def _is_prose(broods: list[list[Occurrence]]) -> bool:
     return not any(text.link is None and not text.value[0].islower() for text in firsts)
 
 
-def _mark(broods: list[list[Occurrence]]) -> dict[str, Rules]:
+def _mark(broods: list[list[Sibling]]) -> dict[str, Rules]:
     rules = choose_rules(broods)
     for brood in broods:
         for occurrence in brood:
@@ -158,7 +158,7 @@ def _mark(broods: list[list[Occurrence]]) -> dict[str, Rules]:
 
 
 def _child_nodes(
-    parent: int, broods: list[list[Occurrence]], rules: dict[str, Rules]
+    parent: int, broods: list[list[Sibling]], rules: dict[str, Rules]
 ) -> Iterator[tuple[Node, Group]]:
     kinds = index_by([o for brood in broods for o in brood], lambda o: [o.kind])
     labels = {kind for kind, group in kinds.items() if _is_bare_label(group)}
@@ -169,7 +169,7 @@ def _child_nodes(
         is_anchor = kind in labels or kind in steady
         is_free = not is_anchor and not mark.startswith("=") and not mark.startswith(">")
         in_runs = is_free and sum(anchors[o].in_run for o in group) >= len(group) / 2
-        runs: dict[str | None, list[Occurrence]] = {None: group}
+        runs: dict[str | None, list[Sibling]] = {None: group}
         if in_runs and (not mark or not is_single(group)):
             runs = index_by(group, lambda o: [anchors[o].any])
         elif is_free and not is_single(group):
@@ -199,8 +199,8 @@ class _Anchors(NamedTuple):
 
 
 def _anchors(
-    broods: list[list[Occurrence]], labels: set[str], steady: set[str]
-) -> dict[Occurrence, _Anchors]:
+    broods: list[list[Sibling]], labels: set[str], steady: set[str]
+) -> dict[Sibling, _Anchors]:
     found = {}
     for brood in broods:
         last_steady, last, run = "", "", None
@@ -225,7 +225,7 @@ def _places(run: Group) -> list[tuple[Group, bool]]:
     """The occurrences of each place, and whether it is a list that takes all later places."""
     if is_single(run):
         return [(run, False)]
-    places: list[list[Occurrence]] = [[] for _ in range(max(counts(run).values()))]
+    places: list[list[Sibling]] = [[] for _ in range(max(counts(run).values()))]
     seen: Counter[int] = Counter()
     for occurrence in run:
         places[seen[occurrence.family]].append(occurrence)
@@ -238,7 +238,7 @@ def _places(run: Group) -> list[tuple[Group, bool]]:
     return [*singles, ([o for o in run if o in members], True)] if members else singles
 
 
-def _is_a_list(places: list[list[Occurrence]], head: int) -> bool:
+def _is_a_list(places: list[list[Sibling]], head: int) -> bool:
     """Blocks of a layout may be alike from page to page, and still not like each other."""
     if len(places) > MAX_LINES or head >= len(places) or usual_size(places[head]) <= MAX_LINES:
         return True
@@ -250,7 +250,7 @@ def _are_long(group: Group) -> bool:
     return median([len(o.first.value) for o in group if o.size] or [0]) > PROSE_CHARACTERS
 
 
-def _head(run: Group, places: list[list[Occurrence]]) -> int:
+def _head(run: Group, places: list[list[Sibling]]) -> int:
     """How many places at the start are each a thing of their own."""
     steady = len(places[0]) == len(places[-1])
     if len(places) <= MAX_PLACES:
@@ -268,7 +268,7 @@ def _head(run: Group, places: list[list[Occurrence]]) -> int:
     return distinct[-1] + 1 if distinct else 0
 
 
-def _is_distinct(places: list[list[Occurrence]], place: int) -> bool:
+def _is_distinct(places: list[list[Sibling]], place: int) -> bool:
     """Whether this place nearly always has something that later places hardly ever have."""
     here = spread_out(places[place])
     later = spread_out([o for found in places[place + 1 : place + 1 + MAX_HEAD] for o in found])
@@ -283,7 +283,7 @@ def _is_distinct(places: list[list[Occurrence]], place: int) -> bool:
 
 
 def _in_page_order(
-    children: list[tuple[Node, Group]], broods: list[list[Occurrence]]
+    children: list[tuple[Node, Group]], broods: list[list[Sibling]]
 ) -> list[tuple[Node, Group]]:
     if len(children) < 2:
         return children

@@ -22,16 +22,20 @@ class _Sparse(Learned):
         return {k: v for k, v in serialize(self).items() if getattr(self, k) != declared[k].default}
 
 
-class Label(_Sparse):
+class FieldLabel(_Sparse):
+    """An invariant that names a variant, and how the two were associated."""
+
     text: str
     node: int  # where it stands: the variant's own node if they share a text
     method: Method
     continued: bool = False  # the label is that of an earlier value in the same row
 
 
-class Variant(_Sparse):
+class VariantField(_Sparse):
+    """A place in a template whose value differs from page to page."""
+
     id: str  # nodes that stand in for each other share one
-    labels: tuple[Label, ...] = ()  # a page shows one of them
+    labels: tuple[FieldLabel, ...] = ()  # a page shows one of them
     inner_labels: tuple[str, ...] = ()  # of the values that share its text
     example: str = ""
 
@@ -56,10 +60,12 @@ class Node(_Sparse):
     ] = ()  # children that start with a label, even a new one
     quiet_size: int = 0  # with so many texts it holds only invariants, and is skipped
     invariants: tuple[str, ...] = ()
-    variant: Variant | None = None
+    variant: VariantField | None = None
 
 
 class Template(Learned):
+    """The merged tree of a site's pages that are built alike: RoadRunner's wrapper."""
+
     id: str
     pages: int  # how many it was learned from
     labelled_by: Method = "structure"
@@ -89,6 +95,8 @@ class Field:
 
 @dataclass(slots=True)
 class Match:
+    """A template laid over one page, with the fields that it read there."""
+
     template: Template
     fit: float  # from 0 to 1
     fields: list[Field]

@@ -47,6 +47,7 @@ def label_key(label: str) -> str:
 
 
 def label_slug(label: str) -> str:
+    """The label's folded words, joined by hyphens."""
     return "-".join(words(label.replace("(s)", "").replace("%", " pct").replace("#", " no")))
 
 
@@ -60,6 +61,7 @@ def split_label(value: str) -> tuple[str | None, str]:
 
 
 def could_be_label(value: str) -> bool:
+    """Whether the text is short and has letters, and is no sentence, price or address."""
     return len(value) <= MAX_LABEL_CHARACTERS and _could_be_label(value)
 
 
@@ -72,6 +74,7 @@ def _could_be_label(value: str) -> bool:
 
 
 def has_colon(texts: list[Text], index: int) -> bool:
+    """Whether a colon ends the text at `index`, or opens the next one."""
     return texts[index].value.endswith(COLONS) or (
         index + 1 < len(texts) and texts[index + 1].value.startswith(COLONS)
     )
@@ -88,6 +91,7 @@ def is_plain_label(texts: list[Text], index: int) -> bool:
 
 
 def is_label_alone(texts: list[Text], index: int) -> bool:
+    """Whether the text at `index` is a label with a colon, and holds no value."""
     return has_colon(texts, index) and could_be_label(texts[index].value)
 
 
@@ -100,6 +104,7 @@ def names_the_subject(document: Document, text: Text) -> bool:
 
 
 def is_wordy(value: str) -> bool:
+    """Whether the text has a letter or a digit."""
     return _WORDY.search(value) is not None
 
 
@@ -130,10 +135,12 @@ def _more_links() -> frozenset[str]:
 
 
 def tidy_label(label: str) -> str:
+    """The label without the colon and other marks around it."""
     return label.strip(_SEPARATORS + "*-–,;")
 
 
 def tidy_value(value: str) -> str:
+    """The value without the separators around it."""
     return value.strip(_SEPARATORS).removeprefix(", ").removeprefix("- ")
 
 

@@ -39,6 +39,7 @@ class Piece(NamedTuple):
 
 
 def compile_nodes(nodes: Sequence[Node]) -> list[Slot]:
+    """A slot for each of a template's nodes, linked into a tree. The first is the root."""
     slots: list[Slot] = []
     for index, node in enumerate(nodes):
         parent = slots[node.parent] if index else None
@@ -113,6 +114,7 @@ def _sole_child(document: Document, element: Element, slot: Slot) -> Element | N
 
 
 def assign(document: Document, slot: Slot, children: list[Child]) -> list[Slot | None]:
+    """For each of an element's children, its slot under `slot`, or None if it has none."""
     found: list[Slot | None] = []
     seen: dict[tuple[str, str | None], int] = {}
     last_steady = last_anchor = ""

@@ -22,7 +22,7 @@ from leadscrawl.wrappers.phrases import (
 )
 from leadscrawl.wrappers.siblings import (
     Group,
-    Occurrence,
+    Sibling,
     are_alike,
     families,
     index_by,
@@ -41,7 +41,7 @@ _NEVER_ROWS = frozenset({"select", "option", "form", "body", "h1", "dd"})
 _CONTAINERS = frozenset({"table", "tbody", "ul", "ol", "dl"})  # rows only if they hold just one
 
 
-def find_labels(group: Group) -> tuple[dict[Occurrence, str], set[str]]:
+def find_labels(group: Group) -> tuple[dict[Sibling, str], set[str]]:
     """The children that start with a label, and the styles in which all children do."""
     tag = group[0].child.tag
     if tag in _NEVER_ROWS or (tag in _CONTAINERS and usual_size(group) > 3):
@@ -86,10 +86,10 @@ def _without_strays(group: Group) -> Group:
     return [occurrence for occurrence in group if occurrence not in strays]
 
 
-def _alternatives(group: Group, by_lead: dict[str, list[Occurrence]]) -> set[Occurrence]:
+def _alternatives(group: Group, by_lead: dict[str, list[Sibling]]) -> set[Sibling]:
     """Texts that take turns in one place, and are in no other, are values."""
     by_family = list(index_by(group, lambda o: [o.family]).values())
-    found: set[Occurrence] = set()
+    found: set[Sibling] = set()
     # A sorted table ends in whichever rare row it has, so only its first row can be a heading.
     is_a_table = group[0].child.tag == "tr" and usual_size(group) > 1
     for place in (0,) if is_a_table else (0, 1, 2, -1):
@@ -142,17 +142,17 @@ def _are_values(group: Group) -> bool:
     return fewer and len(usable) >= USUAL * len(group)
 
 
-def _text_before(occurrence: Occurrence) -> Text:
+def _text_before(occurrence: Sibling) -> Text:
     texts, index = occurrence.texts, occurrence.child.start - 1
     return texts[max(0, index - (texts[index].value in COLONS))]
 
 
-def _following(occurrence: Occurrence) -> str:
+def _following(occurrence: Sibling) -> str:
     following = occurrence.texts[occurrence.child.start + 1 : occurrence.child.start + 3]
     return next((text.value for text in following if is_wordy(text.value)), "")
 
 
-def _section_leads(group: Group, by_lead: dict[str, list[Occurrence]]) -> set[str]:
+def _section_leads(group: Group, by_lead: dict[str, list[Sibling]]) -> set[str]:
     """Labels that only happen to come first in a child that holds several labelled rows."""
     sections = {lead for lead, led in by_lead.items() if usual_size(led) > MAX_ROW_TEXTS}
     for occurrence in group if by_lead else ():
@@ -164,7 +164,7 @@ def _section_leads(group: Group, by_lead: dict[str, list[Occurrence]]) -> set[st
     return sections
 
 
-def _is_further_label(occurrence: Occurrence, index: int, led: Group) -> bool:
+def _is_further_label(occurrence: Sibling, index: int, led: Group) -> bool:
     text, first = occurrence.texts[index], occurrence.first
     if index == occurrence.child.start + 1 and not split_label(first.value)[0]:
         return False

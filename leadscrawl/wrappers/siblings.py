@@ -19,7 +19,7 @@ _COMPARED = 16  # children that stand for their group when groups are compared
 
 
 @dataclass(slots=True, eq=False)
-class Occurrence:
+class Sibling:
     """A child on one page."""
 
     page: int
@@ -66,12 +66,11 @@ class Occurrence:
         return self._hints
 
 
-Group = Sequence[Occurrence]
+Group = Sequence[Sibling]
 
 
-def index_by(
-    group: Group, keys_of: Callable[[Occurrence], Iterable[K]]
-) -> dict[K, list[Occurrence]]:
+def index_by(group: Group, keys_of: Callable[[Sibling], Iterable[K]]) -> dict[K, list[Sibling]]:
+    """The group's members under each of their keys."""
     indexed = defaultdict(list)
     for occurrence in group:
         for key in keys_of(occurrence):
@@ -80,10 +79,12 @@ def index_by(
 
 
 def pages(group: Group) -> int:
+    """On how many pages the group has members."""
     return len({occurrence.page for occurrence in group})
 
 
 def families(group: Group) -> int:
+    """Under how many occurrences of the parent the group has members."""
     return len({occurrence.family for occurrence in group})
 
 
@@ -93,14 +94,17 @@ def counts(group: Group) -> Counter[int]:
 
 
 def is_single(group: Group) -> bool:
+    """Whether no parent has two of the group's members."""
     return families(group) == len(group)
 
 
 def usual_size(group: Group) -> float:
+    """The median number of texts in a member."""
     return median([occurrence.size for occurrence in group])
 
 
 def spread_out(group: Group, most: int = _COMPARED) -> Group:
+    """At most `most` members, taken evenly from the whole group."""
     if len(group) <= most:
         return group
     return [group[place * len(group) // most] for place in range(most)]
@@ -116,10 +120,12 @@ def are_alike(group: Group) -> bool:
 
 
 def resemble(group: Group, others: Group) -> bool:
+    """Whether the members of two groups have much the same inner structure."""
     return _product(_profile(group), _profile(others)) >= ALIKE
 
 
-def resembles(group: Group) -> Callable[[Occurrence], bool]:
+def resembles(group: Group) -> Callable[[Sibling], bool]:
+    """A test of whether one more child is built like the group's members."""
     profile = _profile(group)
     return lambda occurrence: _product(_profile([occurrence]), profile) >= ALIKE
 
@@ -163,7 +169,7 @@ def _profile(group: Group) -> dict[object, float]:
     return profile
 
 
-def _structure(occurrence: Occurrence) -> dict[object, None]:
+def _structure(occurrence: Sibling) -> dict[object, None]:
     """The depth, tag and first name of the elements around its first texts."""
     _, element, start, end = occurrence.child
     parts: dict[object, None] = {}

@@ -4,6 +4,7 @@ from itertools import islice, zip_longest
 from typing import NamedTuple
 
 from leadscrawl.html.document import Document, Element, Text
+from leadscrawl.wrappers.invariants import PlacedPage, Unit, are_figures, row_led_by, table_rows
 from leadscrawl.wrappers.marks import CELLS
 from leadscrawl.wrappers.phrases import (
     MAX_LOOSE_WORDS,
@@ -13,7 +14,6 @@ from leadscrawl.wrappers.phrases import (
     split_label,
     tidy_label,
 )
-from leadscrawl.wrappers.roles import Page, Unit, are_figures, row_led_by, table_rows
 
 LOOK_BACK = 3  # invariants, such as a "What's this?" link, that may follow a label
 MAX_LABELLED_TEXTS = 12  # a title above more than this heads a section; it labels no single value
@@ -23,11 +23,13 @@ _HEADINGS = frozenset({"h1", "h2"})
 
 
 class Association(NamedTuple):
+    """The label found for a value. `continued` says that it is an earlier value's label too."""
+
     label: Unit
     continued: bool = False
 
 
-def could_label(page: Page, unit: Unit) -> bool:
+def could_label(page: PlacedPage, unit: Unit) -> bool:
     """Links and buttons are invariants too, but they say what to do, not what a value is."""
     if unit.role != "invariant" or not could_be_label(unit.value) or split_label(unit.value)[0]:
         return False
@@ -40,7 +42,7 @@ def could_label(page: Page, unit: Unit) -> bool:
     return text.block.tag in CELLS and row_led_by(unit.slot, text) is not None
 
 
-def associate(page: Page) -> dict[Unit, Association]:
+def associate(page: PlacedPage) -> dict[Unit, Association]:
     """For the first occurrence of each variant."""
     found: dict[Unit, Association] = {}
     headers = column_headers(page)
@@ -65,14 +67,14 @@ def associate(page: Page) -> dict[Unit, Association]:
     return found
 
 
-def _is_a_unit(page: Page, index: int) -> bool:
+def _is_a_unit(page: PlacedPage, index: int) -> bool:
     """A word in lower case after a figure, such as the "city" of "27 city / 36 highway"."""
     before, unit = page.units[index - 1], page.units[index]
     follows_a_figure = before.value[-1:].isdigit() and _on_one_line(page, before, unit)
     return follows_a_figure and unit.value[0].islower() and not page.is_plain_label(unit)
 
 
-def _label_before(page: Page, index: int) -> Unit | None:
+def _label_before(page: PlacedPage, index: int) -> Unit | None:
     unit = page.units[index]
     before: list[Unit] = []
     for other in reversed(page.units[max(0, index - LOOK_BACK) : index]):
@@ -94,11 +96,11 @@ def _label_before(page: Page, index: int) -> Unit | None:
     return None
 
 
-def _on_one_line(page: Page, first: Unit, last: Unit) -> bool:
+def _on_one_line(page: PlacedPage, first: Unit, last: Unit) -> bool:
     return all(text.gap != "\n" for text in page.document.texts[first.start + 1 : last.start + 1])
 
 
-def _stands_as_label(page: Page, index: int, unit: Unit) -> bool:
+def _stands_as_label(page: PlacedPage, index: int, unit: Unit) -> bool:
     """For an invariant that has no colon or the like to show for itself."""
     label = page.units[index]
     text, value = page.first(label), page.first(unit)
@@ -116,7 +118,7 @@ def _stands_as_label(page: Page, index: int, unit: Unit) -> bool:
     return _are_close(page, label, unit, strictly=True)
 
 
-def _joins_values(page: Page, index: int) -> bool:
+def _joins_values(page: PlacedPage, index: int) -> bool:
     """The "of" in "3 of 5", or a constant among values, such as the state in an address."""
     label, before = page.units[index], page.units[max(0, index - 2) : index]
     if not before or not _on_one_line(page, before[-1], label):
@@ -125,7 +127,7 @@ def _joins_values(page: Page, index: int) -> bool:
     return is_a_word or [unit.role for unit in before] == ["variant", "variant"]
 
 
-def _is_a_headline(page: Page, unit: Unit) -> bool:
+def _is_a_headline(page: PlacedPage, unit: Unit) -> bool:
     is_subject = (
         not shape_of(unit.value) and len(unit.value) > 3 and unit.value in page.document.title
     )
@@ -142,7 +144,7 @@ def _labels_a_control(label: Text) -> bool:
     return False
 
 
-def _are_close(page: Page, label: Unit, unit: Unit, *, strictly: bool) -> bool:
+def _are_close(page: PlacedPage, label: Unit, unit: Unit, *, strictly: bool) -> bool:
     document = page.document
     around, (own_start, _), (_, value_end) = _meeting(document, label, unit)
     if page.first(unit).block.tag == "h1" and around is not page.first(unit).block:
@@ -171,7 +173,7 @@ def _meeting(
     return around, spans[0], spans[1]
 
 
-def _row_end(page: Page, label: Unit, unit: Unit) -> int:
+def _row_end(page: PlacedPage, label: Unit, unit: Unit) -> int:
     """Up to where further values fall under the same label."""
     texts = page.document.texts
     _, _, (_, end) = _meeting(page.document, label, unit)
@@ -180,7 +182,7 @@ def _row_end(page: Page, label: Unit, unit: Unit) -> int:
     return end if end - unit.start <= MAX_LABELLED_TEXTS else unit.end
 
 
-def _label_after(page: Page, index: int) -> Unit | None:
+def _label_after(page: PlacedPage, index: int) -> Unit | None:
     """The caption of a figure: "19" above "Rank"."""
     unit, after = page.units[index], page.units[min(index + 1, len(page.units) - 1)]
     if after.role != "invariant" or not could_be_label(after.value) or page.is_plain_label(after):
@@ -192,7 +194,7 @@ def _label_after(page: Page, index: int) -> Unit | None:
     return after if is_alone and page.first(after).link is page.first(unit).link else None
 
 
-def column_headers(page: Page) -> dict[Unit, Unit]:
+def column_headers(page: PlacedPage) -> dict[Unit, Unit]:
     """The header above each variant that is in a table with a row of headers."""
     found: dict[Unit, Unit] = {}
     headers: dict[Element | None, dict[int, Unit]] = {}
@@ -223,7 +225,9 @@ def _columns(row: Element) -> list[tuple[Element, int]]:
     return columns
 
 
-def _heads(page: Page, columns: dict[int, list[Unit]], *, above_figures: bool) -> dict[int, Unit]:
+def _heads(
+    page: PlacedPage, columns: dict[int, list[Unit]], *, above_figures: bool
+) -> dict[int, Unit]:
     heads = {
         column: units[0] for column, units in columns.items() if could_be_label(units[0].value)
     }
@@ -233,7 +237,7 @@ def _heads(page: Page, columns: dict[int, list[Unit]], *, above_figures: bool) -
     return heads if len(heads) > 1 and not (is_a_pair or is_a_menu) else {}
 
 
-def _has_own_labels(page: Page, columns: dict[int, list[Unit]]) -> bool:
+def _has_own_labels(page: PlacedPage, columns: dict[int, list[Unit]]) -> bool:
     """Whether each value of the row comes straight after a label."""
     units = [unit for units in columns.values() for unit in units]
     cells = list(columns.values())

@@ -46,7 +46,9 @@ class Unit:
 
 
 @dataclass(slots=True)
-class Page:
+class PlacedPage:
+    """A sample page as runs of text, each with its slot and its role."""
+
     document: Document
     units: list[Unit]
 
@@ -62,8 +64,9 @@ class Page:
         )
 
 
-def read_pages(documents: Sequence[Document], root: Slot) -> list[Page]:
-    pages = [Page(document, _units(document, root)) for document in documents]
+def read_pages(documents: Sequence[Document], root: Slot) -> list[PlacedPage]:
+    """Lay the template over each page, and mark each run of text variant or invariant."""
+    pages = [PlacedPage(document, _units(document, root)) for document in documents]
     by_slot: dict[Slot, list[tuple[int, Unit]]] = defaultdict(list)
     for number, page in enumerate(pages):
         for unit in page.units:
@@ -140,7 +143,7 @@ def _alternating_labels(
     return recurring if slot.record else set()
 
 
-def _settle_header_rows(pages: list[Page]) -> None:
+def _settle_header_rows(pages: list[PlacedPage]) -> None:
     """Words above a row of figures are headers, even if pages differ in which they show."""
     votes: dict[Slot, list[bool]] = defaultdict(list)
     for page in pages:
@@ -153,6 +156,7 @@ def _settle_header_rows(pages: list[Page]) -> None:
 
 
 def are_figures(cells: dict[Element, list[Unit]]) -> bool:
+    """Whether most of a row's cells start with a value that has no letters."""
     return sum(not label_key(cell[0].value) for cell in cells.values()) > 0.7 * len(cells)
 
 
@@ -164,7 +168,7 @@ def _heads_figures(units: list[Unit], below: dict[Element, list[Unit]]) -> bool:
     )
 
 
-def _recast(pages: list[Page], votes: dict[Slot, list[bool]], old: Role, new: Role) -> None:
+def _recast(pages: list[PlacedPage], votes: dict[Slot, list[bool]], old: Role, new: Role) -> None:
     carried = {slot for slot, cast in votes.items() if sum(cast) > len(cast) / 2}
     for page in pages:
         for unit in page.units:
@@ -172,7 +176,7 @@ def _recast(pages: list[Page], votes: dict[Slot, list[bool]], old: Role, new: Ro
                 unit.role = new
 
 
-def table_rows(page: Page) -> dict[Element, dict[Element, list[Unit]]]:
+def table_rows(page: PlacedPage) -> dict[Element, dict[Element, list[Unit]]]:
     """The units in each cell of each row."""
     rows: dict[Element, dict[Element, list[Unit]]] = defaultdict(lambda: defaultdict(list))
     for unit in page.units:
@@ -183,7 +187,7 @@ def table_rows(page: Page) -> dict[Element, dict[Element, list[Unit]]]:
     return rows
 
 
-def _keep_constant_values(pages: list[Page]) -> None:
+def _keep_constant_values(pages: list[PlacedPage]) -> None:
     """A constant in a value's place, such as the brand in a shop of one brand, is a value."""
     votes: dict[Slot, list[bool]] = defaultdict(list)
     for page in pages:
@@ -203,7 +207,7 @@ def _distances_to_variants(units: list[Unit]) -> list[int]:
     return distances
 
 
-def _is_a_value(page: Page, index: int, distance: int) -> bool:
+def _is_a_value(page: PlacedPage, index: int, distance: int) -> bool:
     unit = page.units[index]
     text = page.first(unit)
     if text.navigation or text.block.tag in ("option", "button") or page.is_plain_label(unit):
@@ -240,7 +244,7 @@ def _are_like_items(one: Text, other: Text) -> bool:
     )
 
 
-def _label_before(page: Page, index: int) -> str:
+def _label_before(page: PlacedPage, index: int) -> str:
     """The label of a constant, if the two make a row as a label and its value do."""
     before, unit = page.units[max(0, index - 1)], page.units[index]
     if before is unit or before.role != "invariant" or split_label(before.value)[0]:
@@ -273,7 +277,7 @@ def row_led_by(slot: Slot, text: Text) -> Slot | None:
     return row
 
 
-def _is_a_pair(page: Page, label: Unit, value: Unit) -> bool:
+def _is_a_pair(page: PlacedPage, label: Unit, value: Unit) -> bool:
     """Whether the template knows the label as a table's, and the two are all of their row."""
     row = row_led_by(label.slot, page.first(label))
     if row is None:

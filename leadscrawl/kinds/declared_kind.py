@@ -77,6 +77,7 @@ def path_segments(url: str) -> list[str]:
 
 
 def address_claims(url: str) -> dict[str, float]:
+    """What an address suggests of its page's kind, as measures for the classifier."""
     if not url.lower().startswith("http"):  # a saved page's file name says nothing
         return {}
     parts, segments = urlsplit(clean_url(url)), path_segments(url)

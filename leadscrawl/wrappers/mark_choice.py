@@ -15,7 +15,7 @@ from leadscrawl.wrappers.marks import (
 from leadscrawl.wrappers.rows import MAX_ROW_TEXTS, find_labels
 from leadscrawl.wrappers.siblings import (
     Group,
-    Occurrence,
+    Sibling,
     are_alike,
     are_cards,
     are_parted,
@@ -70,7 +70,7 @@ def _take_certain(group: Group, rules: Rules) -> Group:
     return [o for o in rest if not (labelled and o.size and lead_of(o.first) in rules.ranks)]
 
 
-def _take_uncertain(rest: Group, values: set[Occurrence], rules: Rules) -> None:
+def _take_uncertain(rest: Group, values: set[Sibling], rules: Rules) -> None:
     kinds = _sort_by_kind(rest)
     unclear = [
         occurrence
@@ -91,13 +91,13 @@ def _shared_name(group: Group) -> str | None:
     return shared[0] if shared else None
 
 
-def _take_names(group: Group, labelled: dict[Occurrence, str], rules: Rules) -> Group:
+def _take_names(group: Group, labelled: dict[Sibling, str], rules: Rules) -> Group:
     """Rank the names that a family has at most once. Returns the children without one."""
     by_name = index_by(group, lambda o: o.names)
     by_lead = index_by(list(labelled), lambda o: [labelled[o]])
     lead_counts = Counter({lead: len(led) for lead, led in by_lead.items() if is_single(led)})
     usual = USUAL * families(group)
-    taken: set[Occurrence] = set()
+    taken: set[Sibling] = set()
     unique = [(n, named) for n, named in by_name.items() if is_single(named) and pages(named) > 1]
     for name, named in sorted(unique, key=lambda entry: -len(entry[1]))[:LABEL_RANK]:
         leads = Counter(labelled[o] for o in named if o in labelled)
@@ -111,7 +111,7 @@ def _take_names(group: Group, labelled: dict[Occurrence, str], rules: Rules) -> 
     return [occurrence for occurrence in group if occurrence not in taken]
 
 
-def _is_a_member(named: Group, group: Group, by_name: dict[str, list[Occurrence]]) -> bool:
+def _is_a_member(named: Group, group: Group, by_name: dict[str, list[Sibling]]) -> bool:
     """Whether a rare name, such as a product's category, only adorns some members of a list."""
     pool = max((by_name[name] for name in named[0].names), key=len)
     if len(pool) == len(named):
@@ -133,7 +133,7 @@ def _sort_by_kind(group: Group) -> dict[str, Group]:
             folder: led for folder, led in by_name.items() if families(led) > families(group) / 2
         }
     kinds: dict[str, Group] = {}
-    taken: set[Occurrence] = set()
+    taken: set[Sibling] = set()
     for name, named in sorted(by_name.items(), key=lambda entry: -len(entry[1])):
         if pages(kind := [o for o in named if o not in taken]) > 1:
             kinds[name] = kind
@@ -151,7 +151,7 @@ def _is_unclear(kind: Group) -> bool:
 def _take_hints(rest: Group, unclear: Group, rules: Rules) -> None:
     if not unclear:
         return
-    by_hint = index_by(rest, Occurrence.hints)
+    by_hint = index_by(rest, Sibling.hints)
     unique = [(h, found) for h, found in by_hint.items() if is_single(found) and pages(found) > 1]
     unique.sort(key=lambda entry: (-len(entry[1]), not entry[0].startswith(">=")))
     left, sizes = set(unclear), counts(unclear)

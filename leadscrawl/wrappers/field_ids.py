@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 
 from leadscrawl.records.base import record_id
 from leadscrawl.text import words
-from leadscrawl.wrappers.model import Label, Variant
+from leadscrawl.wrappers.invariants import PlacedPage
+from leadscrawl.wrappers.model import FieldLabel, VariantField
 from leadscrawl.wrappers.phrases import common_name, label_key, label_slug, rough_shape_of
 from leadscrawl.wrappers.placing import Slot
-from leadscrawl.wrappers.roles import Page
 
 EXAMPLE_CHARACTERS = 60
 NAMING_LEVELS = 4  # a value may be named after an element so far out
@@ -37,16 +37,19 @@ class _Usage:
 
 
 def label_id(label: str) -> str:
+    """A field's id from its label: the name that sites share, or else the label's words."""
     return common_name(label) or label_slug(label)
 
 
 def path_id(path: str) -> str:
+    """Five characters that stand for a path of tags."""
     return record_id(path)[:5]
 
 
 def name_variants(
-    pages: Sequence[Page], labels: Mapping[Slot, tuple[Label, ...]]
-) -> dict[Slot, Variant]:
+    pages: Sequence[PlacedPage], labels: Mapping[Slot, tuple[FieldLabel, ...]]
+) -> dict[Slot, VariantField]:
+    """The variant of each slot that has one, with its id, labels and an example."""
     usages = _usages(pages)
     for usage in usages:
         own = [label for label in labels.get(usage.slot, ()) if not label.continued]
@@ -62,7 +65,8 @@ def name_variants(
         for usage in members:
             usage.id = wish if wished[wish] == 1 else f"{wish}.{wished[wish]}"
     return {
-        u.slot: Variant(id=u.id, labels=labels.get(u.slot, ()), example=u.example) for u in usages
+        u.slot: VariantField(id=u.id, labels=labels.get(u.slot, ()), example=u.example)
+        for u in usages
     }
 
 
@@ -80,7 +84,7 @@ def _precedence(members: list[_Usage]) -> tuple[bool, bool, int]:
     return slot.record is not None, slot.node.share < 0.5, slot.index
 
 
-def _usages(pages: Sequence[Page]) -> list[_Usage]:
+def _usages(pages: Sequence[PlacedPage]) -> list[_Usage]:
     usages: dict[Slot, _Usage] = {}
     for number, page in enumerate(pages):
         for index, unit in enumerate(page.units):

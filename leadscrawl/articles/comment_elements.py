@@ -16,7 +16,7 @@ from leadscrawl.articles.lines import (
     lines_in,
     lines_of,
 )
-from leadscrawl.articles.roles import enclosing, is_named, names_of
+from leadscrawl.articles.part_roles import enclosing, is_named, names_of
 from leadscrawl.articles.wording import opens_with
 from leadscrawl.html.document import Document, Element
 
@@ -65,6 +65,7 @@ def own_lines(document: Document, elements: list[Element]) -> dict[Element, list
 
 
 def number_of(element: Element) -> str | None:
+    """The comment's number in the element's id, if it has one."""
     match = _NUMBERED.fullmatch(element.get("id", ""))
     return match[1] or match[2] if match else None
 
