@@ -1,12 +1,14 @@
 """Import the saved objects through Kibana's API."""
 
+import ssl
 from typing import Any
 
+import certifi
 import urllib3
 from urllib3.exceptions import HTTPError, SSLError
 
 from leadscrawl.config.storage import StoreSettings
-from leadscrawl.errors import LeadscrawlError
+from leadscrawl.errors import InputError, LeadscrawlError
 from leadscrawl.kibana.objects import ndjson
 from leadscrawl.store.search.address import (
     CERTIFICATE_TROUBLE,
@@ -22,11 +24,16 @@ _URL_MEND = "Give Kibana's own URL, such as http://localhost:5601, with /s/NAME 
 def install(url: str, settings: StoreSettings) -> dict[str, str]:
     """Replaces what an earlier install left. Returns each dashboard's link, by its title."""
     # People copy the URL from the browser, with the page that they are on.
+    if settings.url.lower().startswith("opensearch+"):
+        raise InputError(
+            "The store is in OpenSearch, which Kibana cannot show. Copy it to Elasticsearch with "
+            "'leadscrawl copy', and name that with --store; or use 'leadscrawl serve'."
+        )
     address = address_of(url.partition("/app/")[0], settings)
     kibana = f"Kibana at {address.url}"
     upload = ("leadscrawl.ndjson", ndjson(index_prefix(settings)), "application/ndjson")
     try:
-        with urllib3.PoolManager(ca_certs=address.ca_certs) as pool:
+        with urllib3.PoolManager(ssl_context=_trust(address.ca_certs)) as pool:
             response = pool.request(
                 "POST",
                 f"{address.url}/api/saved_objects/_import?overwrite=true",
@@ -35,8 +42,10 @@ def install(url: str, settings: StoreSettings) -> dict[str, str]:
                 timeout=TIMEOUT_SECONDS,
                 retries=False,  # nor redirects, which would take the credentials elsewhere
             )
-    except SSLError:
-        raise LeadscrawlError(f"{kibana} {CERTIFICATE_TROUBLE}") from None
+    except SSLError as error:
+        cause = error.args[0] if error.args else error
+        reason = getattr(cause, "verify_message", None) or getattr(cause, "reason", cause)
+        raise LeadscrawlError(f"{kibana} {CERTIFICATE_TROUBLE} ({reason})") from None
     except HTTPError:
         raise LeadscrawlError(f"{kibana} does not answer. Check that it runs.") from None
     answer = _json(response)
@@ -50,6 +59,17 @@ def install(url: str, settings: StoreSettings) -> dict[str, str]:
         for each in answer.get("successResults", ())
         if each["type"] == "dashboard"
     }
+
+
+def _trust(authority: str | None) -> ssl.SSLContext:
+    """Kibana often has a public certificate where its store has a private one: both hold."""
+    context = ssl.create_default_context()
+    context.load_verify_locations(certifi.where())  # not every Python can read the system's
+    if authority:
+        context.load_verify_locations(authority)
+        # The authority that Elasticsearch made until 2025 lacks keyUsage.
+        context.verify_flags &= ~ssl.VERIFY_X509_STRICT
+    return context
 
 
 def _json(response: urllib3.BaseHTTPResponse) -> dict[str, Any]:

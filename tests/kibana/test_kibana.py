@@ -177,6 +177,26 @@ def test_install_takes_credentials_and_a_private_authority(tmp_path, monkeypatch
         assert leadscrawl("kibana", "install", server.origin).code == 0
 
 
+def test_a_public_certificate_holds_beside_the_stores_own_authority(tmp_path, monkeypatch):
+    public, tls = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    public.issue_cert("127.0.0.1").configure_cert(tls)
+    public.cert_pem.write_to_path(tmp_path / "public.pem")
+    trustme.CA().cert_pem.write_to_path(tmp_path / "private.pem")
+    monkeypatch.setenv("LEADSCRAWL_STORE_CA_CERTS", str(tmp_path / "private.pem"))
+    with Server(Kibana(), tls) as server:
+        assert "local issuer" in leadscrawl("kibana", "install", server.origin).err
+        monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "public.pem"))
+        assert leadscrawl("kibana", "install", server.origin).code == 0
+
+
+def test_install_says_that_kibana_cannot_show_opensearch():
+    with Server(Kibana()) as server:
+        store = f"opensearch+{server.origin}"
+        ran = leadscrawl("kibana", "install", server.origin, "--store", store)
+    assert (ran.code, server.log) == (1, [])
+    assert "OpenSearch, which Kibana cannot show" in ran.err
+
+
 @pytest.mark.parametrize(
     ("reply", "message"),
     [
