@@ -37,7 +37,9 @@ def export(scope: Scope, what: str, limit: int | None = None, offset: int = 0) -
         return _with_fields(scope.store, found) if kind is Offer else found
 
     described: Columns = {**shown, "fields": "json"} if kind is Offer else shown
-    return Result(described, Streamed(rows), unit=what, config=scope.config)
+    return Result(
+        described, Streamed(rows), unit=what, title=what.capitalize(), config=scope.config
+    )
 
 
 def _with_fields(store: Store, offers: Iterable[Row]) -> Iterator[Row]:

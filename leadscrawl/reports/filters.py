@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from datetime import date, datetime, timedelta
-from typing import get_args
+from datetime import UTC, date, datetime, timedelta
+from typing import Literal, get_args
 
 from leadscrawl.clock import now, utc
 from leadscrawl.errors import InputError
@@ -14,7 +14,10 @@ from leadscrawl.urls import site_name
 
 Values = str | Iterable[str] | None
 Moment = str | date | None
+Direction = Literal["cut", "rise"]
 
+# No record lies beyond these, and arithmetic near the year 1 or 9999 overflows.
+_EARLIEST, _LATEST = datetime(1970, 1, 1, tzinfo=UTC), datetime(2200, 1, 1, tzinfo=UTC)
 _AGO = re.compile(r"(\d{1,5}) ?([hdw])")
 _SPANS = {"h": timedelta(hours=1), "d": timedelta(days=1), "w": timedelta(weeks=1)}
 
@@ -32,6 +35,7 @@ class Filters:
     until: datetime | None = None  # the first moment that is left out
     products: tuple[str, ...] = ()  # ids, as in a report's column "product"
     changes: tuple[str, ...] = ()  # only changes have a kind
+    direction: Direction | None = None  # of a change of price
     parts: tuple[str, ...] = ()  # only mentions have these four
     polarities: tuple[str, ...] = ()
     words: tuple[str, ...] = ()  # that describe the keyword
@@ -50,6 +54,7 @@ class Filters:
         until: Moment = None,
         product: Values = None,
         change: Values = None,
+        direction: Direction | None = None,
         part: Values = None,
         polarity: Values = None,
         word: Values = None,
@@ -59,6 +64,8 @@ class Filters:
         start, end = _moment(since, "since"), _moment(until, "until")
         if start and end and start >= end:
             raise InputError(f"The period from {since} until {until} is empty. Swap the two.")
+        if direction:
+            choice(direction, "direction", get_args(Direction))
         return cls(
             keywords=_values(keyword),
             sites=_codes(site, site_name),
@@ -69,6 +76,7 @@ class Filters:
             until=end,
             products=_codes(product, str),
             changes=_choices(change, "change", get_args(ChangeKind)),
+            direction=direction,
             parts=_choices(part, "part", get_args(PartName)),
             polarities=_choices(polarity, "polarity", get_args(Polarity)),
             words=_values(word),
@@ -110,7 +118,8 @@ def _moment(given: Moment, name: str) -> datetime | None:
         return now() - int(ago[1]) * _SPANS[ago[2]]
     try:
         whole_day = name == "until" and len(text) <= len("2025-03-31")
-        return utc(datetime.fromisoformat(text)) + timedelta(days=whole_day)
+        moment = utc(datetime.fromisoformat(text))
+        return min(max(moment, _EARLIEST), _LATEST) + timedelta(days=whole_day)
     except (ValueError, OverflowError):
         raise InputError(
             f"'{text}' is no time for '{name}'. Give a day (2025-03-31), a moment "

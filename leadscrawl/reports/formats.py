@@ -3,13 +3,10 @@
 import csv
 import json
 import re
-import shutil
 from codecs import getwriter
 from collections.abc import Callable
-from datetime import datetime
 from pathlib import Path
-from tempfile import TemporaryFile
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 from leadscrawl.batches import batched
 from leadscrawl.config.output_files import output_file
@@ -19,17 +16,15 @@ from leadscrawl.reports.filters import choice
 from leadscrawl.reports.result import Result
 from leadscrawl.text import printable
 
-SHEET_ROWS = 1_048_576  # Excel's limits
-CELL_CHARACTERS = 32_767
 _PARQUET_ROWS = 5000  # a row group; of whole articles, that is some tens of megabytes
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 # A spreadsheet that expects semicolons or tabs starts a cell, or a row, inside our quotes.
 _INNER_FORMULA = re.compile(r'(?<=[;\t\n])(?=[ "]{0,20}(?:=|[+\-@][^;\t\n]{0,80}(?:\w\(|\|)))')
-_NOT_XML = re.compile("[\ufffe\uffff]")
 
 
 def write(result: Result, format: str, stream: BinaryIO) -> None:
+    """Write the result to a binary stream, in one of `FORMATS`."""
     FORMATS[choice(format, "format", FORMATS)](result, stream)
 
 
@@ -86,44 +81,9 @@ def _text(value: object) -> str:
 
 
 def _xlsx(result: Result, stream: BinaryIO) -> None:
-    from openpyxl import Workbook
+    from leadscrawl.reports.workbook import write_workbook  # openpyxl is slow to import
 
-    book = Workbook(write_only=True)
-    sheet = _new_sheet(book, result)
-    for number, row in enumerate(result):
-        if number and number % (SHEET_ROWS - 1) == 0:
-            sheet = _new_sheet(book, result)
-        sheet.append([_xlsx_cell(sheet, row[name]) for name in result.columns])
-    with TemporaryFile() as whole:  # a zip file that fails halfway complains again when it is freed
-        book.save(whole)
-        whole.seek(0)
-        shutil.copyfileobj(whole, stream)
-
-
-def _new_sheet(book: Any, result: Result) -> Any:
-    from openpyxl.utils import get_column_letter
-
-    sheet = book.create_sheet(f"Sheet{len(book.worksheets) + 1}")
-    sheet.freeze_panes = "A2"
-    for number, type_ in enumerate(result.columns.values(), 1):
-        narrow = type_ in ("integer", "float", "money", "boolean")
-        sheet.column_dimensions[get_column_letter(number)].width = 14 if narrow else 24
-    sheet.append([_xlsx_cell(sheet, name) for name in result.columns])
-    return sheet
-
-
-def _xlsx_cell(sheet: Any, value: object) -> object:
-    from openpyxl.cell import WriteOnlyCell
-
-    if isinstance(value, datetime):
-        return value.replace(tzinfo=None)  # a sheet knows no zones, and all times are UTC
-    if not isinstance(value, str | list | dict):
-        return value
-    cell = WriteOnlyCell(sheet, _NOT_XML.sub("", _text(value))[:CELL_CHARACTERS])
-    if cell.data_type != "s":  # openpyxl takes "=..." for a formula and "#N/A" for an error
-        cell.data_type = "s"
-        cell.quotePrefix = True  # and so it stays text when the cell is edited
-    return cell
+    write_workbook({result.title: result}, stream)
 
 
 def _parquet(result: Result, stream: BinaryIO) -> None:

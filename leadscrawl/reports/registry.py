@@ -48,4 +48,5 @@ def run_report(
     by = choice(options.by or report.by[0], "grouping by", report.by) if report.by else None
     options = replace(options, by=by, period=options.period or report.period)
     result = report.compute(Scope(store, filters or Filters(), config or Config()), options)
-    return replace(result, config=config, inputs=[options.catalogue] if options.catalogue else [])
+    inputs = [options.catalogue] if options.catalogue else []
+    return replace(result, title=name.capitalize(), config=config, inputs=inputs)

@@ -25,6 +25,8 @@ class Result:
     unit: str = "rows"  # what the limit and offset count
     notes: Sequence[str] = ()  # what a reader must know in order to trust the figures
     sortable: Sequence[str] = ()
+    title: str = "Results"  # of its sheet in a workbook
+    headings: Mapping[str, str] = field(default_factory=dict)  # in place of the usual wording
     # What it was made from, and so must not be saved over.
     config: Config | None = field(default=None, compare=False, repr=False)
     inputs: Sequence[str] = ()

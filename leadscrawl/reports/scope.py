@@ -15,7 +15,7 @@ from leadscrawl.records.readings import Alias, Offer, Page
 from leadscrawl.records.state import Tag
 from leadscrawl.reports.filters import Filters
 from leadscrawl.store.interface import Store
-from leadscrawl.store.query import COUNT, AnyOf, Between, Condition, In, Not, Where, Words
+from leadscrawl.store.query import COUNT, AnyOf, Between, Condition, In, Is, Not, Where, Words
 from leadscrawl.store.terms import sought, terms
 from leadscrawl.text import fold
 
@@ -53,7 +53,7 @@ class Scope:
                 if key not in self._named:
                     self._named[key] = self.values(ListedProduct, "id", naming)
                 where.append(In("product", self._named[key]))
-            return where + (_among(change=self.filters.changes) if kind is Change else [])
+            return where + (self._of_changes() if kind is Change else [])
         if self.filters.products:
             where.append(In("url", self.addresses(self.filters.products)))
         if kind is Mention:
@@ -121,6 +121,13 @@ class Scope:
 
     def _naming_products(self) -> list[Condition]:
         return [*self.words(), *_among(id=self.filters.products)]
+
+    def _of_changes(self) -> list[Condition]:
+        where = _among(change=self.filters.changes)
+        if direction := self.filters.direction:
+            moved = Between("percent", None, 0) if direction == "cut" else Between("percent", 0)
+            where += [Is("change", "price_changed"), moved]
+        return where
 
     def _of_mentions(self) -> list[Condition]:
         filters = self.filters

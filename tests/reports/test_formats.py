@@ -13,7 +13,7 @@ from openpyxl import load_workbook
 
 from leadscrawl import api
 from leadscrawl.errors import InputError
-from leadscrawl.reports import formats
+from leadscrawl.reports import workbook
 from leadscrawl.reports.exports import EXPORTS
 from leadscrawl.reports.result import Result, Streamed
 from tests.reports.records import change, day, link, mention, page, product
@@ -66,16 +66,34 @@ def test_xlsx_text_is_text():
     ).active
     assert {cell.data_type for cell in sheet["B"]} == {"s"}
     assert sheet["B2"].value == "=1+1"
-    assert len(sheet["B"][-1].value) == formats.CELL_CHARACTERS
+    assert len(sheet["B"][-1].value) == workbook.CELL_CHARACTERS
 
 
 def test_a_full_sheet_continues_on_the_next(monkeypatch):
-    monkeypatch.setattr(formats, "SHEET_ROWS", 3)
+    monkeypatch.setattr(workbook, "SHEET_ROWS", 3)
     book = load_workbook(written(texts("abc"), "xlsx"))
     assert [[cell.value for cell in sheet["B"]] for sheet in book] == [
-        ["name", "a", "b"],
-        ["name", "c"],
+        ["Name", "a", "b"],
+        ["Name", "c"],
     ]
+
+
+def test_a_sheet_is_for_people(monkeypatch):
+    monkeypatch.setattr(workbook, "SHEET_LINKS", 2)
+    columns = {"gtin": "keyword", "old_price": "money", "fetched_at": "time", "url": "keyword"}
+    columns |= {"a.example": "money", "Old price": "keyword"}
+    urls = ["https://a.example/1", "file:///etc/passwd", "https://a.example/2", "https://a.example"]
+    rows = [
+        dict(zip(columns, ("007", Decimal(1299), day(1), u, None, ""), strict=True)) for u in urls
+    ]
+    sheet = load_workbook(written(Result(columns, rows), "xlsx")).active
+    assert next(sheet.values) == (
+        *("GTIN", "old_price", "Fetched (UTC)", "Link", "a.example", "Old price"),
+    )
+    assert (sheet.freeze_panes, sheet.auto_filter.ref) == ("A2", "A1:F5")
+    assert [sheet[c].number_format for c in ("B2", "C2")] == ["#,##0.00##", "yyyy-mm-dd hh:mm"]
+    links = [cell.hyperlink and cell.hyperlink.target for cell in sheet["D"][1:]]
+    assert links == [urls[0], None, urls[2], None]
 
 
 @pytest.mark.usefixtures("_filled")

@@ -90,7 +90,8 @@ def compare(
     base = load_config().compare.currency or (currency and currency.upper())
     given = {"catalogue": catalogue, "rates_file": rates, "currency": base}
     settings = {name: value for name, value in given.items() if value}
-    show_report("compare", asked, None, settings, currency=currency, only=only, by=by, sort=sort)
+    chosen = {"catalogue": catalogue, "currency": currency, "only": only, "by": by, "sort": sort}
+    show_report("compare", asked, None, settings, **chosen)
 
 
 def mentions(
