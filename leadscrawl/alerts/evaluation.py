@@ -134,6 +134,7 @@ def _unannounced(
             title=_line(finding.title, MAX_TITLE_LENGTH),
             message="\n".join(_line(line, MAX_LINE_LENGTH) for line in finding.lines),
             site=finding.site,
+            sites=finding.sites or ([finding.site] if finding.site else []),
             url=finding.url,
             product=finding.product,
             keyword=finding.keyword,

@@ -44,6 +44,7 @@ class RuleHit:
     title: str
     lines: list[str] = field(default_factory=list)
     site: str | None = None
+    sites: list[str] = field(default_factory=list)  # if it is about several
     url: str | None = None
     product: str | None = None
     keyword: str | None = None

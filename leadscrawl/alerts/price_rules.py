@@ -104,6 +104,7 @@ def wide_discount(rule: DiscountRule, occasion: Occasion) -> Iterator[RuleHit]:
                 title=f"{own.name or own.url} was cut by more than {rule.more_than:g}% "
                 f"in {len(ordered)} of {len(shops)} shops",
                 lines=[f"{movement(c.old_price, c.price, c.currency)}: {c.url}" for c in ordered],
+                sites=[change.site for change in ordered],
                 product=own.product,
                 details={"match": match, "changes": [figures(change) for change in ordered]},
             )

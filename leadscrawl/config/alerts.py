@@ -54,22 +54,26 @@ class KeywordRule(BaseRule):
     languages: Names = ()
 
 
-class ChangeRule(KeywordRule):
+class OfferRule(KeywordRule):
+    """A rule about prices or stock."""
+
+
+class ChangeRule(OfferRule):
     type: Literal["change"]
     changes: Annotated[tuple[ChangeKind, ...], BeforeValidator(_listed)] = ()
 
 
-class PriceRule(KeywordRule):
+class PriceRule(OfferRule):
     type: Literal["price_drop", "price_rise"]
     more_than: float = Field(0, ge=0)
 
 
-class ReferenceRule(KeywordRule):
+class ReferenceRule(OfferRule):
     type: Literal["below_reference"]
     more_than: Percent = 0
 
 
-class DiscountRule(KeywordRule):
+class DiscountRule(OfferRule):
     type: Literal["wide_discount"]
     more_than: Percent = 20
     shops: int = Field(3, ge=1)
@@ -97,6 +101,13 @@ class EchoRule(KeywordRule):
     more_than: Percent = 20
     at_least: int = Field(3, ge=1)
     within: Span = timedelta(days=3)
+
+
+class NewMentionRule(KeywordRule):
+    type: Literal["new_mention"]
+    polarities: Annotated[tuple[Polarity, ...], BeforeValidator(_listed)] = ()  # any
+    min_relevance: float = Field(0, ge=0, le=1)
+    top_sites: int | None = Field(None, ge=1)  # only so many of the best ranked
 
 
 class HealthRule(BaseRule):

@@ -29,6 +29,7 @@ _SENTIMENT = Figure("Sentiment", "average", "sentiment")
 _MENTIONS, _LINKS = Figure("Mentions", "count"), Figure("Links", "count")
 _PRODUCTS, _CHANGES = Figure("Products", "count"), Figure("Changes", "count")
 _OF_PRODUCTS = {"name": "Product", "brand": "Brand", "site": "Shop", "country": "Country"}
+_OPINION = "not withdrawn: true and not part: product_name and not part: description"
 _LISTED, _IN_CONTENT = "gone: false", "navigation: false"
 
 # Prices are always grouped by currency, so that no figure mixes two.
@@ -129,23 +130,34 @@ _RECEPTION = Dashboard(
         "relevance": "Relevance",
     },
     (
-        Panel("Mentions each week", "bar_stacked", Mention, (_WEEK, _KEYWORD), (_MENTIONS,)),
-        Panel("Sentiment each week", "line", Mention, (_WEEK, _KEYWORD), (_SENTIMENT,)),
+        Panel(
+            "Mentions each week", "bar_stacked", Mention, (_WEEK, _KEYWORD), (_MENTIONS,), _OPINION
+        ),
+        Panel("Sentiment each week", "line", Mention, (_WEEK, _KEYWORD), (_SENTIMENT,), _OPINION),
         Panel(
             "Each site, week by week",
             "table",
             Mention,
             (_WEEK, Top("Site", ("site",), 50), _KEYWORD),
             (_MENTIONS, _SENTIMENT),
+            _OPINION,
             wide=True,
         ),
-        Panel("Share of voice", "pie", Mention, (Top("Keyword", ("keyword",), 100),), (_MENTIONS,)),
+        Panel(
+            "Share of voice",
+            "pie",
+            Mention,
+            (Top("Keyword", ("keyword",), 100),),
+            (_MENTIONS,),
+            _OPINION,
+        ),
         Panel(
             "Describing words",
             "table",
             Mention,
             (_KEYWORD, Top("Word", ("descriptors",))),
             (_MENTIONS, _SENTIMENT),
+            _OPINION,
         ),
     ),
     since="now-90d/d",

@@ -31,6 +31,7 @@ class Alert(Record):
     title: str
     message: Text = ""
     site: str | None = None
+    sites: list[str] = field(default_factory=list)  # every site that it is about
     url: str | None = None
     product: str | None = None
     keyword: str | None = None

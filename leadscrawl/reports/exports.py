@@ -28,7 +28,7 @@ _WORKING = ("addresses", "misses", "known_price", "known_currency", "known_avail
 
 def export(scope: Scope, what: str, limit: int | None = None, offset: int = 0) -> Result:
     kind, order = EXPORTS[choice(what, "export named", EXPORTS)]
-    where = scope.where(kind)
+    where = scope.where(kind, everything=True)
     shown = {name: type_ for name, type_ in columns(kind).items() if name not in _WORKING}
 
     def rows() -> Iterator[Row]:

@@ -36,10 +36,11 @@ class Filters:
     products: tuple[str, ...] = ()  # ids, as in a report's column "product"
     changes: tuple[str, ...] = ()  # only changes have a kind
     direction: Direction | None = None  # of a change of price
-    parts: tuple[str, ...] = ()  # only mentions have these four
+    parts: tuple[str, ...] = ()  # only mentions have these five
     polarities: tuple[str, ...] = ()
     words: tuple[str, ...] = ()  # that describe the keyword
     min_relevance: float | None = None
+    mentions: tuple[str, ...] = ()  # ids
 
     @classmethod
     def parse(
@@ -59,6 +60,7 @@ class Filters:
         polarity: Values = None,
         word: Values = None,
         min_relevance: float | None = None,
+        mention: Values = None,
     ) -> "Filters":
         """From values as a person types them. A day given as `until` is included."""
         start, end = _moment(since, "since"), _moment(until, "until")
@@ -81,6 +83,7 @@ class Filters:
             polarities=_choices(polarity, "polarity", get_args(Polarity)),
             words=_values(word),
             min_relevance=min_relevance,
+            mentions=_codes(mention, str),
         )
 
 

@@ -9,7 +9,7 @@ from leadscrawl.config.analysis import Keyword
 from leadscrawl.config.project import Config
 from leadscrawl.decisions.keywords import watched
 from leadscrawl.records.base import Record, columns
-from leadscrawl.records.mentions import Mention
+from leadscrawl.records.mentions import OPINIONS, Mention
 from leadscrawl.records.offers import Change, ListedProduct
 from leadscrawl.records.readings import Alias, Offer, Page
 from leadscrawl.records.state import Tag
@@ -42,7 +42,11 @@ class Scope:
         if not self.keywords:
             yield None, self
 
-    def where(self, kind: type[Record]) -> list[Condition]:
+    def where(self, kind: type[Record], *, everything: bool = False) -> list[Condition]:
+        """Holds for the records of that kind that pass the filters.
+
+        Withdrawn mentions, and those in shops' own product texts, need `everything`.
+        """
         if kind is ListedProduct:
             return [*self._places(kind), *self._seen(), *self._naming_products()]
         where = [*self._places(kind), *self.during(_time_field(kind))]
@@ -57,7 +61,7 @@ class Scope:
         if self.filters.products:
             where.append(In("url", self.addresses(self.filters.products)))
         if kind is Mention:
-            return where + self._of_mentions()
+            return where + self.mention_filters() + ([] if everything else self._usual_mentions())
         if not self.keywords:
             return where
         if kind is Page:
@@ -129,14 +133,19 @@ class Scope:
             where += [Is("change", "price_changed"), moved]
         return where
 
-    def _of_mentions(self) -> list[Condition]:
+    def mention_filters(self) -> list[Condition]:
+        """The filters that only mentions have, as they were given."""
         filters = self.filters
         names = tuple(keyword.name for keyword in self.keywords)
         where = _among(keyword=names, part=filters.parts, polarity=filters.polarities)
-        where += _among(descriptors=filters.words)
+        where += _among(descriptors=filters.words, id=filters.mentions)
         if filters.min_relevance is not None:
             where.append(Between("relevance", filters.min_relevance))
         return where
+
+    def _usual_mentions(self) -> list[Condition]:
+        opinions = [] if self.filters.parts else [In("part", OPINIONS)]
+        return [] if self.filters.mentions else [Not(Is("withdrawn", True)), *opinions]
 
     def _seen(self) -> list[Condition]:
         since, until = self.filters.since, self.filters.until

@@ -1,6 +1,7 @@
 """Read a saved dashboard, and ask a search server what Kibana would ask for its panels."""
 
 import json
+import re
 from datetime import UTC, datetime
 
 from leadscrawl.config.storage import StoreSettings
@@ -41,12 +42,22 @@ def fields_of(column):
     return [column["sourceField"], *column["params"].get("secondaryFields", [])]
 
 
+def clauses_of(panel):
+    """The dashboards only use "and", "not", "field: value", "field: *" and "field > number"."""
+    query = state_of(panel)["query"]["query"]
+    clauses = filter(None, query.split(" and "))
+    return [re.fullmatch(r"(not )?(\w+)(:| >| <) (\S+)", clause).groups() for clause in clauses]
+
+
 def query_of(panel):
-    """The dashboards only use "field: value" and "field: *" of Kibana's query language."""
-    field, _, value = state_of(panel)["query"]["query"].partition(": ")
-    if not field:
-        return {"match_all": {}}
-    return {"exists": {"field": field}} if value == "*" else {"term": {field: value}}
+    query = {"filter": [], "must_not": []}
+    for negated, field, sign, value in clauses_of(panel):
+        if sign != ":":
+            test = {"range": {field: {"gt" if ">" in sign else "lt": value}}}
+        else:
+            test = {"exists": {"field": field}} if value == "*" else {"term": {field: value}}
+        query["must_not" if negated else "filter"].append(test)
+    return {"bool": query}
 
 
 def table(store_url, index, panel):

@@ -82,8 +82,7 @@ def test_each_field_exists_with_a_fitting_type(objects, panels):
         for column in lens.layer_of(panel)[1]["columns"].values():
             for field in set(lens.fields_of(column)) - {"___records___"}:
                 assert types[field] in FITTING[column["operationType"]], (panel["title"], field)
-        if query := lens.state_of(panel)["query"]["query"]:
-            assert query.partition(":")[0] in types
+        assert {field for _, field, _, _ in lens.clauses_of(panel)} <= types.keys()
 
 
 def test_each_control_can_filter_every_panel_of_its_dashboard(objects, panels):

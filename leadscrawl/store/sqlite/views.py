@@ -44,7 +44,7 @@ _PAPER = {
     "extracted_keyword": """
         SELECT url AS uri, fetched_at AS timestamp, part AS partid, keyword, keyword AS keywords,
             time AS published, relevance, sentiment, polarity, snippet
-        FROM mentions""",
+        FROM mentions WHERE withdrawn IS NOT TRUE""",
 }
 
 # Flat, for tools that take one table at a time.
@@ -68,8 +68,15 @@ _FLAT = {
         SELECT substr(time, 1, 10) AS day,
             date(substr(time, 1, 10), '-6 days', 'weekday 1') AS week,
             time, keyword, site, category, country, language, topic, part, relevance, sentiment,
-            polarity, title, snippet, url, snapshot
-        FROM mentions""",
+            polarity, title, snippet, url, snapshot, story, product, id AS mention
+        FROM mentions WHERE withdrawn IS NOT TRUE""",
+    "mention_sentences": """
+        SELECT m.id AS mention, m.time, m.keyword, m.site, m.part,
+            json_extract(s.value, '$.text') AS sentence,
+            json_extract(s.value, '$.polarity') AS polarity,
+            json_extract(s.value, '$.sentiment') AS sentiment, m.url, m.snapshot
+        FROM mentions m, json_each(m.sentences) s
+        WHERE m.withdrawn IS NOT TRUE AND s.type = 'object'""",
     "site_ranks": """
         SELECT substr(day, 1, 10) AS day, site, category, country, rank, percent, pages
         FROM ranks WHERE url IS NULL""",
