@@ -8,18 +8,21 @@ from leadscrawl.store.interface import Store
 
 
 def open_store(settings: StoreSettings | str | Path, *, create: bool = True) -> Store:
-    """With `create=False`, a store that does not exist yet is an error rather than made."""
+    """The store, upgraded if it has an earlier format.
+
+    With `create=False`, a store that does not exist yet is an error rather than made.
+    """
     if not isinstance(settings, StoreSettings):
         settings = StoreSettings(url=str(settings))
     if settings.is_search_server:
-        from leadscrawl.store.search.store import SearchStore
+        from leadscrawl.store.search.opening import open_search
 
-        return SearchStore(settings, create=create)
+        return open_search(settings, create=create)
     if "://" in settings.url:
         raise InputError(
             f"A store cannot be at a {settings.url.partition(':')[0]}: URL. Give a SQLite file's "
             "path, an Elasticsearch URL, or opensearch+http(s)://host:port."
         )
-    from leadscrawl.store.sqlite.store import SqliteStore
+    from leadscrawl.store.sqlite.opening import open_sqlite
 
-    return SqliteStore(Path(settings.url).expanduser(), create=create)
+    return open_sqlite(Path(settings.url).expanduser(), create=create)

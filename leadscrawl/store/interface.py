@@ -8,6 +8,8 @@ from leadscrawl.errors import StoreError
 from leadscrawl.records.base import Record
 from leadscrawl.store.query import Group, Metric, Row, Where
 
+FORMAT_VERSION = 2
+
 R = TypeVar("R", bound=Record)
 Key = tuple[type[Record], str]  # a table and an id
 
@@ -16,6 +18,7 @@ class Store(ABC):
     """Safe to share between threads. A read sees every write that has returned."""
 
     location: str  # for messages, without secrets
+    read_only = False  # if it is known beforehand that writing would fail
 
     @abstractmethod
     def put(self, records: Iterable[Record], *, deleting: Iterable[Key] = ()) -> None:
@@ -66,6 +69,22 @@ class Store(ABC):
         """
 
     @abstractmethod
+    def release_space(self) -> None:
+        """Give the room that deleted bodies took back to the disk."""
+
+    @abstractmethod
+    def format(self) -> int:
+        """The version of the stored data. Raises StoreError for one that is newer than ours."""
+
+    @abstractmethod
+    def set_format(self, version: int) -> None:
+        """For migrations: all that was written before is in this format."""
+
+    @abstractmethod
+    def fill_defaults(self) -> None:
+        """For migrations: give old records the defaults of the fields that they lack."""
+
+    @abstractmethod
     def close(self) -> None: ...
 
     def first(self, kind: type[R], where: Where = (), *, order: Sequence[str] = ()) -> R | None:
@@ -89,8 +108,8 @@ def missing_store(location: str) -> StoreError:
     )
 
 
-def newer_format(location: str, found: int, known: int) -> StoreError:
+def newer_format(location: str, found: int) -> StoreError:
     return StoreError(
-        f"The store {location} has format {found}, and this leadscrawl reads up to {known}. "
-        "Upgrade leadscrawl; the store was left untouched."
+        f"The store {location} has format {found}, and this leadscrawl reads up to "
+        f"{FORMAT_VERSION}. Upgrade leadscrawl; the store was left untouched."
     )

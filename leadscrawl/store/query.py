@@ -36,7 +36,10 @@ class Between(Condition):
 
 @dataclass(frozen=True, slots=True)
 class Words(Condition):
-    """Each of the words occurs in the record's searchable fields, whatever its case or accents."""
+    """Each of the words occurs in the record's searchable fields, whatever its case or accents.
+
+    Words in double quotes must stand next to each other.
+    """
 
     text: str
 

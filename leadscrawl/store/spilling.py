@@ -33,7 +33,9 @@ class Spilling(Mapping[str, V]):
             self._near[key] = value
             return
         self._spilled = True
-        upsert = "INSERT INTO far VALUES (?, ?) ON CONFLICT DO UPDATE SET value = excluded.value"
+        upsert = (
+            "INSERT INTO far VALUES (?, ?) ON CONFLICT (key) DO UPDATE SET value = excluded.value"
+        )
         self._run(upsert, key, pickle.dumps(value))
 
     def __getitem__(self, key: str) -> V:

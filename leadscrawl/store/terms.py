@@ -5,6 +5,7 @@ import re
 from leadscrawl.text import UNSPACED, words
 
 _UNSPACED_RUN = re.compile(f"[{UNSPACED}]{{2,}}")
+_QUOTED = re.compile('["“”„«»]([^"“”„«»]+)["“”„«»]')
 
 
 def terms(*texts: str | None) -> str:
@@ -13,5 +14,7 @@ def terms(*texts: str | None) -> str:
 
 def sought(text: str) -> list[str]:
     """What a `Words` condition asks for: single terms, and runs that must stay adjacent."""
-    runs = [terms(run) for run in _UNSPACED_RUN.findall(text)]
+    runs = [run for quoted in _QUOTED.findall(text) if (run := terms(quoted))]
+    text = _QUOTED.sub(" ", text)
+    runs += [terms(run) for run in _UNSPACED_RUN.findall(text)]
     return words(_UNSPACED_RUN.sub(" ", text)) + runs

@@ -1,8 +1,10 @@
 """What a released version wrote keeps opening. The files here are never changed, only added to.
 
-store-1.db.xz is the demo after its eight days, with every site's models.
+store-1.db.xz is the demo after its eight days, with every site's models. search-1.json.xz is the
+same store on a search server, with one site's links and ranks. model-1.json is one shop's model.
 """
 
+import json
 import lzma
 import sqlite3
 from contextlib import closing
@@ -11,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from leadscrawl.config.project import Config, load_config
-from leadscrawl.extraction.model import SiteModel
+from leadscrawl.extraction.model import FORMAT_VERSION, SiteModel
 from leadscrawl.records import TABLES
 from leadscrawl.records.facts import Snapshot
 from leadscrawl.records.offers import Change, ListedProduct
@@ -47,10 +49,19 @@ def test_a_released_store_opens_whole(old):
 
 
 def test_once_opened_it_has_the_schema_of_a_new_store(old, store):
-    """Fails when the records change without a new format version and a migration."""
     open_store(old).close()
-    schema = "SELECT type, name, sql FROM sqlite_master ORDER BY name"
-    assert select(old, schema) == select(store.path, schema)
+    others = "SELECT type, name, sql FROM sqlite_master WHERE type != 'table' ORDER BY name"
+    assert select(old, others) == select(store.path, others)
+    for kind in TABLES:
+        columns = f"SELECT name, type FROM pragma_table_info('{kind.table}')"
+        assert set(select(old, columns)) >= set(select(store.path, columns))
+
+
+def test_a_released_model_file_is_read():
+    model = SiteModel.from_json(json.loads((HERE / "model-1.json").read_text()))
+    assert (model.format, model.version) == (FORMAT_VERSION, 2)
+    assert model.shop
+    assert model.templates
 
 
 def test_its_models_still_read_its_pages(old):

@@ -81,6 +81,9 @@ class Delivery:
             self.flush()
         finally:
             self._spool.close()
+        self.raise_if_rejected()
+
+    def raise_if_rejected(self) -> None:
         if self.rejected:
             raise StoreError(
                 f"The store {self._connection.location} rejected {self.rejected} records. "

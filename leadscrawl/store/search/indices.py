@@ -2,6 +2,7 @@
 
 import re
 from functools import partial
+from typing import Any
 
 from elasticsearch import Elasticsearch
 
@@ -12,7 +13,7 @@ from leadscrawl.records.base import Record
 from leadscrawl.records.facts import Body, Snapshot
 from leadscrawl.records.ranks import Rank
 from leadscrawl.records.readings import Link, Offer, Page, Visit
-from leadscrawl.store.interface import missing_store, newer_format
+from leadscrawl.store.interface import FORMAT_VERSION, missing_store, newer_format
 from leadscrawl.store.search import schema
 from leadscrawl.store.search.connection import Connection
 from leadscrawl.store.search.delivery import BRIEF_PATIENCE
@@ -20,33 +21,62 @@ from leadscrawl.store.search.delivery import BRIEF_PATIENCE
 _GROWING = (Body, Snapshot, Visit, Page, Offer, Link, Rank)  # with the pages fetched
 
 
-def prepare(connection: Connection, settings: StoreSettings, *, create: bool) -> None:
-    aliases = [schema.alias(connection.prefix, kind) for kind in TABLES]
-    mappings = connection.call(
-        lambda client: client.indices.get_mapping(index=aliases, ignore_unavailable=True),
+def prepare(connection: Connection, settings: StoreSettings, *, create: bool) -> int:
+    """Add the indices and fields that are missing. Returns the store's format."""
+    present = _mappings(connection)
+    if not present and not create:
+        raise missing_store(f"{connection.location} with the prefix {connection.prefix}")
+    version = _format(connection, present)
+    for kind in TABLES:
+        alias, fields = schema.alias(connection.prefix, kind), schema.mapping(kind)["properties"]
+        if alias not in present:
+            connection.call(partial(_create_index, connection, kind, settings))
+        elif new := {n: f for n, f in fields.items() if n not in present[alias]["properties"]}:
+            connection.call(partial(_add_fields, alias, new))
+    return version
+
+
+def stored_format(connection: Connection) -> int:
+    return _format(connection, _mappings(connection))
+
+
+def stamp_format(connection: Connection, version: int) -> None:
+    connection.call(
+        lambda client: client.indices.put_mapping(
+            index=_aliases(connection), meta={"format": version}
+        )
+    )
+
+
+def _aliases(connection: Connection) -> list[str]:
+    return [schema.alias(connection.prefix, kind) for kind in TABLES]
+
+
+def _mappings(connection: Connection) -> dict[str, dict[str, Any]]:
+    """By alias."""
+    found = connection.call(
+        lambda client: client.indices.get_mapping(
+            index=_aliases(connection), ignore_unavailable=True
+        ),
         BRIEF_PATIENCE,
     )
-    formats = {entry["mappings"].get("_meta", {}).get("format") for entry in mappings.values()}
+    return {re.sub(r"-v\d+$", "", index): entry["mappings"] for index, entry in found.items()}
+
+
+def _format(connection: Connection, mappings: dict[str, dict[str, Any]]) -> int:
+    formats = {mapping.get("_meta", {}).get("format") for mapping in mappings.values()}
     if None in formats:
         raise StoreError(
             f"{connection.location} has another program's indices under the prefix "
             f"{connection.prefix}. Choose another in store.prefix, or add ?prefix=NAME to the URL."
         )
-    if formats and max(formats) > schema.FORMAT_VERSION:
-        raise newer_format(connection.location, max(formats), schema.FORMAT_VERSION)
-    if not formats and not create:
-        raise missing_store(f"{connection.location} with the prefix {connection.prefix}")
-    present = {re.sub(r"-v\d+$", "", index): found["mappings"] for index, found in mappings.items()}
-    for kind, alias in zip(TABLES, aliases, strict=True):
-        if alias not in present:
-            connection.call(partial(_create_index, connection, kind, settings))
-        elif schema.mapping(kind)["properties"].keys() - present[alias]["properties"].keys():
-            connection.call(partial(_add_fields, alias, kind))
+    if max(formats, default=0) > FORMAT_VERSION:
+        raise newer_format(connection.location, max(formats))
+    return int(min(formats, default=FORMAT_VERSION))
 
 
-def _add_fields(alias: str, kind: type[Record], client: Elasticsearch) -> None:
+def _add_fields(alias: str, properties: dict[str, Any], client: Elasticsearch) -> None:
     """Those of a newer leadscrawl, which the strict mapping would reject. A reader needs none."""
-    properties = schema.mapping(kind)["properties"]
     client.options(ignore_status=403).indices.put_mapping(index=alias, properties=properties)
 
 
@@ -54,7 +84,7 @@ def _create_index(
     connection: Connection, kind: type[Record], settings: StoreSettings, client: Elasticsearch
 ) -> None:
     alias = schema.alias(connection.prefix, kind)
-    index = f"{alias}-v{schema.FORMAT_VERSION}"
+    index = f"{alias}-v{FORMAT_VERSION}"
     tuning = {
         "number_of_shards": settings.shards if kind in _GROWING else 1,
         "auto_expand_replicas": f"0-{settings.replicas}",

@@ -4,14 +4,14 @@ import base64
 from collections.abc import Callable
 from datetime import datetime
 from decimal import Decimal
-from typing import Any
+from typing import Any, get_args, get_type_hints
 
 from leadscrawl.clock import iso
-from leadscrawl.records.base import MONEY_PLACES, ColumnType, Record, columns, money
-from leadscrawl.store.interface import R
+from leadscrawl.records.base import MONEY_PLACES, ColumnType, Record, columns, money, per_table
+from leadscrawl.store.defaults import defaults
+from leadscrawl.store.interface import FORMAT_VERSION, R
 from leadscrawl.store.terms import terms
 
-FORMAT_VERSION = 1
 TERMS_FIELD = "terms"
 
 # Lucene refuses a term over 32,766 bytes, and a character takes up to four.
@@ -64,13 +64,27 @@ def to_document(record: Record) -> dict[str, Any]:
         if (value := getattr(record, name)) is not None
     }
     if record.searchable:
-        document[TERMS_FIELD] = terms(*(getattr(record, name) for name in record.searchable))
+        texts: list[str | None] = []
+        for name in record.searchable:
+            value = getattr(record, name)
+            texts += [each.get("text") for each in value] if isinstance(value, list) else [value]
+        document[TERMS_FIELD] = terms(*texts)
     return document
 
 
 def from_document(kind: type[R], document: dict[str, Any]) -> R:
     values: dict[str, Any] = {}
+    defaulted = never_missing(kind)
     for name, type_ in columns(kind).items():
-        value = document.get(name)
-        values[name] = _READERS[type_](value) if value is not None and type_ in _READERS else value
+        if (value := document.get(name)) is not None:
+            values[name] = _READERS[type_](value) if type_ in _READERS else value
+        elif name not in defaulted:
+            values[name] = None
     return kind(**values)
+
+
+@per_table
+def never_missing(kind: type[Record]) -> frozenset[str]:
+    """The fields that have a default and cannot be None. Only an older document lacks one."""
+    hints = get_type_hints(kind)
+    return frozenset(name for name in defaults(kind) if type(None) not in get_args(hints[name]))

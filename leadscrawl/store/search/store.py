@@ -17,12 +17,11 @@ from leadscrawl.records.base import Record, record_id
 from leadscrawl.records.facts import Body
 from leadscrawl.records.readings import Page
 from leadscrawl.records.state import ModelVersion
-from leadscrawl.store.interface import Key, R, Store
+from leadscrawl.store.interface import FORMAT_VERSION, Key, R, Store
 from leadscrawl.store.query import Group, Is, Metric, Row, Where
-from leadscrawl.store.search import aggregation, schema
+from leadscrawl.store.search import aggregation, filling, indices, schema
 from leadscrawl.store.search.connection import AwayError, Connection
 from leadscrawl.store.search.delivery import Delivery
-from leadscrawl.store.search.indices import prepare
 from leadscrawl.store.search.query import ids_in, query, sort
 from leadscrawl.store.search.spool import Spool, default_folder
 from leadscrawl.store.search.unseen import Unseen
@@ -38,12 +37,12 @@ class SearchStore(Store):
     def __init__(self, settings: StoreSettings, *, create: bool = True) -> None:
         self._connection = Connection(settings)
         self.location, self.prefix = self._connection.location, self._connection.prefix
-        prepare(self._connection, settings, create=create)
+        self._format = indices.prepare(self._connection, settings, create=create)
         folder = Path(settings.spool).absolute() if settings.spool else default_folder()
         self._delivery = Delivery(
             self._connection, Spool(folder / record_id(self.location, self.prefix))
         )
-        self._unseen = {kind: Unseen(kind) for kind in TABLES}
+        self._unseen = {kind.table: Unseen(kind) for kind in TABLES}
 
     def put(self, records: Iterable[Record], *, deleting: Iterable[Key] = ()) -> None:
         listed = list(records)
@@ -53,9 +52,9 @@ class SearchStore(Store):
             sorted((self._alias(kind), id) for kind, id in doomed),
         )
         for kind in {kind for kind, _ in doomed}:
-            self._unseen[kind].add(None)
+            self._unseen[kind.table].add(None)
         for record in listed:
-            self._unseen[type(record)].add(record)
+            self._unseen[record.table].add(record)
 
     def get(self, kind: type[R], id: str) -> R | None:
         return next(self.scan(kind, [Is("id", id)]), None)
@@ -103,10 +102,10 @@ class SearchStore(Store):
             return int(answer["deleted"])
 
         # A version that was replaced or deleted meanwhile is a conflict, and is left alone.
-        if self._unseen[kind].may_match(where):
+        if self._unseen[kind.table].may_match(where):
             self._refresh(kind)
         if deleted := self._call(request):
-            self._unseen[kind].add(None)
+            self._unseen[kind.table].add(None)
         return deleted
 
     def aggregate(
@@ -118,11 +117,38 @@ class SearchStore(Store):
         self._refresh(kind)
         return aggregation.aggregate(search, kind, by, metrics)
 
+    def release_space(self) -> None:
+        self._refresh(Body)
+        # A user who may not ask for it gets the room when the server next merges by itself.
+        self._call(
+            lambda client: client.options(ignore_status=(400, 403, 410)).indices.forcemerge(
+                index=self._alias(Body), only_expunge_deletes=True, wait_for_completion=False
+            )
+        )
+
+    def format(self) -> int:
+        if self._format < FORMAT_VERSION:  # another process may have upgraded it since
+            self._format = indices.stored_format(self._connection)
+        return self._format
+
+    def set_format(self, version: int) -> None:
+        self._delivery.flush()
+        self._delivery.raise_if_rejected()
+        for kind in TABLES:
+            self._refresh(kind)
+        indices.stamp_format(self._connection, version)
+
+    def fill_defaults(self) -> None:
+        self._delivery.flush()
+        for kind in TABLES:
+            filling.fill_defaults(self._connection, kind)
+
     def close(self) -> None:
         try:
             self._delivery.close()
             # So that the next command, wherever it runs, sees these writes at once.
-            if aliases := [self._alias(k) for k, u in self._unseen.items() if u.own and u.any]:
+            unseen = {self._alias(kind): self._unseen[kind.table] for kind in TABLES}
+            if aliases := [alias for alias, writes in unseen.items() if writes.own and writes.any]:
                 with suppress(StoreError):
                     self._connection.call(lambda client: client.indices.refresh(index=aliases), 0)
         finally:
@@ -138,10 +164,10 @@ class SearchStore(Store):
     def _refresh(self, kind: type[Record]) -> None:
         def request(client: Elasticsearch) -> None:
             # A user who may only read may not refresh, and has written nothing.
-            refused = () if self._unseen[kind].own else (403,)
+            refused = () if self._unseen[kind.table].own else (403,)
             client.options(ignore_status=refused).indices.refresh(index=self._alias(kind))
 
-        self._unseen[kind].show(lambda: self._call(request))
+        self._unseen[kind.table].show(lambda: self._call(request))
 
     def _write_if(self, record: Record, **condition: Any) -> bool:
         answer = self._call(
@@ -153,7 +179,7 @@ class SearchStore(Store):
                 **condition,
             )
         )
-        self._unseen[type(record)].add(record)
+        self._unseen[record.table].add(record)
         return answer.meta.status != 409
 
     def _by_ids(self, kind: type[Record], ids: list[str]) -> Iterator[dict[str, Any]]:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
 from decimal import Decimal
 from functools import lru_cache
@@ -11,11 +11,9 @@ from sys import intern
 from typing import Any
 
 from leadscrawl.clock import iso
-from leadscrawl.records import TABLES
 from leadscrawl.records.base import MONEY_PLACES, ColumnType, Record, columns, money, per_table
 from leadscrawl.store.query import Row
 
-FORMAT_VERSION = 1
 APPLICATION_ID = int.from_bytes(b"LEAD")
 
 Converter = Callable[[Any], Any]
@@ -93,30 +91,56 @@ def column_list(kind: type[Record]) -> str:
     return ", ".join(f"[{name}]" for name in columns(kind))
 
 
-def statements() -> Iterator[str]:
-    for kind in TABLES:
-        table = kind.table
-        declared = (f'"{n}" {_SQL_TYPES.get(t, "TEXT")}' for n, t in columns(kind).items())
-        # A declared row number survives VACUUM, which the search index relies on.
-        yield f"CREATE TABLE {table} (_row INTEGER PRIMARY KEY, {', '.join(declared)}, UNIQUE (id))"
-        for index in kind.indexes:
-            names = ", ".join(f'"{name}"' for name in index)
-            yield f"CREATE INDEX {table}_by_{'_'.join(index)} ON {table} ({names})"
-        if kind.searchable:
-            yield from _search_index(table, kind.searchable)
+def column(name: str, type_: ColumnType) -> str:
+    return f'"{name}" {_SQL_TYPES.get(type_, "TEXT")}'
 
 
-def _search_index(table: str, searchable: tuple[str, ...]) -> Iterator[str]:
-    """Holds the output of `terms()`, so that both stores agree on what a word is."""
-    index = f"{table}_search"
-    old, new = (f"terms({', '.join(f'{row}.{n}' for n in searchable)})" for row in ("old", "new"))
-    add = f"INSERT INTO {index} (rowid, terms) VALUES (new._row, {new});"
-    remove = f"INSERT INTO {index} ({index}, rowid, terms) VALUES ('delete', old._row, {old});"
-    changed = " OR ".join(f"old.{name} IS NOT new.{name}" for name in searchable)
-    yield f"CREATE VIRTUAL TABLE {index} USING fts5(terms, content='', tokenize='ascii')"
-    yield f"CREATE TRIGGER {index}_add AFTER INSERT ON {table} BEGIN {add} END"
-    yield f"CREATE TRIGGER {index}_remove AFTER DELETE ON {table} BEGIN {remove} END"
-    yield (
-        f"CREATE TRIGGER {index}_renew AFTER UPDATE ON {table} WHEN {changed} "
-        f"BEGIN {remove} {add} END"
+def table(kind: type[Record]) -> str:
+    declared = ", ".join(column(name, type_) for name, type_ in columns(kind).items())
+    # A declared row number survives VACUUM, which the search index relies on.
+    return f"CREATE TABLE {kind.table} (_row INTEGER PRIMARY KEY, {declared}, UNIQUE (id))"
+
+
+def index(kind: type[Record], fields: Sequence[str]) -> tuple[str, str]:
+    """Its name, and the statement that makes it."""
+    name, quoted = f"{kind.table}_by_{'_'.join(fields)}", ", ".join(f'"{f}"' for f in fields)
+    return name, f"CREATE INDEX {name} ON {kind.table} ({quoted})"
+
+
+def indexes(kind: type[Record]) -> dict[str, str]:
+    return dict(index(kind, fields) for fields in kind.indexes)
+
+
+def terms_of(kind: type[Record], row: str) -> str:
+    """The expression for a row's words. Of a JSON list, each member's "text" is taken."""
+    texts = (
+        f"(SELECT group_concat(json_extract(value, '$.text'), ' ') FROM json_each({row}.{name}) "
+        "WHERE type = 'object')"
+        if columns(kind)[name] == "json"
+        else f"{row}.{name}"
+        for name in kind.searchable
     )
+    return f"terms({', '.join(texts)})"
+
+
+def search_index(kind: type[Record]) -> dict[str, str]:
+    """The statements for a table of words and its triggers, by the name of what each makes.
+
+    It holds the output of `terms()`, so that both stores agree on what a word is.
+    """
+    if not kind.searchable:
+        return {}
+    words, fields = f"{kind.table}_search", kind.searchable
+    old, new = terms_of(kind, "old"), terms_of(kind, "new")
+    add = f"INSERT INTO {words} (rowid, terms) VALUES (new._row, {new});"
+    remove = f"INSERT INTO {words} ({words}, rowid, terms) VALUES ('delete', old._row, {old});"
+    changed = " OR ".join(f"old.{name} IS NOT new.{name}" for name in fields)
+    triggers = {
+        f"{words}_add": f"INSERT ON {kind.table} BEGIN {add} END",
+        f"{words}_remove": f"DELETE ON {kind.table} BEGIN {remove} END",
+        f"{words}_renew": f"UPDATE ON {kind.table} WHEN {changed} BEGIN {remove} {add} END",
+    }
+    return {
+        words: f"CREATE VIRTUAL TABLE {words} USING fts5(terms, content='', tokenize='ascii')",
+        **{name: f"CREATE TRIGGER {name} AFTER {rest}" for name, rest in triggers.items()},
+    }

@@ -1,9 +1,11 @@
 """The store interface over SQLite."""
 
+import os
 import sqlite3
 import threading
+import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from itertools import chain, groupby, islice
 from operator import itemgetter
 from pathlib import Path
@@ -11,14 +13,17 @@ from typing import Any
 
 from leadscrawl.errors import StoreError
 from leadscrawl.records.base import Record, columns, per_table
-from leadscrawl.store.interface import Key, R, Store, missing_store, newer_format
+from leadscrawl.store.interface import FORMAT_VERSION, Key, R, Store, missing_store, newer_format
 from leadscrawl.store.query import Group, Is, Metric, Row, Where
-from leadscrawl.store.sqlite import schema
+from leadscrawl.store.sqlite import file, schema
+from leadscrawl.store.sqlite.extending import missing_statements
 from leadscrawl.store.sqlite.query import Query
-from leadscrawl.store.sqlite.views import VIEWS
 from leadscrawl.store.terms import terms
 
 LOCK_WAIT_SECONDS = 60.0  # another crawl holds the file for one batch at a time
+# Each batch alters the same index pages, which a longer log copies back less often.
+LOG_BYTES = 40 * 2**20
+_INCREMENTAL = 2  # the kind of `auto_vacuum` that frees pages on request
 _FETCH_ROWS = 200
 _MENDS = {
     "SQLITE_FULL": "The disk is full. Free some space, then run the same command again.",
@@ -34,17 +39,19 @@ _MENDS = {
 class SqliteStore(Store):
     """One connection writes; each read borrows its own, and so sees one moment of the file."""
 
-    def __init__(self, path: Path, *, create: bool = True) -> None:
-        self.location = str(path)
-        self.path = path.absolute()
-        if not create and not path.exists():
+    def __init__(
+        self, path: Path, location: str, *, create: bool = False, read_only: bool = False
+    ) -> None:
+        self.path, self.location, self.read_only = path, location, read_only
+        if not create and not os.access(path, os.F_OK):
             raise missing_store(self.location)
         self._lock = threading.Lock()
         self._idle: list[sqlite3.Connection] = []
         with self._explained("opened"):
             self._writer = self._connect()
             try:
-                self._prepare()
+                if not read_only:
+                    self._prepare()
             except BaseException:
                 self._writer.close()
                 raise
@@ -107,6 +114,34 @@ class SqliteStore(Store):
         sql, readers = query.aggregation(where, by, metrics)
         return map(schema.row_reader(readers), self._rows(sql, query.parameters))
 
+    def release_space(self) -> None:
+        with self._writing() as writer:
+            if self._pragma("auto_vacuum") == _INCREMENTAL:
+                writer.executescript("PRAGMA incremental_vacuum")  # `execute` frees one page
+            else:  # a file of format 1, which has to be rewritten once
+                writer.executescript(f"PRAGMA auto_vacuum = {_INCREMENTAL}; VACUUM")
+            self._checkpoint()
+
+    def format(self) -> int:
+        if self._pragma("application_id") != schema.APPLICATION_ID:
+            raise StoreError(
+                f"{self.location} is another program's database. Choose another with --store."
+            )
+        if (version := self._pragma("user_version")) > FORMAT_VERSION:
+            raise newer_format(self.location, version)
+        return version
+
+    def set_format(self, version: int) -> None:
+        with self._transaction() as writer:
+            writer.execute(f"PRAGMA user_version = {version}")
+
+    def fill_defaults(self) -> None:
+        """SQLite gives them with the new column."""
+
+    def is_up_to_date(self) -> bool:
+        with self._explained("read"):
+            return self.format() == FORMAT_VERSION and not missing_statements(self._writer)
+
     def close(self) -> None:
         with self._lock:
             while self._idle:
@@ -115,60 +150,102 @@ class SqliteStore(Store):
 
     def _connect(self) -> sqlite3.Connection:
         connection = sqlite3.connect(
-            self.path, timeout=LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False
+            file.reading_uri(self.path) if self.read_only else self.path.as_uri(),
+            uri=True,
+            timeout=LOCK_WAIT_SECONDS,
+            isolation_level=None,
+            check_same_thread=False,
         )
         connection.create_function("terms", -1, terms, deterministic=True)
         return connection
 
     def _prepare(self) -> None:
         writer = self._writer
-        if self._is_empty():
-            writer.execute("PRAGMA journal_mode = WAL")
-            with self._transaction():
-                if self._is_empty():  # another process may have won the race
-                    for statement in schema.statements():
-                        writer.execute(statement)
-                    for name, select in VIEWS.items():
-                        writer.execute(f"CREATE VIEW {name} AS {select}")
-                    writer.execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")
-                    writer.execute(f"PRAGMA user_version = {schema.FORMAT_VERSION}")
-        if writer.execute("PRAGMA application_id").fetchone()[0] != schema.APPLICATION_ID:
-            raise StoreError(
-                f"{self.location} is another program's database. Choose another with --store."
-            )
-        version = writer.execute("PRAGMA user_version").fetchone()[0]
-        if version > schema.FORMAT_VERSION:
-            raise newer_format(self.location, version, schema.FORMAT_VERSION)
         # In WAL mode this survives a killed process; a power cut can cost the last batches.
         writer.execute("PRAGMA synchronous = NORMAL")
         writer.execute("PRAGMA cache_size = -32000")
-        # Each batch alters the same index pages, which a longer log copies back less often.
-        writer.execute("PRAGMA wal_autocheckpoint = 10000")
+        writer.execute("PRAGMA wal_autocheckpoint = 0")  # see `_checkpoint`
+        writer.execute(f"PRAGMA journal_size_limit = {LOG_BYTES}")
+        if self._is_empty():
+            writer.execute(f"PRAGMA auto_vacuum = {_INCREMENTAL}")
+            self._start_log()
+        else:
+            self.format()
+        if missing_statements(writer):
+            with self._transaction():
+                if self._is_empty():  # another process may have won the race
+                    writer.execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")
+                    writer.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+                for statement in missing_statements(writer):
+                    writer.execute(statement)
+
+    def _start_log(self) -> None:
+        """SQLite does not wait for its turn at this, when two processes make one store."""
+        deadline = time.monotonic() + LOCK_WAIT_SECONDS
+        while True:
+            try:
+                self._writer.execute("PRAGMA journal_mode = WAL")
+                return
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                    raise
+                time.sleep(0.05)
 
     def _is_empty(self) -> bool:
         return self._writer.execute("SELECT 1 FROM sqlite_master LIMIT 1").fetchone() is None
 
-    def _rows(self, sql: str, parameters: Sequence[Any]) -> Iterator[Sequence[Any]]:
+    def _pragma(self, name: str) -> int:
         with self._explained("read"):
-            try:
-                reader = self._idle.pop()
-            except IndexError:
-                reader = self._connect()
-            cursor = reader.cursor()
-            try:
-                cursor.execute(sql, parameters)
-                while rows := cursor.fetchmany(_FETCH_ROWS):
-                    yield from rows
-            finally:
-                cursor.close()
+            return int(self._writer.execute(f"PRAGMA {name}").fetchone()[0])
+
+    def _rows(self, sql: str, parameters: Sequence[Any]) -> Iterator[Sequence[Any]]:
+        with self._explained("read"), self._reader() as reader, closing(reader.cursor()) as cursor:
+            cursor.execute(sql, parameters)
+            while rows := cursor.fetchmany(_FETCH_ROWS):
+                yield from rows
+
+    @contextmanager
+    def _reader(self) -> Iterator[sqlite3.Connection]:
+        try:
+            reader = self._idle.pop()
+        except IndexError:
+            reader = self._connect()
+        try:
+            yield reader
+        finally:
+            if self.read_only:
+                reader.close()  # it would not notice that the store's owner has written since
+            else:
                 self._idle.append(reader)
 
     @contextmanager
-    def _transaction(self) -> Iterator[sqlite3.Connection]:
+    def _writing(self) -> Iterator[sqlite3.Connection]:
+        if self.read_only:
+            raise StoreError(f"The store {self.location} is read-only. {_MENDS['SQLITE_READONLY']}")
         with self._lock, self._explained("written"):
-            self._writer.execute("BEGIN IMMEDIATE")
-            with self._writer:
-                yield self._writer
+            yield self._writer
+
+    @contextmanager
+    def _transaction(self) -> Iterator[sqlite3.Connection]:
+        with self._writing() as writer:
+            writer.execute("BEGIN IMMEDIATE")
+            with writer:
+                yield writer
+            # The batch is safe in the log. On a full disk it is the next one that fails.
+            with suppress(OSError, sqlite3.OperationalError):
+                if file.log_of(self.path).stat().st_size > LOG_BYTES:
+                    self._checkpoint()
+
+    def _checkpoint(self) -> None:
+        """Copy the log into the file, while holding the lock that every writer needs.
+
+        Before SQLite 3.51.3, a commit that restarts the log just as another connection begins a
+        checkpoint can corrupt the file (sqlite.org/wal.html, "The WAL-Reset Bug"). SQLite's own
+        checkpoints run beside writers, so they are off. The one on closing has the file to itself.
+        """
+        self._writer.execute("BEGIN IMMEDIATE")
+        with self._writer, self._reader() as other:
+            other.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
 
     @contextmanager
     def _explained(self, action: str) -> Iterator[None]:
