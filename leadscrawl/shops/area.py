@@ -59,6 +59,11 @@ class Area:
             reason = self._foreign[outer] = reason or self._why_foreign(outer)
         return reason
 
+    def set_apart(self, element: Element, reason: str) -> None:
+        """Let the element and all in it count as not about this product."""
+        if element not in self._around and element not in self._around_known:
+            self._foreign |= dict.fromkeys(element.iter(), reason)
+
     def is_hidden(self, element: Element) -> bool:
         """Hidden while the name is shown: some pages hide everything until a script has run."""
         for outer in (element, *element.iterancestors()):

@@ -48,6 +48,8 @@ def read_availability(
         not is_disabled(b) and said_in(caption(area.document, b)) != "OutOfStock"
         for b in buttons[:2]
     )
+    if not can_buy and (notice := _regional_notice(area, price_place)):
+        return None, Evidence("withheld", area.document.path(notice.parent), 0.0), None
     shown = (
         None if is_chosen and stated else _shown(_statements(area, price_place), stated, can_buy)
     )
@@ -75,10 +77,8 @@ def said_in(text: str) -> Availability | None:
 def _wording(text: str) -> str:
     """Both "not available" and "notify me when available" have the words for being in stock."""
     folded = fold(text)
-    return next(
-        (key for key in ("out", "notify", "in") if lexicons.pattern(f"stock.{key}").search(folded)),
-        "",
-    )
+    keys = ("region", "out", "notify", "in")
+    return next((key for key in keys if lexicons.pattern(f"stock.{key}").search(folded)), "")
 
 
 def _shown(
@@ -100,14 +100,25 @@ def _shown(
     return next((s for s in statements if s.is_status), None if stated else statements[0])
 
 
-def _statements(area: Area, price_place: int | None) -> list[Statement]:
+def _regional_notice(area: Area, price_place: int | None) -> Text | None:
+    """ "Not available in your country" says nothing of the stock."""
+    notices = (t for t in _texts_near(area, price_place) if _wording(t.value) == "region")
+    return next(filter(area.is_own, notices), None)
+
+
+def _texts_near(area: Area, price_place: int | None) -> list[Text]:
     document = area.document
     places = [area.anchor.index] if area.anchor else []
     places += [] if price_place is None else [price_place]
     places += [document.span(button)[0] for button in area.buttons[:1]]
     near = {i for p in places for i in range(max(p - REACH_BEFORE, 0), p + REACH_AFTER)}
     texts = [document.texts[index] for index in sorted(near) if index < len(document.texts)]
-    found = [_statement(area, t) for t in texts if len(t.value) <= MAX_STATEMENT_LENGTH]
+    return [text for text in texts if len(text.value) <= MAX_STATEMENT_LENGTH]
+
+
+def _statements(area: Area, price_place: int | None) -> list[Statement]:
+    document = area.document
+    found = [_statement(area, text) for text in _texts_near(area, price_place)]
     for button in area.buttons[:1]:
         if button.tag == "input" and said_in(caption(document, button)) == "OutOfStock":
             found.append(Statement("OutOfStock", button, True))
@@ -139,7 +150,7 @@ def _is_one_of_buttons(area: Area, outer: list[Element]) -> bool:
 
 def _statement(area: Area, text: Text) -> Statement | None:
     wording = _wording(text.value)
-    if not wording or not area.is_own(text):
+    if wording in ("", "region") or not area.is_own(text):
         return None
     availability = _MEANINGS.get(wording)
     outer = [text.parent, *text.parent.iterancestors()][:4]

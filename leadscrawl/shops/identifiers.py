@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from decimal import Decimal
 from itertools import islice
 from string import ascii_lowercase
 from urllib.parse import urlsplit
@@ -21,6 +22,7 @@ from leadscrawl.shops.labelled import (
     labelled_values,
     without_label,
 )
+from leadscrawl.shops.markup.offers import Offers
 from leadscrawl.shops.markup.schema import GTIN_KEYS, condition_of
 from leadscrawl.shops.markup.stated import StatedOffer
 from leadscrawl.shops.model import Roles
@@ -52,17 +54,24 @@ Found = tuple[str, Evidence]
 
 
 def read_identifiers(
-    area: Area, products: list[Item], offers: list[StatedOffer], roles: Roles, is_chosen: bool
+    area: Area, everything: Offers, price: Decimal | None, roles: Roles
 ) -> dict[str, Found]:
-    """`offers` are those that the price belongs to. `is_chosen` says that the URL selects them."""
-    document = area.document
+    """The product's codes, brand and condition. A variant's count if the URL selects it."""
+    document, products, variants = area.document, everything.items, everything.variants
+    is_chosen = everything.chosen is not None
+    priced = [o for o in everything.new if price in o.prices] or everything.new
+    offers = [everything.chosen] if everything.chosen else priced[:4]
     shown = _shown(area, roles)
     found: dict[str, Found] = {}
     for name in LABELLED:
         stated = list(_stated(document, name, products, offers, is_chosen))
-        if value := _reconcile(
-            document, name, None if is_chosen and stated else shown.get(name), stated
-        ):
+        seen = shown.get(name)
+        # The page shows the code of whichever variant is selected, and the group's comes first.
+        is_a_variant_s = seen and seen[0].value in {getattr(v, name, None) for v in variants}
+        has_own = any(_property(product, name) for product in products[:1])
+        if (is_chosen and stated) or (is_a_variant_s and has_own):
+            seen = None
+        if value := _reconcile(document, name, seen, stated):
             found[name] = value
     if "sku" not in found:
         # What a template shows on every page, it has a field for.
@@ -118,7 +127,8 @@ def _tidy(name: str, stated: str | None) -> str | None:
 def _property(product: Item, name: str) -> str | None:
     if name == "condition":
         return condition_of(markup.text(product, "itemCondition"))
-    values = (markup.text(product, key) for key in _KEYS[name])
+    is_group = name == "sku" and len(markup.values(product, "hasVariant")) > 1
+    values = (markup.text(product, key) for key in (*_KEYS[name], *["productGroupID"] * is_group))
     return next((value for value in values if _tidy(name, value)), None)
 
 

@@ -43,7 +43,7 @@ _HOME = re.compile(
     r"(?:(?:https?:)?//[^/]+)?[./]*(?:[a-z]{2}(?:[-_][a-zA-Z]{2})?/?)?(?:(?:index|home)\.\w+)?(?:\?route=common/home)?"
 )
 _ENTITY = re.compile(r"&(?:amp|quot|apos|#\d+);")  # escaped twice
-_TITLE_PARTS = re.compile(r"\s[-–—|:·•»/]+\s|[|｜]")
+TITLE_PARTS = re.compile(r"\s[-–—|:·•»/]+\s|[|｜]")
 
 
 @dataclass(slots=True)
@@ -61,11 +61,11 @@ class Name:
 def ranked_names(document: Document) -> list[Name]:
     """The elements that may show the product's name, best first."""
     titles = _titles(document)
-    site_names = _site_names(document)
+    shop_names = site_names(document)
     names = [name for e in _candidates(document) if (name := name_in(document, e))]
     for name in names:
         name.score = _score(document, name, titles)
-        if squash(name.value) in site_names:
+        if squash(name.value) in shop_names:
             name.score -= SITE_NAME_PENALTY
     names.sort(key=lambda name: (-name.score, name.texts[0].index))
     leaders = [name for name in names[:8] if name.score > names[0].score - OFFER_WEIGHT]
@@ -120,9 +120,9 @@ def _name_in_heading(document: Document, heading: Element, fields: Sequence[Fiel
 
 def title_name(document: Document) -> str | None:
     """For a page that shows no name: the longest part of its title that is not the site's name."""
-    site_names = _site_names(document)
-    parts = _TITLE_PARTS.split(document.meta.get("og:title") or document.title)
-    own = [part.strip() for part in parts if squash(part) not in site_names]
+    shop_names = site_names(document)
+    parts = TITLE_PARTS.split(document.meta.get("og:title") or document.title)
+    own = [part.strip() for part in parts if squash(part) not in shop_names]
     return max(own, key=len, default="")[:MAX_NAME_LENGTH] or None
 
 
@@ -180,17 +180,18 @@ def _stated_names(document: Document) -> list[str]:
 @per_document
 def _titles(document: Document) -> list[frozenset[str]]:
     """The page's titles, and their leading and trailing runs of parts, as sets of words."""
-    site_names = _site_names(document)
+    shop_names = site_names(document)
     titles = _stated_names(document)
     for title in (document.title, document.meta.get("og:title", "")):
-        parts = [p for p in _TITLE_PARTS.split(title)[:8] if squash(p) not in site_names]
+        parts = [p for p in TITLE_PARTS.split(title)[:8] if squash(p) not in shop_names]
         titles += [" ".join(parts[: end + 1]) for end in range(len(parts))]
         titles += [max(parts, key=len)] if parts else []
     return [title for title in dict.fromkeys(map(word_set, titles)) if title]
 
 
 @per_document
-def _site_names(document: Document) -> set[str]:
+def site_names(document: Document) -> set[str]:
+    """What the shop calls itself in its domain, its logo and its tags, squashed."""
     labels = document.site.partition(":")[0].split(".")
     names = [document.meta.get("og:site_name", ""), "".join(labels), *labels[:-1]]
     for link in islice(document.root.iter("a"), MAX_LOGO_LINKS):
@@ -240,7 +241,7 @@ def _score(document: Document, name: Name, titles: list[frozenset[str]]) -> floa
 
 
 def _opens_title(document: Document, text: str) -> bool:
-    parts = _TITLE_PARTS.split(document.title[: 2 * MAX_NAME_LENGTH].casefold())
+    parts = TITLE_PARTS.split(document.title[: 2 * MAX_NAME_LENGTH].casefold())
     return " " in text and any(part.strip().startswith(text.casefold()) for part in parts)
 
 

@@ -19,10 +19,13 @@ from leadscrawl.shops.naming import (
     ranked_names,
     title_name,
 )
+from leadscrawl.shops.offers.listing import add_offers
+from leadscrawl.shops.offers.sellers import SellerRow, seller_rows
 from leadscrawl.shops.pinning import apply_pins
 from leadscrawl.shops.price.currency import read_currency
 from leadscrawl.shops.price.pricing import ranked_amounts
 from leadscrawl.shops.price.roles import NEIGHBOURHOOD, Candidate
+from leadscrawl.shops.price.tax import read_tax
 from leadscrawl.shops.price.verdict import STATED_ONLY, Verdict, decide
 from leadscrawl.shops.product import Product
 from leadscrawl.wrappers.model import Match
@@ -49,6 +52,7 @@ class LocatedProduct:
     ranked: list[Candidate]
     name: Name | None
     verdict: Verdict
+    sellers: list[SellerRow]
 
 
 def read_product(
@@ -61,8 +65,12 @@ def read_product(
     roles = model.fields_by_role(match) if model else {}
     found = find_product(document, roles, model.currency if model else None)
     add_details(found.product, found.area, found.offers.items)
-    apply_pins(found.product, document, pinned or {})
-    return found.product
+    product, area, shown = found.product, found.area, found.verdict.shown
+    apply_pins(product, document, pinned or {})
+    product.tax = read_tax(area, shown, _other_amounts(found)) if product.price else None
+    place = shown.place if shown else area.anchor.index if area.anchor else 0
+    add_offers(product, area, found.offers, found.sellers, place)
+    return product
 
 
 def find_product(document: Document, roles: Roles, currency: str | None = None) -> LocatedProduct:
@@ -73,12 +81,15 @@ def find_product(document: Document, roles: Roles, currency: str | None = None) 
         next((f.texts[0] for f in roles.get("price", []) if not f.in_list), None) if name else None
     )
     area = Area(document, name.texts[0] if name else None, known)
+    sellers = seller_rows(area)
+    for row in sellers:
+        area.set_apart(row.element, "in the list of sellers")
     offers = stated_offers(area, product.name, known is not None)
     if name is None:
         _add_unshown_name(product, document, offers)
     ranked = ranked_amounts(area, roles, offers.prices)
     verdict = decide(area, ranked, offers.new, offers.chosen, roles)
-    found = LocatedProduct(product, area, offers, ranked, name, verdict)
+    found = LocatedProduct(product, area, offers, ranked, name, verdict, sellers)
     _add_price(found, currency)
     _add_regular_price(found)
     _add_other_prices(found)
@@ -218,10 +229,7 @@ def _add_availability(found: LocatedProduct) -> None:
 
 
 def _add_identifiers(found: LocatedProduct, roles: Roles) -> None:
-    offers = found.offers
-    priced = [o for o in offers.new if found.product.price in o.prices] or offers.new
-    own = [offers.chosen] if offers.chosen else priced[:4]
-    identifiers = read_identifiers(found.area, offers.items, own, roles, offers.chosen is not None)
+    identifiers = read_identifiers(found.area, found.offers, found.product.price, roles)
     for name, (value, evidence) in identifiers.items():
         setattr(found.product, name, value)
         found.product.evidence[name] = evidence

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from decimal import Decimal
+from itertools import islice
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -56,6 +57,9 @@ _STATE_NAME = re.compile(
     r"""(?:(?:__|[sS]tate|[dD]ata|CONTEXT|meta|[pP]roduct\w{0,12}|Config)["'\]]{0,2}\s?[=:]"""
     r"|push\((?:\[1,)?|parse\()\s*$"
 )
+_VARIANT_KEYS = ("variants", "variations", "skus", "sizes")
+_VARIANT_LIST = re.compile(r"""(?:variants|variations|skus|sizes)\\?"?: ?(?:\[\s*\{|\{"[ne])""")
+_OPTIONS = ("option1", "option2", "option3", "color", "colour", "size")
 _ATTRIBUTES = ("data-product_variations", "data-product")
 
 
@@ -86,7 +90,7 @@ def embedded_offers(
 
 
 def _lists_variants(source: str) -> bool:
-    return '"variants":[{' in source or '"optionPrices"' in source
+    return _VARIANT_LIST.search(source) is not None or '"optionPrices"' in source
 
 
 def _states(document: Document, variants_only: bool) -> Iterator[tuple[Element, Any]]:
@@ -101,7 +105,7 @@ def _states(document: Document, variants_only: bool) -> Iterator[tuple[Element, 
         if "ld+json" not in kind and (
             _lists_variants(source) if variants_only else "rice" in source
         ):
-            for state in _script_states(source.lstrip(), variants_only):
+            for state in _script_states(source.lstrip(), variants_only and '":[{' in source):
                 yield script, _linked(state) if script.get("id") == "__NUXT_DATA__" else state
 
 
@@ -140,10 +144,14 @@ def _variants(node: Node, wanted: str, slug: str) -> list[Node]:
     if "data-product_variations" in node:  # WooCommerce
         return _nodes(node["data-product_variations"])
     if isinstance(prices := node.get("optionPrices"), dict) and "productId" in node:  # Magento
-        return [{"id": key, **value} for key, value in prices.items() if isinstance(value, dict)]
+        return [
+            {"id": key, "options": _magento_options(node, key), **value}
+            for key, value in islice(prices.items(), MAX_OFFERS)
+            if isinstance(value, dict)
+        ]
     if "product_attributes" in node:  # BigCommerce
         return _nodes([node["product_attributes"]])
-    variants = _nodes(node.get("variants"))
+    variants = next((_nodes(node[key]) for key in _VARIANT_KEYS if key in node), [])
     title = next(
         (node[k] for k in ("name", "title", "productName", "item_name") if k in node), None
     )
@@ -155,7 +163,33 @@ def _variants(node: Node, wanted: str, slug: str) -> list[Node]:
     if not (is_named or is_addressed or is_squarespace):
         return []
     priced = [variant for variant in variants if _first(_keyed(variant), _PRICE)]
-    return priced or ([node] if _first(_keyed(node), _PRICE) else [])
+    if priced or not _first(_keyed(node), _PRICE):
+        return priced
+    # Sizes without prices of their own cost what the product does.
+    shared = {k: v for k, v in _keyed(node).items() if k in (*_PRICE, *_REGULAR, *_CURRENCY)}
+    return [shared | v for v in variants if _options(_keyed(v), True)] or [node]
+
+
+def _magento_options(state: Node, product: str) -> list[Any]:
+    attributes = state.get("attributes")
+    return [
+        option.get("label")
+        for attribute in _nodes([*attributes.values()] if isinstance(attributes, dict) else None)
+        for option in _nodes(attribute.get("options"))
+        if isinstance(option.get("products"), list) and product in option["products"]
+    ]
+
+
+def _options(node: Node, is_variant: bool) -> str | None:
+    """What sets a variant apart, such as "Red / 42"."""
+    listed = _first(node, ("selectedoptions", "options", "attributes", "optionvalues"))
+    listed = [*listed.values()] if isinstance(listed, dict) else listed
+    members = listed if isinstance(listed, list) else []
+    values = [member.get("value") if isinstance(member, dict) else member for member in members]
+    said = [text for key in _OPTIONS if (text := _text(node, (key,)))]
+    said = said or [value for value in values if isinstance(value, str)][:3]
+    label = " / ".join(filter(None, said)) or _text(node, ("publictitle", "label"))
+    return label if is_variant and label != "Default Title" else None
 
 
 def _nodes(value: Any) -> list[Node]:
@@ -179,6 +213,7 @@ def _offer(variant: Node, product: Node, element: Element) -> StatedOffer:
         currency=currency_code(_text(_keyed(product) | node, _CURRENCY)),
         availability=_availability(node),
         name=_text(node, ("publictitle", "title", "name")),
+        variant=_options(node, variant is not product),
         sku=_text(node, ("sku", "reference")),
         gtin=_text(node, ("barcode", "gtin", "ean13", "ean", "upc")),
         mpn=_text(node, ("mpn",)),

@@ -18,6 +18,7 @@ MAX_VARIANTS = 250
 @dataclass(slots=True)
 class Offers:
     items: list[Item]  # the markup's items for this product
+    sources: list[list[StatedOffer]]  # the `new` ones, as each source lists them
     new: list[StatedOffer]  # the default first; second-hand ones only if there is no other
     used: list[StatedOffer]
     variants: list[StatedOffer]  # from the source that lists the most
@@ -56,24 +57,21 @@ def stated_offers(area: Area, name: str | None, is_price_known: bool) -> Offers:
     is_priced = is_price_known or any(offer.prices for offers in sources for offer in offers)
     sources += embedded_offers(document, name or title_name(document), variants_only=is_priced)
     everything = [offer for offers in sources for offer in offers]
-    has_new = any(offer.prices and not _is_used(offer) for offer in everything)
-    used = [offer for offer in everything if has_new and _is_used(offer)]
-    sources = [[o for o in offers if not (has_new and _is_used(o))] for offers in sources]
+    has_new = any(offer.prices and not offer.is_used for offer in everything)
+    used = [offer for offer in everything if has_new and offer.is_used]
+    sources = [[o for o in offers if not (has_new and o.is_used)] for offers in sources]
     variants = max(map(_distinct, sources), key=len, default=[])
     choice = next(filter(None, ((selected(offers, document.url)) for offers in sources)), None)
     is_default = choice is None or any(choice[0] is offers[0] for offers in sources if offers)
     return Offers(
         items=items,
+        sources=sources,
         new=[offer for offers in sources for offer in _default_first(offers)],
         used=used,
         variants=variants if len(variants) > 1 else [],
         chosen=choice[0] if choice else None,
         selection=choice[1] if choice and not is_default else None,
     )
-
-
-def _is_used(offer: StatedOffer) -> bool:
-    return offer.condition not in (None, "new")
 
 
 def _distinct(offers: list[StatedOffer]) -> list[StatedOffer]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from datetime import date, timedelta
 from decimal import Decimal
 from itertools import islice
 
@@ -23,6 +24,7 @@ MAX_OWN_PRODUCTS = 12
 MAX_COMPARED_OFFERS = 30
 MAX_SPECIFICATIONS = 20
 MIN_LIKENESS = 0.5  # of an item's name to the page's, where the page has several items
+FORGOTTEN_DATE = timedelta(days=90)  # an end so long ago was typed into a theme, and ends nothing
 GTIN_KEYS = ("gtin", "gtin13", "gtin14", "gtin12", "gtin8", "isbn", "ean", "upc")
 
 _PRODUCT_TYPES = (
@@ -40,6 +42,7 @@ _IN = (
 )  # fmt: skip
 _CONDITIONS = ("refurbished", "used", "damaged", "new")
 _FORMER_TYPE = re.compile(r"list|strike|msrp|srp|regular|rrp|minimumadvertised", re.IGNORECASE)
+_OPTIONS = ("color", "size", "material", "pattern")
 _DIGITS = re.compile(r"\d+")
 _CONDITIONAL = ("validForMemberTier", "billingDuration", "billingIncrement", "priceComponentType")
 
@@ -59,11 +62,33 @@ def own_products(area: Area, name: str | None) -> list[Item]:
         own = [
             item for item, n in zip(plausible, names, strict=True) if n in (names[0], name, None)
         ]
-    elif len(set(names) - {None}) > 1:
+    elif len({_group_key(p) or n for p, n in zip(plausible, names, strict=True)} - {None}) > 1:
         own = []
     else:  # the only product, under a name that may be in another language, or the shop's own
         own = [item for item in plausible if best or not any(names) or _is_shown(area, item)]
-    return own[:MAX_OWN_PRODUCTS]
+    groups = [g for item in own[:1] if (g := _group(document, item, products)) is not None]
+    return [*groups, *(item for item in own if not any(item is g for g in groups))][
+        :MAX_OWN_PRODUCTS
+    ]
+
+
+def _group(document: Document, item: Item, products: list[Item]) -> Item | None:
+    """The item's group with its variants, where several of them point to it."""
+    key = _group_key(item) or markup.text(item, "@id", "productGroupID")
+    keys = {key, markup.text(item, "productGroupID")} - {None}
+    members = [product for product in products if _group_key(product) in keys]
+    if len(members) < 2 or markup.values(item, "hasVariant"):
+        return None
+    named = (p for p in products if keys & {markup.text(p, k) for k in ("@id", "productGroupID")})
+    group = next(iter([*markup.children(document, item, "isVariantOf"), *named]), {})
+    return {SYNTAX: item[SYNTAX], ELEMENT: item[ELEMENT], **group, "hasVariant": members}
+
+
+def _group_key(item: Item) -> str | None:
+    for group in markup.values(item, "isVariantOf")[:1]:
+        if isinstance(group, dict):
+            return markup.text(group, "@id", "productGroupID", "url", "name")
+    return markup.text(item, "isVariantOf", "inProductGroupWithID")
 
 
 def schema_offers(area: Area, products: list[Item]) -> list[list[StatedOffer]]:
@@ -100,7 +125,9 @@ def _fit(area: Area, item: Item, titles: list[frozenset[str]]) -> float:
     """How surely the item is this page's product; below zero if it surely is not."""
     document = area.document
     own = word_set(markup.text(item, "name") or "")
-    fit = max(likeness(own, title) for title in titles)
+    groups = markup.children(document, item, "isVariantOf")[:1]
+    names = [own, *(word_set(markup.text(group, "name") or "") for group in groups)]
+    fit = max(likeness(name, title) for name in names for title in titles)
     if item[SYNTAX] != "json-ld":
         start, end = document.span(item[ELEMENT])
         if area.anchor and start <= area.anchor.index < end:
@@ -144,10 +171,46 @@ def _listed(document: Document, owner: Item) -> Iterator[StatedOffer]:
     listed = markup.children(document, owner, "offers") or markup.children(document, owner, "offer")
     if not listed:  # some publishers put the price into the product itself
         yield _offer(document, owner, owner)
-    for offer in listed:
-        priced = [o for o in markup.children(document, offer, "offers") if _prices(o, "price")]
-        for member in priced or [offer]:
-            yield _offer(document, _shared(offer) | member, owner)
+    offers = [
+        _offer(document, _shared(offer) | member, owner)
+        for offer in listed[:MAX_OFFERS]
+        for member in _members(document, offer)[:MAX_OFFERS] or [offer]
+    ]
+    # An offer that is not in force gives way to the same seller's that is.
+    current = {(o.seller, o.sku, o.name, o.variant) for o in offers if o.prices and not o.lapse}
+    for offer in offers:
+        if not (offer.lapse and (offer.seller, offer.sku, offer.name, offer.variant) in current):
+            if offer.lapse and offer.lapse < FORGOTTEN_DATE:
+                offer.prices = []
+            yield offer
+
+
+def _members(document: Document, aggregate: Item) -> list[Item]:
+    return [o for o in markup.children(document, aggregate, "offers") if _prices(o, "price")]
+
+
+def _lapse(document: Document, item: Item) -> timedelta | None:
+    """How far the day of the fetch lies outside the days for which the item's price holds."""
+    if document.capture.fetched_at is None:
+        return None
+    today = document.capture.fetched_at.date()
+    start, end = _day(item, "validFrom"), _day(item, "priceValidUntil", "validThrough")
+    if start and start > today:
+        return min(start - today, FORGOTTEN_DATE / 2)
+    return today - end if end and end < today else None
+
+
+def _day(item: Item, *keys: str) -> date | None:
+    try:
+        return date.fromisoformat((markup.text(item, *keys) or "")[:10])
+    except ValueError:
+        return None
+
+
+def _options(*items: Item) -> str | None:
+    """What sets a variant apart, such as "Red / 42"."""
+    said = [next(filter(None, (markup.text(i, key) for i in items)), None) for key in _OPTIONS]
+    return " / ".join(filter(None, said)) or None
 
 
 def _shared(aggregate: Item) -> Item:
@@ -167,7 +230,10 @@ def _offer(document: Document, offer: Item, product: Item) -> StatedOffer:
         currency=currency_code(either("priceCurrency", "currency")),
         availability=availability_of(either("availability")),
         condition=condition_of(either("itemCondition")),
+        lapse=_lapse(document, offer),
         name=markup.text(offered, "name") or either("name"),
+        variant=_options(offered, offer, product if _is_variant(product) else {}),
+        seller=_seller(document, offer),
         sku=markup.text(offered, "sku") or either("sku"),
         gtin=markup.text(offered, *GTIN_KEYS) or either(*GTIN_KEYS),
         mpn=either("mpn"),
@@ -176,14 +242,50 @@ def _offer(document: Document, offer: Item, product: Item) -> StatedOffer:
         ],
     )
     specifications = markup.children(document, offer, "priceSpecification")[:MAX_SPECIFICATIONS]
-    for specification in sorted(specifications, key=lambda s: "referenceQuantity" in s):
+    ended = False  # whether its price is that of a sale which is not on
+    for specification in sorted(specifications, key=_precedence):
         quantities = markup.children(document, specification, "eligibleQuantity")
-        if all(markup.text(q, "minValue") in (None, "0", "1") for q in quantities):
+        is_for_one = all(markup.text(q, "minValue") in (None, "0", "1") for q in quantities)
+        lapse = _lapse(document, specification)
+        is_sale = "sale" in _price_type(specification).lower()
+        is_last_word = not stated.prices and len(specifications) == 1 and not is_sale
+        if is_for_one and (not lapse or (is_last_word and lapse >= FORGOTTEN_DATE)):
             _specify(stated, specification)
+        elif lapse and is_sale and stated.prices == _prices(specification, "price"):
+            stated.prices = []
+            ended = True
+    if ended and not stated.prices and stated.regular_price:
+        stated.prices, stated.regular_price = [stated.regular_price], None
     # By the standard 1.299 is little more than one, but many shops mean a thousand times that.
     if stated.prices and stated.prices[0] * 1000 in stated.prices:
         stated.is_scale_known = stated.currency in marks().thousandths
     return stated
+
+
+def _is_variant(product: Item) -> bool:
+    return str(product.get(HELD_BY)).lower() == "hasvariant" or _group_key(product) is not None
+
+
+def _seller(document: Document, offer: Item) -> str | None:
+    """None for the shop itself, where its address shows that."""
+    for value in [*markup.values(offer, "seller"), *markup.values(offer, "offeredBy")][:1]:
+        seller = markup.resolve(document, value)
+        if not isinstance(seller, dict):
+            name = markup.text({"name": seller}, "name")
+            return None if name is None or name.startswith(("http", "#", "/")) else name
+        url = absolute(document.base_url, markup.text(seller, "url") or "#")
+        if not (markup.text(seller, "url") and url == absolute(document.url, "/")):
+            return markup.text(seller, "name")
+    return None
+
+
+def _precedence(specification: Item) -> tuple[bool, bool]:
+    """A sale's price is read after the usual one, and a price for a measure last."""
+    return "referenceQuantity" in specification, "sale" in _price_type(specification).lower()
+
+
+def _price_type(specification: Item) -> str:
+    return (markup.text(specification, "priceType") or "").rpartition("/")[2]
 
 
 def _specify(stated: StatedOffer, specification: Item) -> None:
@@ -192,8 +294,10 @@ def _specify(stated: StatedOffer, specification: Item) -> None:
     if not prices or any(key in specification for key in _CONDITIONAL):
         return
     is_net = str(specification.get("valueAddedTaxIncluded")).lower().endswith("false")
-    if _FORMER_TYPE.search((markup.text(specification, "priceType") or "").rpartition("/")[2]):
+    if _FORMER_TYPE.search(_price_type(specification)):
         stated.regular_price = prices[0]
+    elif _price_type(specification).lower() == "saleprice" and stated.prices > prices:
+        stated.prices, stated.regular_price = prices, stated.regular_price or stated.prices[0]
     elif "referenceQuantity" in specification and stated.prices:
         return
     elif not stated.prices or (stated.is_net and not is_net):

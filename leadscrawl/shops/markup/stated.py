@@ -1,6 +1,7 @@
 """What a page states of its product for programs, whichever syntax it uses."""
 
 from dataclasses import dataclass, field
+from datetime import timedelta
 from decimal import Decimal
 from urllib.parse import parse_qsl, urlsplit
 
@@ -11,11 +12,11 @@ from leadscrawl.records.readings import Availability
 MAX_OFFERS = 500
 
 
-@dataclass(slots=True, kw_only=True)
+@dataclass(slots=True, kw_only=True, eq=False)
 class StatedOffer:
     """One offer or variant."""
 
-    method: str  # "json-ld", "microdata", "rdfa", "opengraph" or "script"
+    method: str  # "json-ld", "microdata", "rdfa", "opengraph", "script" or "selector"
     element: Element | None = None
     prices: list[Decimal] = field(default_factory=list)  # what its price may mean, likeliest first
     is_scale_known: bool = True  # False if only the page can tell which of them is meant
@@ -25,7 +26,10 @@ class StatedOffer:
     currency: str | None = None
     availability: Availability | None = None
     condition: str | None = None
+    lapse: timedelta | None = None  # how long its price had been out of date when it was fetched
     name: str | None = None
+    variant: str | None = None  # its options, such as "Red / 42"
+    seller: str | None = None
     sku: str | None = None
     gtin: str | None = None
     mpn: str | None = None
@@ -34,6 +38,10 @@ class StatedOffer:
     @property
     def price(self) -> Decimal | None:
         return self.prices[0] if self.prices and self.is_scale_known else None
+
+    @property
+    def is_used(self) -> bool:
+        return self.condition not in (None, "new")
 
     def evidence(self, document: Document, confidence: float) -> Evidence:
         path = None if self.element is None else document.path(self.element)

@@ -84,6 +84,18 @@ class Candidate:
         self.role, self.reason, self.is_firm = role, reason, is_firm
 
 
+def seller_price(area: Area, amounts: list[Amount]) -> Amount | None:
+    """Of the amounts in one seller's row, what the product costs there."""
+    candidates = [Candidate(amount) for amount in amounts]
+    around = [None, *amounts, None]
+    for before, candidate, after in zip(around, candidates, around[2:], strict=False):
+        _read_role(area, candidate, wording_of(area, candidate.amount, before, after))
+    for roles in (("current",), ("regular", "used", "net", "other_product", "total")):
+        if found := [candidate.amount for candidate in candidates if candidate.role in roles]:
+            return found[0]
+    return None
+
+
 def with_roles(area: Area, amounts: list[Amount]) -> list[Candidate]:
     """A candidate for each amount, in page order."""
     candidates = [Candidate(amount) for amount in amounts]
