@@ -4,7 +4,7 @@ import random
 import tomllib
 from pathlib import Path
 
-from leadscrawl.keywords.sentiment.statements import POLARITIES, Example, Statement
+from leadscrawl.keywords.sentiment.statements import POLARITIES, LabelledStatement, Statement
 
 CLAUSES = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 OPPOSITE = {"positive": "negative", "negative": "positive", "neutral": "neutral"}
@@ -23,7 +23,7 @@ def _example(text, label, chance):
     text = text[0].upper() + text[1:] + chance.choice([".", ".", ".", "!", ""])
     start, end = text.find(MARK), text.rfind(MARK) - 1
     target = (start, end) if start >= 0 else None
-    return Example(Statement(text.replace(MARK, ""), target, "en"), label)
+    return LabelledStatement(Statement(text.replace(MARK, ""), target, "en"), label)
 
 
 def _clause(chance, label, kind=None, is_target=True):

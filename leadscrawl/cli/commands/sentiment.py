@@ -10,7 +10,7 @@ from leadscrawl.errors import InputError
 
 if TYPE_CHECKING:
     from leadscrawl.config.analysis import AnalysisSettings
-    from leadscrawl.keywords.sentiment.statements import Example
+    from leadscrawl.keywords.sentiment.statements import LabelledStatement
 
 _BATCH = 1000  # sentences between two writes of the answers
 
@@ -65,7 +65,7 @@ def sentiment(
                 print_json({"label": answer and answer.label, "score": answer and answer.score})
 
 
-def _train(examples: list["Example"], settings: "AnalysisSettings", out: Path) -> None:
+def _train(examples: list["LabelledStatement"], settings: "AnalysisSettings", out: Path) -> None:
     from leadscrawl.keywords.sentiment.arrays import write_arrays
     from leadscrawl.keywords.sentiment.training import MIN_EXAMPLES, base_of, train
 
@@ -80,7 +80,7 @@ def _train(examples: list["Example"], settings: "AnalysisSettings", out: Path) -
         print_json(_evaluation(held, settings.model_copy(update={"sentiment": str(out)})))
 
 
-def _evaluation(examples: list["Example"], settings: "AnalysisSettings") -> dict[str, object]:
+def _evaluation(examples: list["LabelledStatement"], settings: "AnalysisSettings") -> dict[str, object]:
     from leadscrawl.keywords.sentiment.loading import LazyJudge
     from leadscrawl.keywords.sentiment.statements import f1_by_label, macro_f1
 

@@ -9,7 +9,7 @@ from typing import Any
 from leadscrawl.errors import InputError, LimitError
 from leadscrawl.files import MAX_ROWS, read_table, read_text
 from leadscrawl.keywords.languages import guess_language
-from leadscrawl.keywords.sentiment.statements import POLARITIES, Example, Statement
+from leadscrawl.keywords.sentiment.statements import POLARITIES, LabelledStatement, Statement
 from leadscrawl.records.mentions import Polarity
 
 MAX_TEXT_LENGTH = 100_000
@@ -30,14 +30,14 @@ def read_statements(path: Path, language: str | None = None) -> list[Statement]:
     return [_statement(where, row, language) for where, row in _rows(path)]
 
 
-def read_examples(path: Path, language: str | None = None) -> list[Example]:
+def read_examples(path: Path, language: str | None = None) -> list[LabelledStatement]:
     examples = []
     for where, row in _rows(path):
         given = row.get("label")
         if (label := _LABELS.get(str(given).strip().lower())) is None:
             found = "has no label" if given is None else f"has the label '{str(given)[:40]}'"
             raise InputError(f"{where} {found}. Give positive, neutral or negative.")
-        examples.append(Example(_statement(where, row, language), label))
+        examples.append(LabelledStatement(_statement(where, row, language), label))
     if not examples:
         raise InputError(f"{path} has no sentences. Add some, each with its label.")
     return examples

@@ -52,7 +52,7 @@ class Judgement(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Example:
+class LabelledStatement:
     statement: Statement
     label: Polarity
 
@@ -68,7 +68,7 @@ class Judge(Protocol):
 
 
 def f1_by_label(
-    examples: Sequence[Example], judgements: Sequence[Judgement | None]
+    examples: Sequence[LabelledStatement], judgements: Sequence[Judgement | None]
 ) -> dict[Polarity, float]:
     """Of each label that is given or answered. No answer counts as a miss."""
     pairs = [(e.label, j and j.label) for e, j in zip(examples, judgements, strict=True)]
@@ -79,6 +79,6 @@ def f1_by_label(
     return scores
 
 
-def macro_f1(examples: Sequence[Example], judgements: Sequence[Judgement | None]) -> float:
+def macro_f1(examples: Sequence[LabelledStatement], judgements: Sequence[Judgement | None]) -> float:
     scores = f1_by_label(examples, judgements)
     return sum(scores.values()) / len(scores)

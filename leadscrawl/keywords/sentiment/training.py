@@ -12,7 +12,7 @@ from leadscrawl.errors import InputError
 from leadscrawl.keywords.sentiment.arrays import Arrays, packed, read_arrays
 from leadscrawl.keywords.sentiment.builtin import BuiltinJudge
 from leadscrawl.keywords.sentiment.loading import LazyJudge
-from leadscrawl.keywords.sentiment.statements import POLARITIES, Example
+from leadscrawl.keywords.sentiment.statements import POLARITIES, LabelledStatement
 
 MIN_EXAMPLES = 20
 MIN_OCCURRENCES = 2  # of a feature; one that occurs once only learns its sentence by heart
@@ -26,7 +26,7 @@ def base_of(model: str) -> str:
     return str(read_arrays(Path(model)).get("base")) if is_trained else model
 
 
-def train(examples: Sequence[Example], base: str) -> Arrays:
+def train(examples: Sequence[LabelledStatement], base: str) -> Arrays:
     """The arrays of a model file, on top of the built-in model or an encoder."""
     if len(examples) < MIN_EXAMPLES or len({example.label for example in examples}) < 2:
         raise InputError(
@@ -65,7 +65,7 @@ def sparse_matrix(rows: Sequence[Mapping[str, float]]) -> tuple[list[str], Any]:
 
 
 def fit(
-    matrix: Any, examples: Sequence[Example], looseness: float, importance: Any = None
+    matrix: Any, examples: Sequence[LabelledStatement], looseness: float, importance: Any = None
 ) -> tuple[Any, Any]:
     """Weights and biases for all three polarities. Rare labels count as much as common ones."""
     from sklearn.linear_model import LogisticRegression
