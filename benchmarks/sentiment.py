@@ -15,7 +15,12 @@ from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 from leadscrawl.config.analysis import AnalysisSettings
 from leadscrawl.keywords.sentiment.loading import LazyJudge
-from leadscrawl.keywords.sentiment.statements import LabelledStatement, Judgement, Statement, macro_f1
+from leadscrawl.keywords.sentiment.statements import (
+    Judgement,
+    LabelledStatement,
+    Statement,
+    macro_f1,
+)
 
 WINDOW = 6  # words either side of the target that VADER is shown
 VADER_NEUTRAL = 0.05  # its authors' threshold
@@ -40,7 +45,9 @@ class Vader:
 def examples_of(path, sample):
     rows = map(json.loads, lzma.decompress(path.read_bytes()).splitlines())
     examples = [
-        LabelledStatement(Statement.about(row["text"], row["target"], row["language"]), row["label"])
+        LabelledStatement(
+            Statement.about(row["text"], row["target"], row["language"]), row["label"]
+        )
         for row in rows
     ]
     if path.name.startswith("newsmtsc"):

@@ -11,13 +11,14 @@ from leadscrawl.html.document import join
 from leadscrawl.html.links import anchors
 from leadscrawl.keywords.mentions import HEADINGS, Part, spread
 from leadscrawl.keywords.sentiment.statements import REACH, Judge, Statement
-from leadscrawl.keywords.tokens import Span
+from leadscrawl.keywords.tokens import Span, words_of
 from leadscrawl.records.mentions import REMARKS
 from leadscrawl.sites.markets import MarketPage, page_market, site_markets
 from leadscrawl.sites.topics import Topics
 
 MAX_SENTENCES = 10  # of a page, spread over it, that give its overall sentiment
 MAX_LINKS = 20  # of an article, whose surroundings are judged
+MAX_NAME_WORDS = 3  # a longer link is a phrase of its own
 MIN_TOPIC_SHARE = 0.3  # of the pages with a topic; a general newspaper has none of its own
 _BODY_PROBE = 30  # characters of a paragraph that are sought in the article's body
 
@@ -77,11 +78,18 @@ def _links(page: PageView, judge: Judge) -> Fields:
     statements: dict[str, Statement] = {}
     for url, paragraph, span in _links_in_text(page) if page.reading.article else ():
         if url not in statements:
-            statements[url] = paragraph.statement(span, page.fields["language"])
+            statements[url] = _about_link(paragraph.statement(span, page.fields["language"]))
         if len(statements) == MAX_LINKS:
             break
     judged = zip(statements, judge.judge(list(statements.values())), strict=True)
     return {"link_sentiment": {url: judgement.score for url, judgement in judged if judgement}}
+
+
+def _about_link(statement: Statement) -> Statement:
+    """A target's own words are not judged, so a link that says something itself is no target."""
+    anchor = len(words_of(statement.text[slice(*statement.target or (0, 0))]))
+    is_a_name = anchor <= MAX_NAME_WORDS and anchor < len(words_of(statement.text))
+    return statement if is_a_name else statement._replace(target=None)
 
 
 def _links_in_text(page: PageView) -> Iterator[tuple[str, Part, Span]]:
@@ -89,7 +97,7 @@ def _links_in_text(page: PageView) -> Iterator[tuple[str, Part, Span]]:
     urls: dict[str | None, str] = {}
     # Matching whole lines would miss a paragraph that the body's reader has tidied.
     openings = {line[:_BODY_PROBE] for line in page.text.split("\n")}
-    for texts in paragraphs(document):
+    for texts in paragraphs(document, least=0):
         if all(text.link is None for text in texts):
             continue
         written = join(texts)

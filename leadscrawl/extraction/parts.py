@@ -59,8 +59,8 @@ def stored_parts(page: Page) -> list[Part]:
     return parts + _remarks(remark, remarks, date)
 
 
-def paragraphs(document: Document) -> Iterator[list[Text]]:
-    """The blocks of running text outside navigation."""
+def paragraphs(document: Document, least: int = MIN_PARAGRAPH_LENGTH) -> Iterator[list[Text]]:
+    """The blocks of running text outside navigation, with `least` characters outside links."""
     shown = [text for text in document.texts if not (text.navigation or text.hidden)]
     for _, grouped in groupby(shown, key=attrgetter("block")):
         texts = list(grouped)
@@ -68,7 +68,7 @@ def paragraphs(document: Document) -> Iterator[list[Text]]:
             length = len(texts[0].value) if texts[0].link is None else 0
         else:
             length = sum([len(text.value) for text in texts if text.link is None])
-        if length >= MIN_PARAGRAPH_LENGTH:
+        if length >= least:
             yield texts
 
 

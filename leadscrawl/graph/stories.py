@@ -4,14 +4,18 @@ A page's smallest body hashes are kept as keys. A copy has most of them too, so 
 first page of its story by a few look-ups, however many pages are stored.
 """
 
+from dataclasses import replace
+
 from leadscrawl.articles.fingerprint import are_copies, hashes
 from leadscrawl.records.base import record_id
+from leadscrawl.records.mentions import REMARKS, Mention
 from leadscrawl.records.readings import Page, StoryKey
 from leadscrawl.store.interface import Store
 from leadscrawl.store.query import In, Is, Not
 
 KEYS = 10  # of a page; copies that share half their text have none in common once in 1,000 times
 BATCH_SIZE = 50
+MENTION_BATCH = 500
 
 
 def group_stories(store: Store, site: str) -> int:
@@ -21,7 +25,17 @@ def group_stories(store: Store, site: str) -> int:
     while pages := list(store.scan(Page, waiting, limit=BATCH_SIZE)):
         _group(store, sorted(pages, key=lambda page: (page.fetched_at, page.id)))
         count += len(pages)
+    _pass_on(store, site)
     return count
+
+
+def _pass_on(store: Store, site: str) -> None:
+    """To the mentions in the articles' own text. Each copy has comments of its own."""
+    waiting = [Is("site", site), Is("story", None), Is("kind", "article"), Not(In("part", REMARKS))]
+    while mentions := list(store.scan(Mention, waiting, limit=MENTION_BATCH)):
+        pages = store.scan(Page, [In("id", {mention.page for mention in mentions if mention.page})])
+        stories: dict[str | None, str | None] = {page.id: page.story for page in pages}
+        store.put([replace(m, story=stories.get(m.page) or record_id(m.url)) for m in mentions])
 
 
 def _group(store: Store, pages: list[Page]) -> None:

@@ -5,7 +5,6 @@ Nothing is written here: the caller commits the answer in one step with the visi
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from typing import cast
 
 from leadscrawl.extraction.analysis import Analyser
 from leadscrawl.extraction.mention_records import mention_records
@@ -34,11 +33,7 @@ def mention_writes(
 
     What it left of keywords that the analyser does not watch is kept, out of the reports.
     """
-    read = [
-        _Sighting(d.visit, cast(list[MentionVersion], d.mentions))
-        for d in derivations
-        if d.visit.stamp
-    ]
+    read = [_Sighting(d.visit, d.mentions) for d in derivations if d.visit.stamp]
     return _writes(store, read, analyser, again=again)
 
 

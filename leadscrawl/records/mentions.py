@@ -57,7 +57,7 @@ class Mention(Derived):
     polarities: list[str] = field(default_factory=list)  # those that its sentences have
     withdrawn: bool = False  # the page has dropped it since; exported, but in no report
     story: str | None = None  # shared with the article's syndicated copies
-    product: str | None = None  # the catalogue's product that it is about
+    product: str | None = None  # the name of the catalogue's product that it is about
 
 
 @dataclass(slots=True, kw_only=True)

@@ -1,17 +1,18 @@
 """How often, how kindly and in which words keywords are mentioned (D5.4 section 4.1.3)."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 from itertools import groupby
+from operator import itemgetter
 from typing import get_args
 
-from leadscrawl.records.mentions import Mention, Polarity
-from leadscrawl.reports.listing import listing
+from leadscrawl.keywords.verdicts import clearest, sentences_of, snippet
+from leadscrawl.records.mentions import Mention, MentionSentence, Polarity
+from leadscrawl.reports.filters import Filters
 from leadscrawl.reports.options import Options, paged, sorted_rows
-from leadscrawl.reports.result import Columns, Result
+from leadscrawl.reports.result import Columns, Result, Streamed, columns_of, picked
 from leadscrawl.reports.scope import Scope
-from leadscrawl.store.query import Group, Metric, Row, Where
+from leadscrawl.store.query import AnyOf, Condition, Group, In, Is, Metric, Not, Row, Where
 
 TOP_WORDS = 5  # beside each keyword's share of voice
 # Sums, unlike means, can be put together again from the store's groups.
@@ -24,6 +25,24 @@ _FIGURES: Columns = {
     "sentiment": "float",
     **dict.fromkeys(get_args(Polarity), "integer"),
 }
+_SORTABLE = (
+    "time",
+    "site",
+    "keyword",
+    "part",
+    "relevance",
+    "sentiment",
+    "polarity",
+    "title",
+    "url",
+)
+_SNIPPETS: Columns = {
+    **columns_of(Mention, "time site keyword part relevance sentiment polarity snippet"),
+    **columns_of(Mention, "title url snapshot"),
+    "mention": "keyword",
+    "sentence": "integer",
+}
+_BESIDE: Columns = {"stories": "integer", "copies": "integer", "words": "keywords"}
 
 
 def mean_sentiment(rows: Sequence[Row]) -> float | None:
@@ -41,17 +60,35 @@ def mentions(scope: Scope, options: Options) -> Result:
         **_FIGURES,
     }
     rows = _shares(scope, [*options.periods("time"), *places])
-    return paged(columns, rows, options, "-period", *places, "-mentions", notes=_unwatched(scope))
+    return paged(
+        columns, rows, options, "-period", *places, "-mentions", notes=unwatched_notes(scope)
+    )
 
 
 def voice(scope: Scope, options: Options) -> Result:
-    """Each keyword's share of voice over all sites, with its commonest describing words."""
-    commonest: dict[str, list[str]] = defaultdict(list)
-    for row in sorted_rows(_described(scope), ["-mentions"]):
-        commonest[row["keyword"]].append(row["word"])
-    rows = [row | {"words": commonest[row["keyword"]][:TOP_WORDS]} for row in _shares(scope, [])]
-    columns: Columns = {"keyword": "keyword", **_FIGURES, "words": "keywords"}
-    return paged(columns, rows, options, "-mentions", notes=_unwatched(scope))
+    """Each keyword's share of voice over all sites, with its commonest describing words.
+
+    `stories` counts its articles with syndicated ones taken once, and `copies` the rest of them.
+    """
+    beside = _beside(scope, "keyword")
+    rows = [row | beside[row["keyword"]] for row in _shares(scope, [])]
+    columns: Columns = {"keyword": "keyword", **_FIGURES, **_BESIDE}
+    return paged(columns, rows, options, "-mentions", notes=unwatched_notes(scope))
+
+
+def reception(scope: Scope, options: Options) -> Result:
+    """How each product of the catalogue is received (D5.4 section 2.3.2)."""
+    where = [*scope.where(Mention), Not(Is("product", None))]
+    found = scope.store.aggregate(Mention, where, ["product", "polarity"], _METRICS)
+    beside = _beside(scope, "product")
+    rows = _with_shares([_joined(list(same)) for _, same in groupby(found, itemgetter("product"))])
+    rows = [row | beside[row["product"]] | {"name": row["product"]} for row in rows]
+    notes = unwatched_notes(scope)
+    if not rows:
+        notes.append("No mention names a product of your catalogue, or you have given none.")
+    return paged(
+        {"name": "keyword", **_FIGURES, **_BESIDE}, rows, options, "-mentions", notes=notes
+    )
 
 
 def words(scope: Scope, options: Options) -> Result:
@@ -62,14 +99,54 @@ def words(scope: Scope, options: Options) -> Result:
         "mentions": "integer",
         "sentiment": "float",
     }
-    return paged(columns, _described(scope), options, "-mentions", notes=_unwatched(scope))
+    return paged(
+        columns, _described(scope, "keyword"), options, "-mentions", notes=unwatched_notes(scope)
+    )
 
 
 def snippets(scope: Scope, options: Options, also: Where = ()) -> Result:
-    """The mentions themselves, newest first."""
-    names = "time site keyword part relevance sentiment polarity snippet title url snapshot"
-    result = listing(scope, options, Mention, names, ["-time"], also)
-    return replace(result, notes=_unwatched(scope))
+    """Each mention with the sentence behind it, newest first.
+
+    Asked for a polarity or a describing word, it gives each mention that has such a sentence, with
+    that sentence and its own verdict.
+    """
+    where, order = [*having_sentence(scope), *also], options.order(_SORTABLE, "-time")
+
+    def rows() -> Iterator[Row]:
+        limit, offset = options.limit, options.offset
+        for mention in scope.store.scan(Mention, where, order=order, limit=limit, offset=offset):
+            yield _snippet_row(mention, scope.filters)
+
+    total = scope.store.count(Mention, where)
+    return Result(_SNIPPETS, Streamed(rows), total, "mentions", unwatched_notes(scope), _SORTABLE)
+
+
+def having_sentence(scope: Scope) -> list[Condition]:
+    """The scope's mentions, where a polarity need only be that of one of their sentences."""
+    if not (wanted := scope.filters.polarities):
+        return scope.where(Mention)
+    # Rows of store format 1 have no list of polarities.
+    either = AnyOf([In("polarities", wanted), In("polarity", wanted)])
+    return [*scope.changed(polarities=()).where(Mention), either]
+
+
+def _snippet_row(mention: Mention, filters: Filters) -> Row:
+    every = sentences_of(mention)
+    asked = [sentence for sentence in every if is_asked_for(sentence, filters)] or every
+    polarities = [sentence["polarity"] for sentence in asked]
+    shown = clearest(asked, mention.polarity if mention.polarity in polarities else polarities[0])
+    row = picked(mention, list(_SNIPPETS)[:-2])
+    row |= {"snippet": snippet(shown), "mention": mention.id, "sentence": every.index(shown) + 1}
+    if filters.polarities or filters.words:
+        row |= {"polarity": shown["polarity"], "sentiment": shown["sentiment"]}
+    return row
+
+
+def is_asked_for(sentence: MentionSentence, filters: Filters) -> bool:
+    """Whether it has one of the filters' polarities and one of their words."""
+    return (not filters.polarities or sentence["polarity"] in filters.polarities) and (
+        not filters.words or not set(filters.words).isdisjoint(sentence["words"])
+    )
 
 
 def _shares(scope: Scope, by: Sequence[Group]) -> list[Row]:
@@ -107,7 +184,7 @@ def _summed(rows: list[Row], place: Sequence[str]) -> Row:
 
 def _with_shares(rivals: list[Row]) -> list[Row]:
     total = sum(row["mentions"] for row in rivals)
-    return [row | {"share": round(100 * row["mentions"] / total, 2)} for row in rivals]
+    return [row | {"share": round(100 * row["mentions"] / total, 4)} for row in rivals]
 
 
 def _joined(by_polarity: list[Row]) -> Row:
@@ -120,10 +197,22 @@ def _joined(by_polarity: list[Row]) -> Row:
     }
 
 
-def _described(scope: Scope) -> list[Row]:
-    rows = scope.store.aggregate(
-        Mention, scope.where(Mention), ["keyword", "descriptors"], _METRICS
-    )
+def _beside(scope: Scope, by: str) -> dict[str, Row]:
+    """The stories, copies and commonest words of each keyword, or of each product."""
+    beside: dict[str, Row] = defaultdict(lambda: {"stories": 0, "copies": 0, "words": []})
+    for row in sorted_rows(_described(scope, by), ["-mentions"]):
+        if len(commonest := beside[row[by]]["words"]) < TOP_WORDS:
+            commonest.append(row["word"])
+    articles = [*scope.where(Mention), Not(Is("story", None))]
+    metrics = {"stories": Metric("distinct", "story"), "urls": Metric("distinct", "url")}
+    for row in scope.store.aggregate(Mention, articles, [by], metrics):
+        stories = min(row["stories"], row["urls"])  # a rewritten article may be in two
+        beside[row[by]] |= {"stories": stories, "copies": row["urls"] - stories}
+    return beside
+
+
+def _described(scope: Scope, by: str) -> list[Row]:
+    rows = scope.store.aggregate(Mention, scope.where(Mention), [by, "descriptors"], _METRICS)
     return [
         row | {"word": row["descriptors"], "sentiment": mean_sentiment([row])}
         for row in rows
@@ -131,7 +220,8 @@ def _described(scope: Scope) -> list[Row]:
     ]
 
 
-def _unwatched(scope: Scope) -> list[str]:
+def unwatched_notes(scope: Scope) -> list[str]:
+    """A remark for each keyword that is asked about but not watched."""
     return [
         f"'{keyword.name}' is not watched, so its mentions are not kept. Watch it, or look for "
         "it with 'leadscrawl search'."

@@ -16,7 +16,8 @@ from leadscrawl.reports.mentions import SENTIMENT, mean_sentiment
 from leadscrawl.reports.options import Options, paged
 from leadscrawl.reports.result import Columns, Result
 from leadscrawl.reports.scope import Scope
-from leadscrawl.store.query import AnyOf, In, Metric, Row, Where, Words
+from leadscrawl.store.query import AnyOf, In, Is, Metric, Not, Row, Where, Words
+from leadscrawl.text import fold
 from leadscrawl.urls import site_of, start_url
 
 MAX_NAMES = 20  # of the target's products, that are looked for in the sources' text
@@ -104,11 +105,16 @@ def _goal_at(scope: Scope, url: str) -> _Goal:
 
 
 def _goal_of(scope: Scope, urls: list[str], products: list[str]) -> _Goal:
-    if scope.keywords:
-        return _Goal(urls, [keyword.name for keyword in scope.keywords], scope.words())
-    names = scope.values(ListedProduct, "name", [In("id", products[:MAX_NAMES])])
+    asked = [keyword.name for keyword in scope.keywords]
+    if asked and scope.watched.keys() >= set(asked):
+        return _Goal(urls, asked, scope.words())
+    # A product's name is seldom watched, but its brand is.
+    listed = list(scope.store.scan(ListedProduct, [In("id", products[:MAX_NAMES])]))
+    brands = {fold(product.brand) for product in listed if product.brand}
     keywords = scope.values(Mention, "keyword", [In("url", urls)])
-    return _Goal(urls, keywords, [AnyOf([Words(name) for name in names])])
+    keywords += [name for name in scope.watched if fold(name) in brands]
+    named = scope.words() or [AnyOf([Words(product.name) for product in listed if product.name])]
+    return _Goal(urls, keywords, named)
 
 
 def _group(link: Row, by: str) -> str:
@@ -138,7 +144,8 @@ class _Said:
         on_sources = In("url", urls)
         self._naming = set(scope.values(Page, "url", [on_sources, *goal.named]))
         metrics = {"mentions": Metric("count"), **SENTIMENT}
-        rows = scope.store.aggregate(Mention, [on_sources], ["url", "keyword"], metrics)
+        standing = [on_sources, Not(Is("withdrawn", True))]
+        rows = scope.store.aggregate(Mention, standing, ["url", "keyword"], metrics)
         self._mentions = defaultdict(list)
         for row in rows:
             if row["keyword"] in goal.keywords:

@@ -80,7 +80,9 @@ def _train(examples: list["LabelledStatement"], settings: "AnalysisSettings", ou
         print_json(_evaluation(held, settings.model_copy(update={"sentiment": str(out)})))
 
 
-def _evaluation(examples: list["LabelledStatement"], settings: "AnalysisSettings") -> dict[str, object]:
+def _evaluation(
+    examples: list["LabelledStatement"], settings: "AnalysisSettings"
+) -> dict[str, object]:
     from leadscrawl.keywords.sentiment.loading import LazyJudge
     from leadscrawl.keywords.sentiment.statements import f1_by_label, macro_f1
 

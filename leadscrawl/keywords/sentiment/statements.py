@@ -79,6 +79,8 @@ def f1_by_label(
     return scores
 
 
-def macro_f1(examples: Sequence[LabelledStatement], judgements: Sequence[Judgement | None]) -> float:
+def macro_f1(
+    examples: Sequence[LabelledStatement], judgements: Sequence[Judgement | None]
+) -> float:
     scores = f1_by_label(examples, judgements)
     return sum(scores.values()) / len(scores)
