@@ -15,7 +15,7 @@ from typing import Any, Self
 
 from leadscrawl.config.project import Config, load_config
 from leadscrawl.errors import InputError, LeadscrawlError
-from leadscrawl.reports import exports
+from leadscrawl.reports.exports import EXPORTS, export
 from leadscrawl.reports.filters import Filters, choice
 from leadscrawl.reports.formats import save, write
 from leadscrawl.reports.options import Options
@@ -26,7 +26,7 @@ from leadscrawl.reports.sql import select
 from leadscrawl.store import open_store
 from leadscrawl.store.interface import Store
 
-__all__ = ["REPORTS", "LeadscrawlError", "Project", "Result", "connect", "save", "write"]
+__all__ = ["EXPORTS", "REPORTS", "LeadscrawlError", "Project", "Result", "connect", "save", "write"]
 
 _FILTERS = tuple(inspect.signature(Filters.parse).parameters)
 _OPTIONS = tuple(field.name for field in fields(Options))
@@ -53,11 +53,11 @@ class Project:
         return self.report("search", target=words, **asked)
 
     def export(self, what: str, /, **filters: Any) -> Result:
-        """Pages, offers, mentions, changes, links or products, with all their fields.
+        """The records of one of `EXPORTS`, with all their fields.
 
         The rows are read as they are iterated, so use them before the project is closed.
         """
-        return exports.export(Scope(self.store, _filters(filters), self.config), what)
+        return export(Scope(self.store, _filters(filters), self.config), what)
 
     def sql(self, query: str, parameters: Sequence[Any] = ()) -> Result:
         """One SELECT on a SQLite store, with a "?" for each parameter."""

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 
 TABLE_LIMIT = 200  # more is not read on a screen
 _ROOM_FOR_URLS = 160  # columns; on a narrower screen they would squeeze the names
+# A column that says only this in every row is left out of a table.
+_USUAL = {"offers": 1, "variants": 0, "sellers": 0, "stale": False, "partial": False}
 _SHARES = ("share", "over_lowest", "over_reference")
 
 FormatOption = Annotated[
@@ -35,6 +37,13 @@ OutputOption = Annotated[
 
 def _repeatable(metavar: str, help: str) -> Any:
     return typer.Option(metavar=metavar, help=f"{help} Repeatable.")
+
+
+VariantOption = Annotated[list[str] | None, _repeatable("NAME", "Only this size or colour.")]
+SellerOption = Annotated[list[str] | None, _repeatable("NAME", "Only this marketplace seller.")]
+MainOption = Annotated[
+    bool, typer.Option("--main", help="Only the offer that each product's page shows first.")
+]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -152,7 +161,11 @@ def _worth_showing(names: list[str], rows: list[dict[str, Any]]) -> list[str]:
 
     narrow = sys.stdout.isatty() and shutil.get_terminal_size().columns < _ROOM_FOR_URLS
     hidden = (*IDS, "url") if narrow and "name" in names else IDS
-    return [n for n in names if n not in hidden and any(row[n] is not None for row in rows)]
+    return [
+        name
+        for name in names
+        if name not in hidden and any(row[name] not in (None, _USUAL.get(name)) for row in rows)
+    ]
 
 
 def _shown(value: object, name: str, verbatim: bool) -> object:

@@ -34,6 +34,9 @@ class Filters:
     since: datetime | None = None
     until: datetime | None = None  # the first moment that is left out
     products: tuple[str, ...] = ()  # ids, as in a report's column "product"
+    variants: tuple[str, ...] = ()  # only offers and their changes have these three
+    sellers: tuple[str, ...] = ()
+    main: bool = False  # only the offer that each product's page shows first
     changes: tuple[str, ...] = ()  # only changes have a kind
     direction: Direction | None = None  # of a change of price
     parts: tuple[str, ...] = ()  # only mentions have these five
@@ -41,6 +44,11 @@ class Filters:
     words: tuple[str, ...] = ()  # that describe the keyword
     min_relevance: float | None = None
     mentions: tuple[str, ...] = ()  # ids
+
+    @property
+    def picks_offers(self) -> bool:
+        """Whether some of a product's offers may pass, and others not."""
+        return bool(self.variants or self.sellers or self.main)
 
     @classmethod
     def parse(
@@ -54,6 +62,9 @@ class Filters:
         since: Moment = None,
         until: Moment = None,
         product: Values = None,
+        variant: Values = None,
+        seller: Values = None,
+        main: bool = False,
         change: Values = None,
         direction: Direction | None = None,
         part: Values = None,
@@ -77,6 +88,9 @@ class Filters:
             since=start,
             until=end,
             products=_codes(product, str),
+            variants=_values(variant),
+            sellers=_values(seller),
+            main=main,
             changes=_choices(change, "change", get_args(ChangeKind)),
             direction=direction,
             parts=_choices(part, "part", get_args(PartName)),
@@ -88,6 +102,7 @@ class Filters:
 
 
 def choice(value: str, what: str, allowed: Iterable[str]) -> str:
+    """The value, or an `InputError` that lists the allowed ones."""
     if value not in allowed:
         raise InputError(f"There is no {what} '{value}'. Choose from: {', '.join(allowed)}.")
     return value

@@ -1,6 +1,6 @@
 """The lowest and highest price over time (D5.4 section 4.1.1)."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import timedelta
@@ -16,6 +16,7 @@ from leadscrawl.reports.result import BATCH, Columns, Result, Streamed, columns_
 from leadscrawl.reports.scope import Scope
 from leadscrawl.store.query import COUNT, Between, In, Metric, Not, Row, Where
 
+PARTIAL_SHARE = 0.8  # of a shop's most offers in a period; with fewer, its range may be off
 _MOMENT = timedelta(microseconds=1)
 _PRICED = Between("price")
 _RANGE = {"lowest": Metric("min", "price"), "highest": Metric("max", "price")}
@@ -32,7 +33,7 @@ _SORTABLE = ("site", "name", "price", "currency", "first_seen", "last_seen")
 
 def prices(scope: Scope, options: Options) -> Result:
     """The lowest and highest price in each period."""
-    return _of_products(scope, options) if options.by == "product" else _of_groups(scope, options)
+    return (_of_products if options.by in ("product", "offer") else _of_groups)(scope, options)
 
 
 def _of_products(scope: Scope, options: Options) -> Result:
@@ -41,6 +42,7 @@ def _of_products(scope: Scope, options: Options) -> Result:
     order = options.order(_SORTABLE, "site", "name")
     columns = {
         **columns_of(ListedProduct, "site name"),
+        **(columns_of(Offer, "seller variant") if options.by == "offer" else {}),
         **options.period_column(),
         **_RANGE_COLUMNS,
         **columns_of(Offer, "url product"),
@@ -55,16 +57,21 @@ def _of_products(scope: Scope, options: Options) -> Result:
             for product in batch:
                 known = dict.fromkeys(columns) | picked(product, ("site", "name", "url", "product"))
                 # A product that never showed a price still has its row.
-                yield from (known | point for point in known_prices[product.id] or [{}])
+                unpriced: list[Row] = [] if scope.filters.picks_offers else [{}]
+                yield from (known | point for point in known_prices[product.id] or unpriced)
 
     total = store.count(ListedProduct, where)
     return Result(columns, Streamed(rows), total, "products", sortable=_SORTABLE)
 
 
 def histories(scope: Scope, options: Options, products: list[str]) -> dict[str, list[Row]]:
-    """Each product's lowest and highest price in each period and currency, oldest first."""
-    where = [In("product", products), _PRICED, *scope.during("fetched_at")]
-    by = ["product", *options.periods("fetched_at"), "currency"]
+    """Each product's lowest and highest price in each period and currency, oldest first.
+
+    By offer, each seller and variant has a history of its own.
+    """
+    where = [In("product", products), _PRICED, *scope.during("fetched_at"), *scope.offer_filters()]
+    offer = ["seller", "variant"] if options.by == "offer" else []
+    by = ["product", *offer, *options.periods("fetched_at"), "currency"]
     found = defaultdict(list)
     for point in scope.store.aggregate(Offer, where, by, _RANGE):
         found[point["product"]].append(point)
@@ -74,10 +81,10 @@ def histories(scope: Scope, options: Options, products: list[str]) -> dict[str, 
 def _of_groups(scope: Scope, options: Options) -> Result:
     places = [] if options.by == "keyword" else [str(options.by)]
     key = [*places, *options.period_column(), "currency"]
-    rows = []
+    rows, cut_short = [], _cut_short(scope, options)
     for keyword, part in scope.each_keyword():
         groups = defaultdict(list)
-        for share in _shares(part, options):
+        for share in _marked(list(_shares(part, options)), cut_short):
             groups[tuple(share[name] for name in key)].append(share)
         rows += sorted_rows([_joined(same) | {"keyword": keyword} for same in groups.values()], key)
     columns: Columns = {
@@ -86,8 +93,29 @@ def _of_groups(scope: Scope, options: Options) -> Result:
         **_RANGE_COLUMNS,
         "mean": "money",
         "offers": "integer",
+        "partial": "boolean",
     }
     return paged(columns, rows, options)
+
+
+def _cut_short(scope: Scope, options: Options) -> set[tuple[str, object]]:
+    """The sites and periods in which there were crawls, and none went to its end."""
+    by = ["site", *options.periods("started_at"), "outcome"]
+    rows = list(scope.store.aggregate(Run, scope.during("started_at"), by, COUNT))
+    whole = {(row["site"], row.get("period")) for row in rows if row["outcome"] == "finished"}
+    return {(row["site"], row.get("period")) for row in rows} - whole
+
+
+def _marked(shares: list[Row], cut_short: set[tuple[str, object]]) -> Iterator[Row]:
+    """A shop that is always too large for its budget has no partial periods."""
+    offers: dict[str, Counter[object]] = defaultdict(Counter)
+    for share in shares:
+        offers[share["site"]][share.get("period")] += share["offers"]
+    most = {site: max(counts.values()) for site, counts in offers.items()}
+    for share in shares:
+        site, period = share["site"], share.get("period")
+        few = offers[site][period] < PARTIAL_SHARE * most[site]
+        yield share | {"partial": few and (site, period) in cut_short}
 
 
 def _shares(scope: Scope, options: Options) -> Iterable[Row]:
@@ -95,6 +123,8 @@ def _shares(scope: Scope, options: Options) -> Iterable[Row]:
     filters = scope.filters
     if filters.keywords or filters.products or any(tag.url for tag in scope.tags):
         return _shares_of_products(scope, options)
+    if filters.picks_offers:
+        return _shares_of_offers(scope, options)
     # Only whole hours are summed up.
     start = filters.since and period_end(period_start(filters.since - _MOMENT, "hour"), "hour")
     end = filters.until and period_start(filters.until, "hour")
@@ -130,8 +160,9 @@ def _shares_of_products(scope: Scope, options: Options) -> Iterator[Row]:
     ):
         shops[row["site"], row["country"]].append(row["id"])
     by = [*options.periods("fetched_at"), "currency"]
+    narrowing = [_PRICED, *scope.during("fetched_at"), *scope.offer_filters()]
     for (site, country), products in shops.items():
-        where = [In("product", products), _PRICED, *scope.during("fetched_at")]
+        where = [In("product", products), *narrowing]
         for share in scope.store.aggregate(Offer, where, by, PRICE_FIGURES):
             yield share | {"site": site, "country": country}
 
@@ -143,4 +174,5 @@ def _joined(shares: list[Row]) -> Row:
         "highest": max(share["highest"] for share in shares),
         "mean": round(sum(share["total"] for share in shares) / offers, 2),
         "offers": offers,
+        "partial": any(share["partial"] for share in shares),
     }

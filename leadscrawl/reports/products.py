@@ -26,7 +26,10 @@ LINK_COLUMNS: Columns = {
     **columns_of(Page, "sentiment url snapshot"),
 }
 
-_SHOWN = "name site country price regular_price currency availability gone last_seen url product"
+_SHOWN = (
+    "name site country price regular_price currency availability price_seen_at stale doubt "
+    "variants sellers gone last_seen url product"
+)
 _COURSE: Columns = {"lowest": "money", "highest": "money", "percent": "float", "course": "json"}
 _COURSE_SORTABLE = ("lowest", "highest", "percent")
 
@@ -71,8 +74,9 @@ def _course(history: list[Row], currency: str | None) -> Row:
 
 def observations(scope: Scope, options: Options) -> Result:
     """Each offer of the scope's products, newest first."""
-    names = "fetched_at price regular_price currency availability url snapshot"
-    return listing(scope, options, Offer, names, ["-fetched_at"])
+    names = "fetched_at seller variant price regular_price currency availability"
+    names += " doubt doubted_price source url snapshot"
+    return listing(scope, options, Offer, names, ["-fetched_at", "-main", "seller", "variant"])
 
 
 def inbound_links(scope: Scope, product: ListedProduct) -> list[Row]:

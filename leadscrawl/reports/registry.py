@@ -4,7 +4,17 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from leadscrawl.config.project import Config
-from leadscrawl.reports import assortment, compare, listing, mentions, paths, prices, ranks, search
+from leadscrawl.reports import (
+    assortment,
+    compare,
+    listing,
+    mentions,
+    offers,
+    paths,
+    prices,
+    ranks,
+    search,
+)
 from leadscrawl.reports.filters import Filters, choice
 from leadscrawl.reports.options import Options, PeriodName
 from leadscrawl.reports.result import Result
@@ -21,9 +31,10 @@ class Report:
 
 _FACETS = ("category", "language", "country")
 REPORTS = {
-    "prices": Report(prices.prices, ("product", "site", "country", "keyword"), "day"),
+    "prices": Report(prices.prices, ("product", "site", "country", "keyword", "offer"), "day"),
     "assortment": Report(assortment.assortment, ("site", "country", "product"), "day"),
-    "changes": Report(listing.changes),
+    "changes": Report(listing.changes, ("product", "offer")),
+    "offers": Report(offers.offers, ("product", "offer")),
     "compare": Report(compare.compare, ("offer", "product")),
     "mentions": Report(mentions.mentions, ("site", "keyword", *_FACETS, "topic", "part"), "week"),
     "voice": Report(mentions.voice),

@@ -11,7 +11,12 @@ from leadscrawl.store.query import Row
 
 Columns = Mapping[str, ColumnType]
 
-IDS = ("product", "snapshot", "match")  # columns for programs to follow, not for people to read
+IDS = (
+    "product",
+    "snapshot",
+    "match",
+    "run",
+)  # for programs to follow, not for people to read
 BATCH = 500  # records looked up with one request
 
 

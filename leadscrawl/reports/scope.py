@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from functools import cached_property
 from typing import Any
 
+from leadscrawl import clock
 from leadscrawl.config.analysis import Keyword
 from leadscrawl.config.project import Config
 from leadscrawl.decisions.keywords import watched
 from leadscrawl.records.base import Record, columns
 from leadscrawl.records.mentions import OPINIONS, Mention
-from leadscrawl.records.offers import Change, ListedProduct
-from leadscrawl.records.readings import Alias, Offer, Page
+from leadscrawl.records.offers import Change, CurrentOffer, ListedProduct
+from leadscrawl.records.readings import Alias, Observation, Offer, Page
 from leadscrawl.records.state import Tag
 from leadscrawl.reports.filters import Filters
 from leadscrawl.store.interface import Store
@@ -19,6 +21,7 @@ from leadscrawl.store.query import COUNT, AnyOf, Between, Condition, In, Is, Not
 from leadscrawl.store.terms import sought, terms
 from leadscrawl.text import fold
 
+_OF_OFFERS = (Observation, Offer, CurrentOffer, Change)
 _TIME_FIELDS = ("time", "day", "fetched_at", "started_at", "learned_at")  # the first that it has
 
 
@@ -33,6 +36,7 @@ class Scope:
     _named: dict[object, list[str]] = field(default_factory=dict, compare=False, repr=False)
 
     def changed(self, **filters: Any) -> "Scope":
+        """With other values for those fields of `Filters`."""
         return replace(self, filters=replace(self.filters, **filters))
 
     def each_keyword(self) -> Iterator[tuple[str | None, "Scope"]]:
@@ -48,16 +52,11 @@ class Scope:
         Withdrawn mentions, and those in shops' own product texts, need `everything`.
         """
         if kind is ListedProduct:
-            return [*self._places(kind), *self._seen(), *self._naming_products()]
-        where = [*self._places(kind), *self.during(_time_field(kind))]
-        if kind in (Offer, Change):
-            # A product's name is searched once, in `ListedProduct`, and not in each observation.
-            if naming := self._naming_products():
-                key = self.filters.keywords, self.filters.products
-                if key not in self._named:
-                    self._named[key] = self.values(ListedProduct, "id", naming)
-                where.append(In("product", self._named[key]))
-            return where + (self._of_changes() if kind is Change else [])
+            return [*self._places(kind), *self._seen(), *self._naming_products(), *self._sold()]
+        when = self._seen() if kind is CurrentOffer else self.during(_time_field(kind))
+        where = [*self._places(kind), *when]
+        if kind in _OF_OFFERS:
+            return where + self._of_offers(kind)
         if self.filters.products:
             where.append(In("url", self.addresses(self.filters.products)))
         if kind is Mention:
@@ -68,7 +67,41 @@ class Scope:
             return where + self.words()
         return [*where, In("url", self.values(Page, "url", self.words()))]
 
+    def listed(self) -> list[Condition]:
+        """Holds for the products that were listed at the scope's end.
+
+        For a past day it also holds for some that had gone: `standing` tells those apart.
+        """
+        return [*self.where(ListedProduct), *([] if self.filters.until else [Is("gone", False)])]
+
+    @cached_property
+    def moment(self) -> datetime:
+        """The scope's end, or now if that is earlier: the time by which prices go stale."""
+        return min(filter(None, (self.filters.until, clock.now())))
+
+    def admits(self, offer: CurrentOffer) -> bool:
+        """Whether it passes the filters on variants and sellers."""
+        filters = self.filters
+        return (offer.main or not filters.main) and all(
+            not wanted or fold(value or "") in map(fold, wanted)
+            for value, wanted in (
+                (offer.variant, filters.variants),
+                (offer.seller, filters.sellers),
+            )
+        )
+
+    def offer_filters(self) -> list[Condition]:
+        """What `admits` asks, as conditions on any record of an offer."""
+        filters = self.filters
+        where: list[Condition] = [Is("main", True)] if filters.main else []
+        for name, wanted in (("variant", filters.variants), ("seller", filters.sellers)):
+            if folded := {fold(value) for value in wanted}:
+                known = self.values(CurrentOffer, name, [Between(name)])
+                where.append(In(name, [value for value in known if fold(value) in folded]))
+        return where
+
     def during(self, field: str) -> list[Condition]:
+        """Holds if that time field lies in the scope's period."""
         since, until = self.filters.since, self.filters.until
         return [Between(field, since, until)] if since or until else []
 
@@ -126,6 +159,24 @@ class Scope:
     def _naming_products(self) -> list[Condition]:
         return [*self.words(), *_among(id=self.filters.products)]
 
+    def _sold(self) -> list[Condition]:
+        """Holds for products that have had one of the filters' variants and sellers."""
+        if not (self.filters.variants or self.filters.sellers):
+            return []
+        return [In("id", self.values(CurrentOffer, "product", self.offer_filters()))]
+
+    def _of_offers(self, kind: type[Record]) -> list[Condition]:
+        where = self.offer_filters() + (self._of_changes() if kind is Change else [])
+        # A product's name is searched once, in `ListedProduct`, and not in each of its offers.
+        if naming := self._naming_products():
+            key = self.filters.keywords, self.filters.products
+            if key not in self._named:
+                self._named[key] = self.values(ListedProduct, "id", naming)
+            named = self._named[key]
+            is_read = kind is Observation  # and so not yet any product's
+            where.append(In("url", self.addresses(named)) if is_read else In("product", named))
+        return where
+
     def _of_changes(self) -> list[Condition]:
         where = _among(change=self.filters.changes)
         if direction := self.filters.direction:
@@ -162,7 +213,12 @@ class Scope:
         if not (urls := [tag.url for tag in self.tags if tag.url]):
             return sites
         tagged = [sites, In("url", urls)]
-        if kind in (ListedProduct, Offer, Change):  # the tag follows a product that moves
+        if kind in (
+            ListedProduct,
+            CurrentOffer,
+            Offer,
+            Change,
+        ):  # it follows a product that moves
             products = self.values(Alias, "product", [In("url", urls)])
             products += self.values(ListedProduct, "id", [In("url", urls)])
             tagged.append(In("id" if kind is ListedProduct else "product", products))

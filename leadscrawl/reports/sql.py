@@ -12,6 +12,7 @@ from leadscrawl.errors import InputError, LimitError
 from leadscrawl.records.base import ColumnType
 from leadscrawl.reports.result import Result
 from leadscrawl.store.interface import Store
+from leadscrawl.store.sqlite.file import reading_uri
 from leadscrawl.store.sqlite.store import SqliteStore
 from leadscrawl.store.sqlite.views import VIEWS
 
@@ -28,6 +29,7 @@ _REFUSALS = ("not authorized", "authorization denied", "readonly", "may not be m
 
 
 def select(store: Store, query: str, parameters: Sequence[Any] = ()) -> Result:
+    """The rows of one SELECT, with a "?" for each parameter. Anything else is refused."""
     if not isinstance(store, SqliteStore):
         raise InputError(
             f"SQL needs a SQLite store, and {store.location} is a search server. "
@@ -56,7 +58,7 @@ def select(store: Store, query: str, parameters: Sequence[Any] = ()) -> Result:
 
 def _reader(path: Path) -> sqlite3.Connection:
     """A read-only file still lets ATTACH and VACUUM INTO write others: hence the authorizer."""
-    uri = f"{path.as_uri()}?mode=ro"
+    uri = reading_uri(path)
     connection = sqlite3.connect(uri, uri=True, isolation_level=None)
     connection.execute("ATTACH ? AS leads", [uri])  # the paper's name for the schema
     connection.execute("PRAGMA query_only = ON")

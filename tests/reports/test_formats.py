@@ -16,7 +16,7 @@ from leadscrawl.errors import InputError
 from leadscrawl.reports import workbook
 from leadscrawl.reports.exports import EXPORTS
 from leadscrawl.reports.result import Result, Streamed
-from tests.reports.records import change, day, link, mention, page, product
+from tests.reports.records import change, day, link, mention, of_offer, page, product
 
 FORMULAS = ["=1+1", "+SUM(A1)", "-2+3", "@SUM(A1)", "\t=1+1", " =1+1", "\x00=1+1", "＝1+1"]
 FIELDS = [{"id": "f1", "label": "Material", "name": None, "value": "Leather"}]
@@ -44,7 +44,7 @@ def _filled(store):
     sheet = page(offer.url, offer.name, fields=FIELDS)
     offer.page = sheet.id
     store.put([listed, offer, sheet, change("p", "appeared", 1), mention(offer.url, "but", 1)])
-    store.put([link("https://n.example/", offer.url)])
+    store.put([*of_offer(listed, offer), link("https://n.example/", offer.url)])
 
 
 def test_csv_text_is_no_formula_and_numbers_stay_numbers():

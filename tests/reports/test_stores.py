@@ -4,7 +4,18 @@ from leadscrawl.decisions.keywords import watch
 from leadscrawl.graph.ranking import rank
 from leadscrawl.records.state import Tag
 from leadscrawl.reports.exports import EXPORTS
-from tests.reports.records import change, day, known, link, mention, page, product, runs
+from tests.reports.records import (
+    change,
+    day,
+    known,
+    link,
+    mention,
+    of_offer,
+    page,
+    product,
+    runs,
+    with_offers,
+)
 
 SHOE, POST = "https://a.example/suede", "https://n.example/post"
 FILTERS = [{}, {"keyword": "puma", "since": day(2), "until": day(9)}, {"tag": "partner"}]
@@ -18,6 +29,10 @@ def answers(project):
             *product("suede", "Puma Süde", {1: "80", 2: "60.55", 3: None, 8: "70"}, match="m"),
             *product("toy", "puma cub", {1: "15"}, gone=True),
             *product("jp", "プーマスウェード", {2: "9000"}, "b.example", "JPY", None, match="m"),
+            *with_offers(
+                "boot", "Puma Boot", {("S", None): {1: "9", 3: "8?"}, ("M", "X"): {2: "7"}}
+            ),
+            *of_offer(*product("cap", "Cap", {1: "5"})),
             *runs("a.example", [1, 2, 3, 8]),
             change("toy", "disappeared", 3),
             change("suede", "price_changed", 2, percent=-24.31),

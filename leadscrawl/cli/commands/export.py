@@ -1,11 +1,18 @@
 """`export`: stored records, for other programs."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
 from leadscrawl.cli.options import opened
-from leadscrawl.cli.results import Asked, show, with_shared_options
+from leadscrawl.cli.results import (
+    Asked,
+    MainOption,
+    SellerOption,
+    VariantOption,
+    show,
+    with_shared_options,
+)
 
 
 def register(app: typer.Typer) -> None:
@@ -16,13 +23,22 @@ def register(app: typer.Typer) -> None:
 def export(
     asked: Asked,
     what: Annotated[
-        Literal["pages", "offers", "mentions", "changes", "links", "products"], typer.Argument()
+        str,
+        typer.Argument(
+            help="pages, offers, observations, current-offers, mentions, changes, links, products."
+        ),
     ],
+    variant: VariantOption = None,
+    seller: SellerOption = None,
+    main: MainOption = False,
 ) -> None:
     """Write stored records with all their fields, by default as JSON lines."""
     from leadscrawl.reports import exports
     from leadscrawl.reports.scope import Scope
 
-    asked, filters = asked.settled("jsonl"), asked.filters()
+    asked, filters = (
+        asked.settled("jsonl"),
+        asked.filters(variant=variant, seller=seller, main=main),
+    )
     with opened(asked.store) as (store, config):
         show(exports.export(Scope(store, filters, config), what, asked.limit, asked.offset), asked)

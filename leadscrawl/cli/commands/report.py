@@ -6,7 +6,14 @@ from typing import Annotated, Literal
 
 import typer
 
-from leadscrawl.cli.results import Asked, show_report, with_shared_options
+from leadscrawl.cli.results import (
+    Asked,
+    MainOption,
+    SellerOption,
+    VariantOption,
+    show_report,
+    with_shared_options,
+)
 from leadscrawl.cli.terminal import say
 from leadscrawl.errors import InputError
 
@@ -26,7 +33,7 @@ BY = typer.Option(help="What a row stands for.")
 
 def register(app: typer.Typer) -> None:
     group = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
-    about_products = (prices, assortment, changes, compare)
+    about_products = (prices, offers, assortment, changes, compare)
     for command in (*about_products, mentions, voice, words, snippets, ranks, paths):
         group.command()(with_shared_options(command))
     app.add_typer(group, name="report", help="Prices, assortment, changes, mentions and links.")
@@ -34,12 +41,27 @@ def register(app: typer.Typer) -> None:
 
 def prices(
     asked: Asked,
-    by: Annotated[Literal["product", "site", "country", "keyword"], BY] = "product",
+    by: Annotated[Literal["product", "offer", "site", "country", "keyword"], BY] = "product",
     period: Period = "day",
+    variant: VariantOption = None,
+    seller: SellerOption = None,
+    main: MainOption = False,
     sort: Sort = None,
 ) -> None:
     """The lowest and highest price over time."""
-    show_report("prices", asked, by=by, period=period, sort=sort)
+    filters = asked.filters(variant=variant, seller=seller, main=main)
+    show_report("prices", asked, filters, by=by, period=period, sort=sort)
+
+
+def offers(
+    asked: Asked,
+    by: Annotated[Literal["product", "offer"], BY] = "product",
+    variant: VariantOption = None,
+    seller: SellerOption = None,
+    sort: Sort = None,
+) -> None:
+    """What each variant costs from each seller, and when that was seen."""
+    show_report("offers", asked, asked.filters(variant=variant, seller=seller), by=by, sort=sort)
 
 
 def assortment(
@@ -61,10 +83,19 @@ def changes(
             help="appeared, disappeared, reappeared, price_changed, sold_out or restocked.",
         ),
     ] = None,
+    direction: Annotated[
+        Literal["cut", "rise"] | None, typer.Option(help="Only such changes of price.")
+    ] = None,
+    by: Annotated[Literal["product", "offer"], BY] = "product",
+    variant: VariantOption = None,
+    seller: SellerOption = None,
+    main: MainOption = False,
     sort: Sort = None,
 ) -> None:
     """What appeared, disappeared, sold out or changed its price."""
-    show_report("changes", asked, asked.filters(change=change), sort=sort)
+    offers = {"variant": variant, "seller": seller, "main": main}
+    filters = asked.filters(change=change, direction=direction, **offers)
+    show_report("changes", asked, filters, by=by, sort=sort)
 
 
 def compare(

@@ -7,6 +7,10 @@ def _amount(units: str) -> str:
     return f"{units} / {10**MONEY_PLACES}.0"
 
 
+def _amounts(columns: str) -> str:
+    return ", ".join(f"{_amount(name)} AS {name}" for name in columns.split())
+
+
 # Two requests can end on one page in the same instant, and a join must not double its rows.
 _READ_ONCE = """
     v.page IS NOT NULL AND NOT EXISTS (
@@ -30,7 +34,7 @@ _PAPER = {
             {_amount("coalesce(price_min, price)")} AS product_price_min,
             {_amount("coalesce(price_max, price)")} AS product_price_max,
             currency AS product_currency, availability AS product_availability
-        FROM offers""",
+        FROM offers WHERE main""",
     "page_part": f"""
         SELECT v.url AS uri, v.fetched_at AS timestamp, part.column1 AS partid,
             CASE part.column2 WHEN 'title' THEN p.title WHEN 'text' THEN p.text ELSE (
@@ -47,23 +51,47 @@ _PAPER = {
         FROM mentions WHERE withdrawn IS NOT TRUE""",
 }
 
+_STALE = "coalesce(stale_at <= strftime('%Y-%m-%dT%H:%M:%fZ', 'now'), 0)"
+_BELIEF = f"""
+    price_seen_at, {_STALE} AS stale, doubt,
+    CASE WHEN doubt IS NULL AND NOT {_STALE} THEN {_amount("price")} END AS believed_price"""
+_OFFERS = f"""
+    SELECT substr(fetched_at, 1, 10) AS day, fetched_at, site, country, language, product, name,
+        brand, sku, gtin, {_amounts("price regular_price")}, currency, availability, url, snapshot,
+        "key" AS offer, variant, seller, main, source, doubt, {_amounts("doubted_price")}
+    FROM offers"""
+_CHANGES = f"""
+    SELECT substr(time, 1, 10) AS day, time, change, site, country, language, product, name, brand,
+        {_amounts("old_price price")}, currency, percent, url, snapshot, "key" AS offer, variant,
+        seller, main"""
+
 # Flat, for tools that take one table at a time.
 _FLAT = {
-    "price_history": f"""
-        SELECT substr(fetched_at, 1, 10) AS day, fetched_at, site, country, language, product,
-            name, brand, sku, gtin, {_amount("price")} AS price,
-            {_amount("regular_price")} AS regular_price, currency, availability, url, snapshot
-        FROM offers""",
+    "price_history": f"{_OFFERS} WHERE main",
+    "offer_history": _OFFERS,
     "current_products": f"""
         SELECT id AS product, "match" AS match_id, site, country, language, name, brand, sku, gtin,
-            {_amount("price")} AS price, {_amount("regular_price")} AS regular_price, currency,
-            availability, first_seen, last_seen, url
+            {_amounts("price regular_price")}, currency, availability, first_seen, last_seen, url,
+            {_BELIEF}, variants, sellers
         FROM products WHERE NOT gone""",
-    "product_changes": f"""
-        SELECT substr(time, 1, 10) AS day, time, change, site, country, language, product, name,
-            brand, {_amount("old_price")} AS old_price, {_amount("price")} AS price, currency,
-            percent, url, snapshot
-        FROM changes""",
+    "listed_offers": f"""
+        SELECT id AS offer, product, site, country, language, name, brand, variant, seller, main,
+            sku, gtin, {_amounts("price regular_price")}, currency, availability, first_seen,
+            last_seen, url, snapshot, {_BELIEF}
+        FROM current_offers WHERE NOT gone""",
+    "product_changes": f"{_CHANGES}, offers FROM changes WHERE offers > 0",
+    "offer_changes": f"{_CHANGES} FROM changes",
+    "product_position": f"""
+        SELECT time, "key" AS my_key, name, brand, sku, gtin, own, {_amounts("reference price")},
+            currency, {_amounts("gap")}, gap_percent, site, country, seller, variant,
+            {_amounts("shop_price")}, shop_currency, price_seen_at, shops_listing, shops_in_stock,
+            shops_below, below_since, {_amounts("last_week week_change")}, week_change_percent,
+            url, product, snapshot
+        FROM positions""",
+    "shop_position": """
+        SELECT time, site, products, listed, listed_percent, in_stock, in_stock_percent, below,
+            below_percent, price_index, stale, last_seen
+        FROM shop_positions""",
     "keyword_mentions": """
         SELECT substr(time, 1, 10) AS day,
             date(substr(time, 1, 10), '-6 days', 'weekday 1') AS week,
