@@ -14,6 +14,8 @@ class CrawlSettings(Section):
     delay: float = Field(1.0, ge=0, allow_inf_nan=False)
     concurrency: int = Field(2, ge=1)
     timeout: float = Field(30, gt=0, allow_inf_nan=False)  # seconds for a whole answer or rendering
+    # By default "products" if there are keywords or a catalogue, and else "shop".
+    goal: Literal["shop", "products", "pages"] | None = None
     max_pages: int = Field(2000, ge=1)
     max_depth: int = Field(12, ge=0)
     max_minutes: float = Field(120, gt=0, allow_inf_nan=False)
@@ -21,6 +23,7 @@ class CrawlSettings(Section):
     exclude: tuple[str, ...] = ()
     render: Literal["auto", "always", "never"] = "auto"
     chromium: str | None = None  # the browser's path, if it is not on PATH
+    public_only: bool = False  # refuse the site itself, too, at an address that is not public
 
     @field_validator("contact")
     @classmethod

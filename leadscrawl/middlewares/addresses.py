@@ -38,13 +38,16 @@ def may_lead(start: Address | None, target: Address) -> bool:
 
 
 class AddressMiddleware:
-    """The crawl's first request is for the host that the user named, wherever that is.
+    """The crawl's first request is for the host that the user named, wherever that is
+    unless `public_only` is set.
 
     Names are resolved by Scrapy's caching resolver, so the download gets the checked answer.
     """
 
     def __init__(self, crawler: Crawler) -> None:
         self.crawler = crawler
+        settings = getattr(crawler.spider, "crawl_settings", None)
+        self._public_only = bool(settings and settings.public_only)
         self._start_host: str | None = None
         self._start: Address | None = None
 
@@ -55,7 +58,10 @@ class AddressMiddleware:
     async def process_request(self, request: Request) -> None:
         host = urlparse_cached(request).hostname or ""
         if self._start_host is None:
-            self._start_host, self._start = host, await _resolve(host, request)
+            start = await _resolve(host, request)
+            if self._public_only and not (start and is_public(start)):
+                raise self._refuse("it has no public address, and 'public_only' is set")
+            self._start_host, self._start = host, start
         elif self._leaves_machine(host):
             raise self._refuse(f"a site on this machine may not lead to {host}")
         elif (address := await _resolve(host, request)) and not may_lead(self._start, address):

@@ -5,7 +5,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from leadscrawl.errors import InputError, LeadscrawlError
+from leadscrawl.config.output_files import output_file
+from leadscrawl.errors import LeadscrawlError
 from leadscrawl.html.document import Document
 from leadscrawl.rendering.browser import LAUNCH_FLAGS
 from leadscrawl.wrappers.layout import LAYOUT_SCRIPT, VIEWPORT, Layout, layout_of, read_layout
@@ -127,10 +128,8 @@ def draw_labels(
         image = view.page.screenshot(
             full_page=True, clip={"x": 0, "y": 0, "width": VIEWPORT["width"], "height": height}
         )
-    try:
-        png_path.write_bytes(image)
-    except OSError as error:
-        raise InputError(f"{png_path} cannot be written: {error.strerror}.") from error
+    with output_file(png_path) as png:
+        png.write(image)
 
 
 def _boxes(match: Match, layout: Layout) -> list[dict[str, object]]:

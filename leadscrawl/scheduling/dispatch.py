@@ -1,19 +1,20 @@
 """Hand the due sites to a crew, and see each of them through."""
 
 import logging
+import threading
 import time
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 
 from leadscrawl import clock
-from leadscrawl.alerts.outbox import deliver
+from leadscrawl.alerts.outbox import DigestHold, deliver
 from leadscrawl.config.project import Config, load_config
 from leadscrawl.errors import LeadscrawlError
 from leadscrawl.records.state import Attempt
 from leadscrawl.scheduling.due import due_sites, is_due, upkeep
 from leadscrawl.scheduling.job import claim_name
-from leadscrawl.scheduling.workers import Crew
+from leadscrawl.scheduling.workers import Crew, LocalCrew
 from leadscrawl.store.interface import Store
 from leadscrawl.store.leases import held_leases
 from leadscrawl.store.query import In
@@ -27,11 +28,19 @@ MAX_STARTS = 3  # of a site whose process keeps dying
 
 
 class Dispatcher:
+    """Starts a job for each due site, and again if it dies. `report` is given lines to show."""
+
     def __init__(
         self, store: Store, config: Config, crew: Crew, report: Callable[[str], None]
     ) -> None:
         self.store, self.config, self.crew, self.report = store, config, crew, report
         self._starts: Counter[str] = Counter()  # of the sites under way
+        self._digests = DigestHold(store)
+        self._asked_to_look = threading.Event()
+
+    def look_now(self) -> None:
+        """Have a service read its settings and look for due sites at once. For any thread."""
+        self._asked_to_look.set()
 
     def run_once(self) -> list[Attempt]:
         """Crawl what is due now, then do the upkeep. Returns how each crawl ended."""
@@ -49,9 +58,11 @@ class Dispatcher:
         looked_at, kept_at, crawled = -LOOK_SECONDS, time.monotonic(), False
         while True:
             try:
-                if time.monotonic() - looked_at >= LOOK_SECONDS:
+                if self._asked_to_look.is_set() or time.monotonic() - looked_at >= LOOK_SECONDS:
+                    self._asked_to_look.clear()
                     looked_at = time.monotonic()
                     self._reload()
+                    self._call_off_unwanted()
                     self._take_on_due_sites(early=False)
                     deliver(self.store, self.config)
                 for attempt in self._follow():
@@ -63,7 +74,7 @@ class Dispatcher:
             except LeadscrawlError as error:
                 logger.error("%s", error)
                 time.sleep(LOOK_SECONDS)
-            time.sleep(POLL_SECONDS)
+            self._asked_to_look.wait(POLL_SECONDS)
 
     def _reload(self) -> None:
         try:
@@ -72,6 +83,12 @@ class Dispatcher:
             self.config = config
         except LeadscrawlError as error:
             logger.error("%s The settings from before stay in use.", error)
+
+    def _call_off_unwanted(self) -> None:
+        for site in self._starts:
+            own = self.config.all_sites.get(site)
+            if (own is None or own.paused) and isinstance(self.crew, LocalCrew):
+                self.crew.call_off(site)
 
     def _take_on_due_sites(self, *, early: bool) -> None:
         due = due_sites(self.store, self.config, early=early)
@@ -91,6 +108,7 @@ class Dispatcher:
             self.store.swap(last, attempt)
 
     def _start(self, site: str) -> None:
+        self._digests.hold()
         self.crew.assign(site)
         self._starts[site] += 1
 
@@ -122,5 +140,8 @@ class Dispatcher:
         return failed
 
     def _upkeep(self) -> None:
+        self._digests.release()
         for line in upkeep(self.store, self.config):
             self.report(line)
+        if self._starts:
+            self._digests.hold()

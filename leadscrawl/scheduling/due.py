@@ -34,6 +34,8 @@ def is_due(
     config: Config, site: str, last: Attempt | None, now: datetime, *, early: bool = True
 ) -> bool:
     """A crawl that was cut off is due at once. One that failed waits for its interval."""
+    if site in config.all_sites and config.all_sites[site].paused:
+        return False
     timing = config.timing(site)
     left = timing.time_left(now)
     if left is not None and left < SHORTEST_CRAWL:

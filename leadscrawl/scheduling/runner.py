@@ -3,19 +3,22 @@
 import asyncio
 import logging
 from collections import deque
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 
 from scrapy.crawler import AsyncCrawlerProcess, Crawler
 from scrapy.settings import Settings
 
+from leadscrawl.alerts.outbox import DigestHold, deliver
 from leadscrawl.config.project import Config
 from leadscrawl.crawling.arguments import crawl_settings_for
 from leadscrawl.crawling.recorder import recorder_of
 from leadscrawl.records.facts import Run
 from leadscrawl.scheduling.progress import show_progress
 from leadscrawl.spiders.site import SiteSpider
+from leadscrawl.store import open_store
 from leadscrawl.urls import site_name
 
 SITES_AT_ONCE = 8  # they share one core, which reads about this many polite sites' pages
@@ -69,9 +72,25 @@ def crawl_sites(
 
     for _ in range(at_once):
         start_next()
-    with show_progress(process):
+    with _one_digest(config, len(names)), show_progress(process):
         process.start()
     return list(results.values())
+
+
+@contextmanager
+def _one_digest(config: Config, sites: int) -> Iterator[None]:
+    """Receivers of digests hear once of all the sites, rather than as each crawl ends."""
+    if sites < 2 or not config.alerts.receivers:
+        yield
+        return
+    with open_store(config.store) as store:
+        digests = DigestHold(store)
+        digests.hold()
+        try:
+            yield
+        finally:
+            digests.release()
+        deliver(store, config)
 
 
 def result_of(crawler: Crawler, task: asyncio.Task[None]) -> CrawlResult:

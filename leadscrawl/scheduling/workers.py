@@ -29,7 +29,7 @@ class Jobs:
     def __init__(self, store_url: str, report: Callable[[str], None]) -> None:
         self._environment = os.environ | {STORE_VARIABLE: store_url}
         self._report = report
-        self._running: set[subprocess.Popen[str]] = set()
+        self._running: dict[subprocess.Popen[str], str] = {}  # each one's site
         self._lock, self._stopped = threading.Lock(), False
 
     def run(self, site: str) -> None:
@@ -47,12 +47,18 @@ class Jobs:
                 errors="replace",
                 start_new_session=True,  # so that Ctrl-C reaches it once, through `stop`
             )
-            self._running.add(process)
+            self._running[process] = site
         output, _ = process.communicate()
         with self._lock:
-            self._running.remove(process)
+            del self._running[process]
             if output.strip():
                 self._report(output.rstrip())
+
+    def call_off(self, site: str) -> None:
+        with self._lock:
+            for process in [p for p, its_site in self._running.items() if its_site == site]:
+                process.terminate()
+                self._running[process] = ""  # a second signal would end it uncleanly
 
     def stop(self) -> None:
         """Crawls that still run are asked to stop, and are resumed later."""
@@ -64,6 +70,8 @@ class Jobs:
 
 
 class LocalCrew:
+    """Runs the jobs on this machine, `at_once` at a time."""
+
     def __init__(self, jobs: Jobs, at_once: int) -> None:
         self._jobs, self._pool = jobs, ThreadPoolExecutor(at_once, "job")
         self._assigned: dict[str, Future[None]] = {}
@@ -73,6 +81,10 @@ class LocalCrew:
 
     def may_have(self, site: str) -> bool:
         return not self._assigned[site].done()
+
+    def call_off(self, site: str) -> None:
+        """Stop the site's crawl, if it is running."""
+        self._jobs.call_off(site)
 
     def join(self) -> None:
         wait(self._assigned.values())

@@ -36,6 +36,7 @@ MIDDLEWARES = {
     "leadscrawl.middlewares.rendering.RenderingMiddleware": 585,  # unpacked, not redirected
     "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
     "leadscrawl.middlewares.robots.RobotsMiddleware": 100,
+    "leadscrawl.middlewares.site_access.SiteAccessMiddleware": 405,
     "leadscrawl.middlewares.conditional.ConditionalMiddleware": 410,
     "scrapy.downloadermiddlewares.retry.RetryMiddleware": None,
     "leadscrawl.middlewares.retry.RetryMiddleware": 550,

@@ -43,6 +43,7 @@ class SiteSpider(Spider):
         self.domain, self.site, self.keywords = domain, site_name(domain), keywords
         self.leadscrawl_config = config
         self.crawl_settings = crawl_settings_for(config, self.site, overrides)
+        self.site_settings = config.all_sites.get(self.site)
         self.walk: Walk | None = None
         self.walked = False
         self._arrived = asyncio.Event()
