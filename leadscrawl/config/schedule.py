@@ -38,6 +38,7 @@ def _zone(name: str) -> str:
 
 class Timing(Section):
     every: Span = _DAY
+    feed_every: Span | None = None  # how often the site's feed is checked for new articles
     hours: Annotated[str, AfterValidator(_hours)] | None = None
     timezone: Annotated[str, AfterValidator(_zone)] = "UTC"
 

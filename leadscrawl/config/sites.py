@@ -25,6 +25,7 @@ class SiteSettings(CrawlSettings, Timing):
 
     url: str  # a host or a start URL
     pages: tuple[str, ...] = ()  # addresses to ask for first; by default, nothing else is
+    feed: str | None = None  # its address, if the start page and robots.txt do not name it
     display_name: str | None = None
     country: Country | None = None
     currency: Currency | None = None

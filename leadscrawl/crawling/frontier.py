@@ -10,7 +10,8 @@ from typing import Literal
 from leadscrawl.config.crawling import CrawlSettings
 from leadscrawl.crawling.known import Known
 from leadscrawl.crawling.patterns import PatternQueue, url_pattern
-from leadscrawl.crawling.scope import Scope, is_action_text, switches_currency
+from leadscrawl.crawling.scope import Scope
+from leadscrawl.html.link_kinds import is_action_text, switches_currency
 from leadscrawl.records.readings import Link
 from leadscrawl.urls import url_key
 

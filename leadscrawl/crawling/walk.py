@@ -8,9 +8,9 @@ from scrapy import Request
 
 from leadscrawl.crawling.frontier import Frontier, Target
 from leadscrawl.crawling.items import PageItem
-from leadscrawl.crawling.scope import is_action, is_file
 from leadscrawl.crawling.sources import Sources
 from leadscrawl.extraction.records import Derivation
+from leadscrawl.html.link_kinds import is_action, is_file
 from leadscrawl.offers.identity import likeness
 from leadscrawl.records.addresses import KnownUrl
 from leadscrawl.urls import clean_url, site_of, url_key

@@ -19,7 +19,7 @@ from leadscrawl.crawling.recorder import recorder_of
 from leadscrawl.records.facts import Capture
 from leadscrawl.records.state import Site
 from leadscrawl.rendering.browser import MISSING_CHROMIUM, find_chromium
-from leadscrawl.rendering.comparing import Sample, gains, take_sample
+from leadscrawl.rendering.comparing import PageContent, gains, page_content
 from leadscrawl.urls import site_of
 
 if TYPE_CHECKING:
@@ -147,16 +147,18 @@ class RenderingMiddleware:
         self._needed = await self._shows_more(rendering, plain, capture)
         return rendering if self._needed else None
 
-    async def _shows_more(self, rendering: "Rendering", plain: Sample, capture: Capture) -> bool:
+    async def _shows_more(
+        self, rendering: "Rendering", plain: PageContent, capture: Capture
+    ) -> bool:
         body = rendering.html.encode(errors="replace")
         rendered = await self._sample(replace(capture, body=body, headers={"content-type": _HTML}))
         gained = bool(rendered and gains(plain, rendered))
         self._gained[gained] += 1
         return gained
 
-    async def _sample(self, capture: Capture) -> Sample | None:
+    async def _sample(self, capture: Capture) -> PageContent | None:
         try:
-            return await recorder_of(self.crawler).call(take_sample, capture)
+            return await recorder_of(self.crawler).call(page_content, capture)
         except Exception:
             return None  # the pipelines record why a page cannot be read
 

@@ -12,8 +12,8 @@ from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
 
 from leadscrawl.crawling.failures import StoppedError, describe
-from leadscrawl.crawling.scope import is_action
 from leadscrawl.html.encoding import decode
+from leadscrawl.html.link_kinds import is_action
 from leadscrawl.records.facts import Capture
 from leadscrawl.urls import site_of, url_key
 

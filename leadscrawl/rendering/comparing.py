@@ -20,7 +20,9 @@ _DIGIT = re.compile(r"\d")
 
 
 @dataclass(frozen=True, slots=True)
-class Sample:
+class PageContent:
+    """How much a page shows, with or without its scripts."""
+
     kind: PageKind
     priced: bool
     characters: int  # outside menus, header and footer
@@ -49,7 +51,8 @@ class Sample:
         return self.scripted and not self.complete and self.kind not in ("blocked", "gone")
 
 
-def take_sample(capture: Capture) -> Sample | None:
+def page_content(capture: Capture) -> PageContent | None:
+    """None for a page that is too large to read."""
     try:
         document = Document(capture)
     except LimitError:
@@ -62,7 +65,7 @@ def take_sample(capture: Capture) -> Sample | None:
         for element in document.root.iter("span", "div", "p", "strong", "b", "td")
         if "price" in f"{element.get('class')} {element.get('id')}".lower()
     ]
-    return Sample(
+    return PageContent(
         kind=kind,
         priced=bool(product and product.price),
         characters=sum(len(t.value) for t in document.texts if not (t.navigation or t.hidden)),
@@ -76,7 +79,7 @@ def take_sample(capture: Capture) -> Sample | None:
     )
 
 
-def gains(plain: Sample, rendered: Sample) -> bool:
+def gains(plain: PageContent, rendered: PageContent) -> bool:
     """Banners and chat widgets add text to any page, so text alone is no gain."""
     if plain.complete or rendered.kind == "blocked":
         return False

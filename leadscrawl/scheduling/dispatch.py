@@ -74,7 +74,7 @@ class Dispatcher:
             except LeadscrawlError as error:
                 logger.error("%s", error)
                 time.sleep(LOOK_SECONDS)
-            self._asked_to_look.wait(POLL_SECONDS)
+            time.sleep(POLL_SECONDS)
 
     def _reload(self) -> None:
         try:

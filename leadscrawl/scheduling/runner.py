@@ -45,6 +45,7 @@ def crawl_sites(
     *,
     keywords: Sequence[str] = (),
     at_once: int = SITES_AT_ONCE,
+    spider: type[SiteSpider] = SiteSpider,
     on_result: Callable[[CrawlResult], None] = lambda _: None,
 ) -> list[CrawlResult]:
     """A result for each site, in order. One that fails does not stop the others.
@@ -60,7 +61,7 @@ def crawl_sites(
 
     def start_next() -> None:
         if waiting and not process.stopping:
-            name, crawler = waiting.popleft(), process.create_crawler(SiteSpider)
+            name, crawler = waiting.popleft(), process.create_crawler(spider)
             arguments = {"domain": by_name[name], "config": config, "keywords": keywords}
             task = process.crawl(crawler, **arguments, **(overrides or {}))
             task.add_done_callback(partial(ended, name, crawler))

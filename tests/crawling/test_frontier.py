@@ -8,7 +8,8 @@ from leadscrawl.config.crawling import CrawlSettings
 from leadscrawl.crawling import frontier as frontier_module
 from leadscrawl.crawling.frontier import Frontier, Target
 from leadscrawl.crawling.patterns import PatternQueue, url_pattern
-from leadscrawl.crawling.scope import Scope, is_action, is_action_text
+from leadscrawl.crawling.scope import Scope
+from leadscrawl.html.link_kinds import is_action, is_action_text
 from leadscrawl.records.readings import Link
 
 HOME = "https://www.shop.example"

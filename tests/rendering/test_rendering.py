@@ -14,7 +14,7 @@ from leadscrawl.middlewares.rendering import NEEDLESS_RENDERINGS
 from leadscrawl.records.facts import Capture, Snapshot
 from leadscrawl.records.state import Site
 from leadscrawl.rendering.browser import CHROMIUM_VARIABLE, find_chromium
-from leadscrawl.rendering.comparing import gains, take_sample
+from leadscrawl.rendering.comparing import gains, page_content
 from leadscrawl.store import open_store
 from leadscrawl.store.bodies import load_capture
 from leadscrawl.store.query import Is, Not
@@ -239,7 +239,7 @@ def test_the_headless_shell_is_preferred_to_the_whole_browser(tmp_path, monkeypa
 
 
 def sample(html):
-    return take_sample(Capture(url="https://shop.example/tea", body=html.encode()))
+    return page_content(Capture(url="https://shop.example/tea", body=html.encode()))
 
 
 def test_a_price_that_a_script_fills_in_is_a_gain():
