@@ -67,6 +67,7 @@ def pattern(key: str, language: str | None = None) -> re.Pattern[str]:
 
 
 def mentions(key: str, text: str, language: str | None = None) -> bool:
+    """Whether the text has a phrase of the list, whatever its case and accents."""
     return pattern(key, language).search(fold(text)) is not None
 
 

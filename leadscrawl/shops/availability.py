@@ -32,7 +32,9 @@ _BADGE_CLASS = re.compile(r"\b(?:badge|template|tooltip)\b")
 
 
 @dataclass(slots=True)
-class Statement:
+class StockNotice:
+    """Words on the page that say whether the product can be had."""
+
     availability: Availability
     element: Element
     is_status: bool  # labelled or styled as the stock status, or the caption of a button
@@ -70,6 +72,7 @@ def read_availability(
 
 
 def said_in(text: str) -> Availability | None:
+    """The availability that a text words, in any language, or None."""
     return _MEANINGS.get(_wording(text))
 
 
@@ -82,8 +85,8 @@ def _wording(text: str) -> str:
 
 
 def _shown(
-    statements: list[Statement], stated: Availability | None, can_buy: bool
-) -> Statement | None:
+    statements: list[StockNotice], stated: Availability | None, can_buy: bool
+) -> StockNotice | None:
     """Themes keep both messages in the page for a style sheet to choose, so the button counts."""
     out = [s for s in statements if s.availability == "OutOfStock"]
     in_stock = [s for s in statements if s.availability == "InStock"]
@@ -116,12 +119,12 @@ def _texts_near(area: Area, price_place: int | None) -> list[Text]:
     return [text for text in texts if len(text.value) <= MAX_STATEMENT_LENGTH]
 
 
-def _statements(area: Area, price_place: int | None) -> list[Statement]:
+def _statements(area: Area, price_place: int | None) -> list[StockNotice]:
     document = area.document
     found = [_statement(area, text) for text in _texts_near(area, price_place)]
     for button in area.buttons[:1]:
         if button.tag == "input" and said_in(caption(document, button)) == "OutOfStock":
-            found.append(Statement("OutOfStock", button, True))
+            found.append(StockNotice("OutOfStock", button, True))
     return [statement for statement in found if statement]
 
 
@@ -148,7 +151,7 @@ def _is_one_of_buttons(area: Area, outer: list[Element]) -> bool:
     )
 
 
-def _statement(area: Area, text: Text) -> Statement | None:
+def _statement(area: Area, text: Text) -> StockNotice | None:
     wording = _wording(text.value)
     if wording in ("", "region") or not area.is_own(text):
         return None
@@ -167,7 +170,7 @@ def _statement(area: Area, text: Text) -> Statement | None:
     if is_button and _is_one_of_buttons(area, outer):
         return None
     if availability is None:
-        return Statement("OutOfStock", text.parent, False) if is_button else None
+        return StockNotice("OutOfStock", text.parent, False) if is_button else None
     previous = area.document.texts[max(text.index - 1, 0)]
     on_line = f"{previous.value[-40:]} {text.value}" if text.gap != "\n" else text.value
     clause = next(
@@ -184,4 +187,4 @@ def _statement(area: Area, text: Text) -> Statement | None:
     is_status = is_labelled or is_styled or is_plain or (is_button and len(text.value.split()) <= 3)
     if not is_status and availability == "InStock" and len(text.value.split()) > MAX_PLAIN_WORDS:
         return None
-    return Statement(availability, text.parent, is_status)
+    return StockNotice(availability, text.parent, is_status)

@@ -26,6 +26,7 @@ def buy_buttons(document: Document) -> list[Element]:
 
 
 def buy_buttons_in(document: Document, scope: Element) -> list[Element]:
+    """The `buy_buttons` inside one element."""
     found: dict[Element, None] = {}
     for element in scope.iter("button", "input", "a", "div", "span"):
         if _is_control(element) and _buys(document, element):
@@ -50,6 +51,7 @@ def caption(document: Document, control: Element) -> str:
 
 
 def is_disabled(control: Element) -> bool:
+    """Whether its attributes say that a control cannot be pressed."""
     return (
         control.get("disabled") is not None
         or control.get("aria-disabled") == "true"

@@ -40,6 +40,7 @@ _DECIMAL = re.compile(r"\d{1,9}(?:[.,]\d{1,9})?", re.ASCII)
 
 
 def add_details(product: Product, area: Area, items: list[Item]) -> None:
+    """Set the describing fields and their evidence. `items` are the product's own in the markup."""
     document = area.document
     marked = _marked_elements(area)
     _add_image(product, area, items)

@@ -17,12 +17,12 @@ from leadscrawl.shops.labelled import (
     LABELLED,
     REACH_AFTER,
     REACH_BEFORE,
-    Labelled,
+    LabelledValue,
     clean,
     labelled_values,
     without_label,
 )
-from leadscrawl.shops.markup.offers import Offers
+from leadscrawl.shops.markup.offers import StatedOffers
 from leadscrawl.shops.markup.schema import GTIN_KEYS, condition_of
 from leadscrawl.shops.markup.stated import StatedOffer
 from leadscrawl.shops.model import Roles
@@ -54,7 +54,7 @@ Found = tuple[str, Evidence]
 
 
 def read_identifiers(
-    area: Area, everything: Offers, price: Decimal | None, roles: Roles
+    area: Area, everything: StatedOffers, price: Decimal | None, roles: Roles
 ) -> dict[str, Found]:
     """The product's codes, brand and condition. A variant's count if the URL selects it."""
     document, products, variants = area.document, everything.items, everything.variants
@@ -82,7 +82,7 @@ def read_identifiers(
     return found
 
 
-def _shown(area: Area, roles: Roles) -> dict[str, tuple[Labelled, str]]:
+def _shown(area: Area, roles: Roles) -> dict[str, tuple[LabelledValue, str]]:
     texts = area.document.texts
     if area.known and area.anchor:
         places = (area.anchor.index, area.known.index)
@@ -93,7 +93,7 @@ def _shown(area: Area, roles: Roles) -> dict[str, tuple[Labelled, str]]:
         for field in roles.get(name, [])[:1]:
             inline = labelled_values(area, field.texts[:1]).get(name)
             if value := inline.value if inline else clean(name, field.value):
-                shown[name] = Labelled(value, field.texts[0]), "wrapper"
+                shown[name] = LabelledValue(value, field.texts[0]), "wrapper"
     return shown
 
 
@@ -133,7 +133,7 @@ def _property(product: Item, name: str) -> str | None:
 
 
 def _reconcile(
-    document: Document, name: str, shown: tuple[Labelled, str] | None, stated: list[Found]
+    document: Document, name: str, shown: tuple[LabelledValue, str] | None, stated: list[Found]
 ) -> Found | None:
     if shown is None:
         return next(iter(stated), None)

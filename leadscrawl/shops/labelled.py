@@ -32,15 +32,17 @@ _NO_CODE = frozenset({"n/a", "na", "n/d", "none", "null", "undefined", "0", "bra
 
 
 @dataclass(slots=True)
-class Labelled:
+class LabelledValue:
+    """A value that follows a known label, and the text that holds it."""
+
     value: str
     text: Text
     is_sure: bool = True  # False if its label only ends in a known word, as "Seller ID" does
 
 
-def labelled_values(area: Area, texts: Iterable[Text]) -> dict[str, Labelled]:
+def labelled_values(area: Area, texts: Iterable[Text]) -> dict[str, LabelledValue]:
     """For each of `LABELLED`, the value nearest to the product's name."""
-    found: dict[str, list[Labelled]] = {}
+    found: dict[str, list[LabelledValue]] = {}
     for text in texts:
         if len(text.value) > MAX_LINE_LENGTH or not (label := _opening_label(text.value)):
             continue
@@ -49,7 +51,7 @@ def labelled_values(area: Area, texts: Iterable[Text]) -> dict[str, Labelled]:
         if (value := clean(name, raw)) and area.foreign(holder.parent) is None:
             is_explicit = holder is not text or re.search("[:：]", text.value)
             if (is_explicit or name in _CODES) and _is_apart(name, value, text):
-                found.setdefault(name, []).append(Labelled(value, holder))
+                found.setdefault(name, []).append(LabelledValue(value, holder))
     for name, within in _within_lines(area):
         found.setdefault(name, [within])
     return {
@@ -60,14 +62,14 @@ def labelled_values(area: Area, texts: Iterable[Text]) -> dict[str, Labelled]:
     }
 
 
-def texts_near_name(area: Area) -> list[Text]:
+def _texts_near_name(area: Area) -> list[Text]:
     place = area.anchor.index if area.anchor else 0
     return area.document.texts[max(place - REACH_BEFORE, 0) : place + REACH_AFTER]
 
 
-def _within_lines(area: Area) -> Iterator[tuple[str, Labelled]]:
+def _within_lines(area: Area) -> Iterator[tuple[str, LabelledValue]]:
     """Codes that share their line with other things: "Model: W9 | SKU: 6418599"."""
-    for text in texts_near_name(area):
+    for text in _texts_near_name(area):
         if len(text.value) > MAX_LINE_LENGTH or " " not in text.value or text is area.anchor:
             continue
         for code in _CODE_IN_LINE.finditer(text.value):
@@ -80,7 +82,7 @@ def _within_lines(area: Area) -> Iterator[tuple[str, Labelled]]:
             opens = _BEFORE_LABEL.search(lead[: label.start(name)])
             is_plain = opens or _LONG_NUMBER.search(value)
             if is_plain and not _COUPON.fullmatch(value) and area.is_own(text):
-                yield name, Labelled(value, text, is_sure=bool(opens))
+                yield name, LabelledValue(value, text, is_sure=bool(opens))
 
 
 def _ends_label(lead: str, label: re.Match[str]) -> bool:

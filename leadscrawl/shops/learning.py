@@ -12,7 +12,7 @@ from leadscrawl.html.document import Document
 from leadscrawl.shops.labelled import LABELLED, MAX_LINE_LENGTH, clean, without_label
 from leadscrawl.shops.model import NOT_PRICE, UNTITLED_NAME, ShopModel
 from leadscrawl.shops.naming import TAG_WEIGHTS
-from leadscrawl.shops.price.roles import Candidate
+from leadscrawl.shops.price.roles import PriceCandidate
 from leadscrawl.shops.reading import LocatedProduct, find_product
 from leadscrawl.wrappers.model import Field, Match, Sample
 
@@ -36,6 +36,7 @@ Vote = tuple[str, str, bool]  # a role, a field's id, and whether the field held
 
 
 def learn_shop(products: Sequence[Sample]) -> ShopModel:
+    """A shop's model, from product pages and their wrapper fields."""
     by_template: dict[str | None, list[Sample]] = defaultdict(list)
     for sample in products:
         by_template[sample.match.template.id if sample.match else None].append(sample)
@@ -118,10 +119,10 @@ def _claims(found: LocatedProduct, fields: list[Field]) -> Iterator[tuple[str, F
                     yield role, field, holds
 
 
-def _best_amount(found: LocatedProduct) -> Candidate | None:
+def _best_amount(found: LocatedProduct) -> PriceCandidate | None:
     """The page's vote. An amount too doubtful to stand alone is credible if all pages agree."""
-    if found.verdict.shown:
-        return found.verdict.shown
+    if found.decision.shown:
+        return found.decision.shown
     if found.product.price:  # the markup teaches where the rules failed
         return next((c for c in found.ranked if c.value == found.product.price), None)
     best = next(iter(found.ranked), None)

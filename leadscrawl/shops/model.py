@@ -14,6 +14,8 @@ Roles = Mapping[str, Sequence[Field]]
 
 
 class ShopModel(Learned):
+    """The shop's usual currency, and which wrapper fields hold a product's values."""
+
     currency: str | None = None
     roles: dict[str, dict[str, list[str]]] = {}  # template id: role: field ids, best first
 

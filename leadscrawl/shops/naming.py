@@ -47,7 +47,9 @@ TITLE_PARTS = re.compile(r"\s[-–—|:·•»/]+\s|[|｜]")
 
 
 @dataclass(slots=True)
-class Name:
+class ShownName:
+    """The text of one element that may be the product's name."""
+
     value: str
     element: Element
     texts: list[Text]
@@ -58,7 +60,7 @@ class Name:
         return min(round(0.5 + self.score / SURE_SCORE / 2, 2), 0.99)
 
 
-def ranked_names(document: Document) -> list[Name]:
+def ranked_names(document: Document) -> list[ShownName]:
     """The elements that may show the product's name, best first."""
     titles = _titles(document)
     shop_names = site_names(document)
@@ -75,7 +77,9 @@ def ranked_names(document: Document) -> list[Name]:
     return [name for name in names if name.score >= MIN_SCORE]
 
 
-def name_in(document: Document, element: Element, texts: list[Text] | None = None) -> Name | None:
+def name_in(
+    document: Document, element: Element, texts: list[Text] | None = None
+) -> ShownName | None:
     """What the element shows, without hidden words, badges, and a tail that the title lacks."""
     start, end = document.span(element)
     if texts is None and not 0 < end - start <= MAX_NAME_TEXTS:
@@ -88,10 +92,11 @@ def name_in(document: Document, element: Element, texts: list[Text] | None = Non
     value = " ".join(join(texts).split()).strip(" |")
     value = html.unescape(value) if _ENTITY.search(value) else value
     is_name = len(value) <= MAX_NAME_LENGTH and any(c.isalnum() for c in value)
-    return Name(value, element, texts) if is_name else None
+    return ShownName(value, element, texts) if is_name else None
 
 
-def name_in_fields(document: Document, fields: Sequence[Field]) -> Name | None:
+def name_in_fields(document: Document, fields: Sequence[Field]) -> ShownName | None:
+    """The name in a template's name field. None if the field now holds something else."""
     first = fields[0].texts[0]
     if _is_anchor(document, first):
         return None
@@ -108,7 +113,9 @@ def name_in_fields(document: Document, fields: Sequence[Field]) -> Name | None:
     return name if any(likeness(own, t) >= MIN_LIKENESS for t in _titles(document)) else None
 
 
-def _name_in_heading(document: Document, heading: Element, fields: Sequence[Field]) -> Name | None:
+def _name_in_heading(
+    document: Document, heading: Element, fields: Sequence[Field]
+) -> ShownName | None:
     """A wrapper may cut a heading into fields, or take words that all names share for its own."""
     start, end = document.span(heading)
     last = max(t.index for field in fields for t in field.texts if t.block is heading)
@@ -132,6 +139,7 @@ def likeness(first: frozenset[str], second: frozenset[str]) -> float:
 
 
 def word_set(text: str) -> frozenset[str]:
+    """A name's folded words, as `likeness` compares them."""
     return frozenset(words(text[:MAX_NAME_LENGTH]))
 
 
@@ -220,7 +228,7 @@ def _is_named(element: Element) -> bool:
     return element.get("itemprop") == "name" or bool(_NAME_CLASS.search(names_of(element)))
 
 
-def _score(document: Document, name: Name, titles: list[frozenset[str]]) -> float:
+def _score(document: Document, name: ShownName, titles: list[frozenset[str]]) -> float:
     own, first = word_set(name.value), name.texts[0]
     outer = [name.element, *name.element.iterancestors()][:4]
     score = TITLE_WEIGHT * max((likeness(own, title) for title in titles), default=0)
@@ -245,7 +253,7 @@ def _opens_title(document: Document, text: str) -> bool:
     return " " in text and any(part.strip().startswith(text.casefold()) for part in parts)
 
 
-def _offer_nearness(document: Document, name: Name) -> float:
+def _offer_nearness(document: Document, name: ShownName) -> float:
     end = name.texts[-1].index
     places = [document.span(button)[0] for button in buy_buttons(document)]
     following = amounts_in(document, document.texts[end + 1 : end + OFFER_REACH])

@@ -32,7 +32,9 @@ class PageOffer:
 
 
 @dataclass(slots=True, kw_only=True)
-class Variant:
+class VariantSummary:
+    """A variant as the markup states it. `PageOffer` weighs that against the page."""
+
     name: str | None = None
     sku: str | None = None
     gtin: str | None = None
@@ -42,6 +44,8 @@ class Variant:
 
 @dataclass(slots=True, kw_only=True)
 class Review:
+    """What one customer wrote of the product."""
+
     text: str
     author: str | None = None
     date: str | None = None  # ISO 8601
@@ -50,6 +54,8 @@ class Review:
 
 @dataclass(slots=True, kw_only=True)
 class Product:
+    """All that one page says of its product. None means unknown."""
+
     name: str | None = None
     price: Decimal | None = None  # what an ordinary shopper pays, with tax
     regular_price: Decimal | None = None
@@ -71,7 +77,7 @@ class Product:
     variant: str | None = None  # set when the URL selects one other than the default
     breadcrumbs: list[str] = field(default_factory=list)
     other_prices: dict[str, Decimal] = field(default_factory=dict)  # by role
-    variants: list[Variant] = field(default_factory=list)
+    variants: list[VariantSummary] = field(default_factory=list)
     # Empty if there is one offer. Otherwise all of them, of which exactly one is the main one.
     offers: list[PageOffer] = field(default_factory=list)
     reviews: list[Review] = field(default_factory=list)

@@ -9,11 +9,11 @@ from leadscrawl.shops.area import Area
 from leadscrawl.shops.availability import read_availability
 from leadscrawl.shops.details import add_details
 from leadscrawl.shops.identifiers import read_identifiers
-from leadscrawl.shops.markup.offers import Offers, stated_offers
+from leadscrawl.shops.markup.offers import StatedOffers, stated_offers
 from leadscrawl.shops.model import UNTITLED_NAME, Roles, ShopModel
 from leadscrawl.shops.naming import (
     MAX_NAME_LENGTH,
-    Name,
+    ShownName,
     name_in,
     name_in_fields,
     ranked_names,
@@ -23,10 +23,10 @@ from leadscrawl.shops.offers.listing import add_offers
 from leadscrawl.shops.offers.sellers import SellerRow, seller_rows
 from leadscrawl.shops.pinning import apply_pins
 from leadscrawl.shops.price.currency import read_currency
-from leadscrawl.shops.price.pricing import ranked_amounts
-from leadscrawl.shops.price.roles import NEIGHBOURHOOD, Candidate
+from leadscrawl.shops.price.decision import STATED_ONLY, PriceDecision, decide
+from leadscrawl.shops.price.ranking import ranked_amounts
+from leadscrawl.shops.price.roles import NEIGHBOURHOOD, PriceCandidate
 from leadscrawl.shops.price.tax import read_tax
-from leadscrawl.shops.price.verdict import STATED_ONLY, Verdict, decide
 from leadscrawl.shops.product import Product
 from leadscrawl.wrappers.model import Match
 
@@ -48,10 +48,10 @@ class LocatedProduct:
 
     product: Product
     area: Area
-    offers: Offers
-    ranked: list[Candidate]
-    name: Name | None
-    verdict: Verdict
+    offers: StatedOffers
+    ranked: list[PriceCandidate]
+    name: ShownName | None
+    decision: PriceDecision
     sellers: list[SellerRow]
 
 
@@ -65,7 +65,7 @@ def read_product(
     roles = model.fields_by_role(match) if model else {}
     found = find_product(document, roles, model.currency if model else None)
     add_details(found.product, found.area, found.offers.items)
-    product, area, shown = found.product, found.area, found.verdict.shown
+    product, area, shown = found.product, found.area, found.decision.shown
     apply_pins(product, document, pinned or {})
     product.tax = read_tax(area, shown, _other_amounts(found)) if product.price else None
     place = shown.place if shown else area.anchor.index if area.anchor else 0
@@ -88,8 +88,8 @@ def find_product(document: Document, roles: Roles, currency: str | None = None) 
     if name is None:
         _add_unshown_name(product, document, offers)
     ranked = ranked_amounts(area, roles, offers.prices)
-    verdict = decide(area, ranked, offers.new, offers.chosen, roles)
-    found = LocatedProduct(product, area, offers, ranked, name, verdict, sellers)
+    decision = decide(area, ranked, offers.new, offers.chosen, roles)
+    found = LocatedProduct(product, area, offers, ranked, name, decision, sellers)
     _add_price(found, currency)
     _add_regular_price(found)
     _add_other_prices(found)
@@ -99,7 +99,7 @@ def find_product(document: Document, roles: Roles, currency: str | None = None) 
     return found
 
 
-def _add_name(product: Product, document: Document, roles: Roles) -> Name | None:
+def _add_name(product: Product, document: Document, roles: Roles) -> ShownName | None:
     name = name_in_fields(document, roles["name"]) if roles.get("name") else None
     for field in roles.get(UNTITLED_NAME, [])[:1]:
         name = name_in(document, field.texts[0].parent, field.texts)
@@ -122,7 +122,7 @@ def _add_name(product: Product, document: Document, roles: Roles) -> Name | None
     return best
 
 
-def _add_unshown_name(product: Product, document: Document, offers: Offers) -> None:
+def _add_unshown_name(product: Product, document: Document, offers: StatedOffers) -> None:
     for item in offers.items:
         if name := markup.text(item, "name"):
             product.name = name[:MAX_NAME_LENGTH]
@@ -135,17 +135,17 @@ def _add_unshown_name(product: Product, document: Document, offers: Offers) -> N
 
 
 def _add_price(found: LocatedProduct, learned_currency: str | None) -> None:
-    product, verdict = found.product, found.verdict
-    product.price = verdict.price
-    product.conflicts += verdict.conflicts
-    offers = (found.offers.chosen, verdict.offer, *found.offers.new)
+    product, decision = found.product, found.decision
+    product.price = decision.price
+    product.conflicts += decision.conflicts
+    offers = (found.offers.chosen, decision.offer, *found.offers.new)
     product.stated_price = next((o.price for o in offers if o and o.price), None)
-    if verdict.evidence:
-        product.evidence["price"] = verdict.evidence
-    if verdict.price is None:
+    if decision.evidence:
+        product.evidence["price"] = decision.evidence
+    if decision.price is None:
         return
-    stated = [o.currency for o in (verdict.offer, *found.offers.new) if o and o.currency]
-    currency = read_currency(found.area.document, verdict, found.ranked, stated, learned_currency)
+    stated = [o.currency for o in (decision.offer, *found.offers.new) if o and o.currency]
+    currency = read_currency(found.area.document, decision, found.ranked, stated, learned_currency)
     if currency:
         product.currency, product.evidence["currency"] = currency
     if stated and product.currency and product.currency not in stated:
@@ -154,9 +154,9 @@ def _add_price(found: LocatedProduct, learned_currency: str | None) -> None:
         )
 
 
-def _other_amounts(found: LocatedProduct) -> list[Candidate]:
+def _other_amounts(found: LocatedProduct) -> list[PriceCandidate]:
     """The shown amounts that say something of this offer, the nearest to its price first."""
-    shown, anchor = found.verdict.shown, found.area.anchor
+    shown, anchor = found.decision.shown, found.area.anchor
     place = shown.place if shown else anchor.index if anchor else 0
     others = [c for c in found.ranked if c.role not in _UNKEPT_ROLES and not c.is_hidden]
     near = [c for c in others if abs(c.place - place) <= OTHER_PRICES_REACH]
@@ -174,12 +174,12 @@ def _add_other_prices(found: LocatedProduct) -> None:
     for offer in found.offers.used:
         if offer.price:
             product.other_prices.setdefault("used", offer.price)
-    if product.price and found.verdict.offer and found.verdict.offer.is_net:
+    if product.price and found.decision.offer and found.decision.offer.is_net:
         product.other_prices.setdefault("net", product.price)
 
 
 def _add_regular_price(found: LocatedProduct) -> None:
-    product, shown, offer = found.product, found.verdict.shown, found.verdict.offer
+    product, shown, offer = found.product, found.decision.shown, found.decision.offer
     if product.price is None:
         return
     former = [
@@ -216,10 +216,10 @@ def _add_variants(found: LocatedProduct) -> None:
 
 
 def _add_availability(found: LocatedProduct) -> None:
-    product, offers, verdict = found.product, found.offers, found.verdict
-    offer = offers.for_stock(verdict.offer)
-    place = verdict.shown.place if verdict.shown else None
-    is_chosen = offer is not None and offer is offers.chosen and verdict.shown is None
+    product, offers, decision = found.product, found.offers, found.decision
+    offer = offers.for_stock(decision.offer)
+    place = decision.shown.place if decision.shown else None
+    is_chosen = offer is not None and offer is offers.chosen and decision.shown is None
     product.availability, evidence, conflict = read_availability(
         found.area, place, offer, is_chosen
     )

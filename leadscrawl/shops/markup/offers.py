@@ -10,13 +10,15 @@ from leadscrawl.shops.markup.embedded import embedded_offers
 from leadscrawl.shops.markup.schema import own_products, schema_offers
 from leadscrawl.shops.markup.stated import StatedOffer, selected
 from leadscrawl.shops.naming import title_name
-from leadscrawl.shops.product import Variant
+from leadscrawl.shops.product import VariantSummary
 
 MAX_VARIANTS = 250
 
 
 @dataclass(slots=True)
-class Offers:
+class StatedOffers:
+    """The offers that all of a page's markup and scripts state for its product."""
+
     items: list[Item]  # the markup's items for this product
     sources: list[list[StatedOffer]]  # the `new` ones, as each source lists them
     new: list[StatedOffer]  # the default first; second-hand ones only if there is no other
@@ -29,9 +31,9 @@ class Offers:
     def prices(self) -> frozenset[Decimal]:
         return frozenset(price for offer in self.new for price in offer.prices)
 
-    def as_variants(self) -> list[Variant]:
+    def as_variants(self) -> list[VariantSummary]:
         return [
-            Variant(
+            VariantSummary(
                 name=offer.name,
                 sku=clean("sku", offer.sku),
                 gtin=clean("gtin", offer.gtin),
@@ -50,7 +52,8 @@ class Offers:
         return next(in_stock, None) or next(iter(known), None)
 
 
-def stated_offers(area: Area, name: str | None, is_price_known: bool) -> Offers:
+def stated_offers(area: Area, name: str | None, is_price_known: bool) -> StatedOffers:
+    """Gather the product's offers. With `is_price_known`, only scripts with variants are read."""
     document = area.document
     items = own_products(area, name)
     sources = schema_offers(area, items)
@@ -63,7 +66,7 @@ def stated_offers(area: Area, name: str | None, is_price_known: bool) -> Offers:
     variants = max(map(_distinct, sources), key=len, default=[])
     choice = next(filter(None, ((selected(offers, document.url)) for offers in sources)), None)
     is_default = choice is None or any(choice[0] is offers[0] for offers in sources if offers)
-    return Offers(
+    return StatedOffers(
         items=items,
         sources=sources,
         new=[offer for offers in sources for offer in _default_first(offers)],

@@ -104,12 +104,14 @@ def schema_offers(area: Area, products: list[Item]) -> list[list[StatedOffer]]:
 
 
 def availability_of(stated: str | None) -> Availability | None:
+    """The meaning of a schema.org availability, or of a platform's word for it."""
     word = re.sub(r"[^a-z]", "", (stated or "").rstrip("/").rpartition("/")[2].lower())
     word = word.removeprefix("schema")
     return "OutOfStock" if word.startswith(_OUT) else "InStock" if word.startswith(_IN) else None
 
 
 def condition_of(stated: str | None) -> str | None:
+    """The meaning of a schema.org condition."""
     return next((word for word in _CONDITIONS if word in (stated or "").lower()), None)
 
 

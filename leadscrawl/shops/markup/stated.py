@@ -49,6 +49,7 @@ class StatedOffer:
 
 
 def parameters(url: str) -> dict[str, str]:
+    """The address's query parameters; none if they are malformed."""
     try:
         return dict(parse_qsl(urlsplit(url).query, max_num_fields=50))
     except ValueError:

@@ -44,6 +44,8 @@ _DOTTED_DOLLARS = re.compile(r"\$ ?\d+\.(\d{2,3})(?!\d)")
 
 @dataclass(slots=True, eq=False)
 class Amount:
+    """One sum of money as the page writes it."""
+
     value: Decimal
     mark: str | None  # as the page has it, such as "kr"; None for a bare number set as a price
     texts: list[Text]  # the nodes that it was read from, with its mark

@@ -7,7 +7,9 @@ from pathlib import Path
 
 
 @dataclass(frozen=True, slots=True)
-class Marks:
+class CurrencyMarks:
+    """The contents of currencies.toml, by mark and by country."""
+
     meanings: dict[str, tuple[str, ...]]  # mark or code: the codes that it may stand for
     by_country: dict[str, str]
     usual: dict[str, str]
@@ -16,7 +18,8 @@ class Marks:
 
 
 @cache
-def marks() -> Marks:
+def marks() -> CurrencyMarks:
+    """The known currencies, read once."""
     data = tomllib.loads(Path(__file__).with_name("currencies.toml").read_text(encoding="utf-8"))
     meanings: dict[str, tuple[str, ...]] = {}
     by_country: dict[str, str] = {}
@@ -25,7 +28,7 @@ def marks() -> Marks:
             meanings[mark] = (*meanings.get(mark, ()), code)
         by_country |= dict.fromkeys(currency["countries"], code)
     thousandths = frozenset(m for m, codes in meanings.items() if codes[0] in data["thousandths"])
-    return Marks(meanings, by_country, data["usual"], data["hundredths"], thousandths)
+    return CurrencyMarks(meanings, by_country, data["usual"], data["hundredths"], thousandths)
 
 
 def currency_code(stated: object) -> str | None:

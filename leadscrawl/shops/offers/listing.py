@@ -8,7 +8,7 @@ from leadscrawl.html.evidence import Evidence
 from leadscrawl.shops.area import Area
 from leadscrawl.shops.availability import said_in
 from leadscrawl.shops.labelled import clean
-from leadscrawl.shops.markup.offers import MAX_VARIANTS, Offers
+from leadscrawl.shops.markup.offers import MAX_VARIANTS, StatedOffers
 from leadscrawl.shops.markup.stated import StatedOffer
 from leadscrawl.shops.money.amounts import amounts_in
 from leadscrawl.shops.money.marks import marks
@@ -26,7 +26,7 @@ _CODES = ("sku", "gtin", "mpn")
 
 
 def add_offers(
-    product: Product, area: Area, stated: Offers, rows: list[SellerRow], place: int
+    product: Product, area: Area, stated: StatedOffers, rows: list[SellerRow], place: int
 ) -> None:
     """Set `offers` and `stated_price`, once the page's own price, stock and codes are read.
 

@@ -9,8 +9,8 @@ from leadscrawl import lexicons
 from leadscrawl.html.document import Document
 from leadscrawl.html.evidence import Evidence
 from leadscrawl.shops.money.marks import marks
-from leadscrawl.shops.price.roles import Candidate
-from leadscrawl.shops.price.verdict import Verdict
+from leadscrawl.shops.price.decision import PriceDecision
+from leadscrawl.shops.price.roles import PriceCandidate
 from leadscrawl.text import fold
 
 MAX_NOTE_LENGTH = 200
@@ -33,14 +33,16 @@ Clue = tuple[str | None, str, float]  # a code, its method, and the confidence i
 
 def read_currency(
     document: Document,
-    verdict: Verdict,
-    ranked: list[Candidate],
+    decision: PriceDecision,
+    ranked: list[PriceCandidate],
     stated: list[str],
     learned: str | None,
 ) -> tuple[str, Evidence] | None:
     """`stated` are the markup's currencies, and `learned` is the one that the site mostly uses."""
-    same = [c for c in ranked if c.value == verdict.price and c.wording and c.amount.mark]
-    shown = verdict.shown if verdict.shown and verdict.shown.amount.mark else next(iter(same), None)
+    same = [c for c in ranked if c.value == decision.price and c.wording and c.amount.mark]
+    shown = (
+        decision.shown if decision.shown and decision.shown.amount.mark else next(iter(same), None)
+    )
     mark = shown.amount.mark if shown else None
     possible = marks().meanings.get(mark or "", ())
     path = document.path(shown.amount.element) if shown else None
@@ -56,8 +58,8 @@ def read_currency(
 
 def _clues(
     document: Document,
-    shown: Candidate | None,
-    same: list[Candidate],
+    shown: PriceCandidate | None,
+    same: list[PriceCandidate],
     stated: list[str],
     learned: str | None,
 ) -> Iterator[Clue]:

@@ -37,7 +37,9 @@ _SEVERAL = r"(?<![\d.,-])(?:[2-9]|[1-9]\d{1,3})"
 
 
 @dataclass(frozen=True, slots=True)
-class Label:
+class RoleLabel:
+    """The words that give an amount a role."""
+
     role: Role
     words: str
     is_firm: bool  # False if the role needs a neighbouring price to bear it out
@@ -50,6 +52,7 @@ def says(key: str, text: str) -> str | None:
 
 
 def leading_words(wording: Wording) -> str:
+    """The words before the amount on its line, or else a short label above it."""
     above = wording.above
     if _LETTER.search(wording.before) or not above:
         return wording.before
@@ -58,10 +61,12 @@ def leading_words(wording: Wording) -> str:
 
 
 def includes_tax(wording: Wording) -> bool:
+    """Whether the words say that the amount includes tax."""
     return bool(says("gross", f"{leading_words(wording)} | {wording.after or wording.below}"))
 
 
 def is_per_piece(wording: Wording) -> bool:
+    """Whether "each" or the like follows the amount."""
     words = _trailing_words(wording) or wording.below
     return pattern("piece").match(words) is not None
 
@@ -77,23 +82,25 @@ def unknown_words(wording: Wording) -> int:
 
 
 def count_words(text: str) -> int:
+    """How many words the text has, also in scripts without spaces."""
     return len(_WORD.findall(text))
 
 
-def label_of(wording: Wording) -> Label | None:
+def label_of(wording: Wording) -> RoleLabel | None:
+    """The role that the words suggest, or None if they leave the amount the price."""
     lead = leading_words(wording)
     label = _rate(wording) or _note(wording)
     if label is None or label.role == "regular":
         label = _leading(wording, lead) or _sign(wording) or label
     if label and label.role == "shipping" and says("free", f"{lead} {wording.after}"):
-        return Label("threshold", label.words, label.is_firm)
+        return RoleLabel("threshold", label.words, label.is_firm)
     # The Danish "før" folds to the "for" that ends an English phrase.
     if (
         label is None
         and not lead.endswith(" for")
         and (regular := says("regular", _since_current(lead)))
     ):
-        return Label("regular", regular, False)
+        return RoleLabel("regular", regular, False)
     return label
 
 
@@ -106,72 +113,74 @@ def _trailing_words(wording: Wording) -> str:
     return wording.after.lstrip(" *()[],")
 
 
-def _rate(wording: Wording) -> Label | None:
+def _rate(wording: Wording) -> RoleLabel | None:
     """Words that bind to the amount itself: "/kg", "a month", "off"."""
     after = _trailing_words(wording)
     text = after or wording.below.lstrip("(")
     if rate := pattern("rate").match(text):
         return (
-            Label("instalment", rate[0], True) if rate["period"] else Label("unit", rate[0], False)
+            RoleLabel("instalment", rate[0], True)
+            if rate["period"]
+            else RoleLabel("unit", rate[0], False)
         )
     if times := _TIMES_AFTER.match(after):
-        return Label("instalment", times[0], False)
+        return RoleLabel("instalment", times[0], False)
     if said := _starts("instalment_after", text):
-        return Label("instalment", said, bool(after))
+        return RoleLabel("instalment", said, bool(after))
     # In "$80 discount 20%" the word belongs to what follows.
     if (said := _starts("saving_after", after)) and not re.search(r"\d", after[: len(said) + 4]):
-        return Label("saving", said, wording.is_after_inline)
+        return RoleLabel("saving", said, wording.is_after_inline)
     if said := _starts("threshold", after):
-        return Label("threshold", said, True)
+        return RoleLabel("threshold", said, True)
     return None
 
 
-def _note(wording: Wording) -> Label | None:
+def _note(wording: Wording) -> RoleLabel | None:
     """Words after an amount, which may also just advertise a club or the delivery."""
     after = _trailing_words(wording)[:MAX_NOTE_LENGTH]
     is_added = wording.before.endswith("+") or says("included", wording.before[-8:])
     shipping = says("shipping", after) if is_added else _starts("shipping", after)
     if shipping and not says("included", after) and not says("free", after):
-        return Label("shipping", shipping, bool(is_added))
+        return RoleLabel("shipping", shipping, bool(is_added))
     if not wording.is_trail_shared and lexicons.pattern("price.deposit").fullmatch(
         after.strip(".)")
     ):
-        return Label("tax", after, bool(is_added))
+        return RoleLabel("tax", after, bool(is_added))
     text = after or wording.below[:MAX_NOTE_LENGTH]
     if (net := says("net", text)) and not says(
         "gross", f"{wording.before} {text.partition(net)[0]}"
     ):
-        return Label("net", net, False)
+        return RoleLabel("net", net, False)
     return _condition(wording, re.split(r"[.!|(]", after, maxsplit=1)[0])
 
 
-def _condition(wording: Wording, clause: str) -> Label | None:
+def _condition(wording: Wording, clause: str) -> RoleLabel | None:
     # "Members save 10%" is a badge, whereas "5% off with Pix" explains the amount.
     for role in _CONDITIONS:
         said = None if role != "cash" and _PERCENT.search(clause) else says(role, clause)
         if said and not says("public", clause):
-            return Label(role, said, bool(says(role, wording.before)) and role not in _RELATIVE)
+            return RoleLabel(role, said, bool(says(role, wording.before)) and role not in _RELATIVE)
     if wording.is_after_inline and " " in clause and not _PERCENT.search(clause):
         if said := says("voucher", clause):
-            return Label("coupon", said, False)
+            return RoleLabel("coupon", said, False)
         if (
             (said := says("instalment", clause))
             and not wording.is_trail_shared
             and not _starts("or", clause)
         ):
-            return Label("instalment", said, False)
+            return RoleLabel("instalment", said, False)
     for key in ("regular", "former", "list"):
         said = _starts(key, clause)
         if said and not wording.is_trail_shared and len(clause.split()) <= len(said.split()) + 1:
-            return Label("regular", said, False)
+            return RoleLabel("regular", said, False)
     return None
 
 
-def _leading(wording: Wording, lead: str) -> Label | None:
+def _leading(wording: Wording, lead: str) -> RoleLabel | None:
     if found := _TIMES_BEFORE.search(lead):
-        return Label("instalment", found[0], True)
+        return RoleLabel("instalment", found[0], True)
     if found := pattern("measure").search(lead):
-        return Label("unit", found[0], False)
+        return RoleLabel("unit", found[0], False)
     # Both "Save 20%" and "was 4.50" are complete without the amount that follows them.
     clause = lead if says("net", lead) else _CLAUSE_END.split(lead)[-1]
     # A heading or a badge in another element may have nothing to do with the amount.
@@ -180,22 +189,22 @@ def _leading(wording: Wording, lead: str) -> Label | None:
         if (said := says(role, clause)) and not _is_overruled(role, clause, wording):
             is_brief = len(clause.split()) <= len(said.split()) + 1
             is_telling = is_bound or (is_brief and role in ("former", "list", "member", "coupon"))
-            return Label(role, said, is_telling and role not in _RELATIVE)
+            return RoleLabel(role, said, is_telling and role not in _RELATIVE)
     if (said := says("voucher", clause)) and not says("with_discount", clause):
-        return Label("coupon", said, is_bound)
+        return RoleLabel("coupon", said, is_bound)
     if not clause and wording.is_before_inline and (said := says("member", lead)):
-        return Label("member", said, False)  # "Subscribe and save 15% $17"
+        return RoleLabel("member", said, False)  # "Subscribe and save 15% $17"
     if said := says("cart", clause):
-        return Label("other_product", said, is_bound)
+        return RoleLabel("other_product", said, is_bound)
     found = pattern("bulk").search(clause)
-    return Label("bulk", found[0], False) if found else None
+    return RoleLabel("bulk", found[0], False) if found else None
 
 
-def _sign(wording: Wording) -> Label | None:
+def _sign(wording: Wording) -> RoleLabel | None:
     if wording.before.endswith("+"):
-        return Label("add_on", "+", wording.is_before_inline)
+        return RoleLabel("add_on", "+", wording.is_before_inline)
     sign = wording.before.rpartition("(")[2]
-    return Label(_SIGNS[sign], sign, False) if sign in _SIGNS else None
+    return RoleLabel(_SIGNS[sign], sign, False) if sign in _SIGNS else None
 
 
 def _since_current(lead: str) -> str:
@@ -220,6 +229,8 @@ def _is_overruled(role: Role, lead: str, wording: Wording) -> bool:
 
 @cache
 def pattern(name: Literal["rate", "measure", "piece", "bulk"]) -> re.Pattern[str]:
+    """Finds a kind of label that is made of several lexicon lists."""
+
     def either(key: str) -> str:
         return f"(?:{lexicons.pattern(f'price.{key}').pattern})"
 

@@ -58,7 +58,9 @@ _MAY_TRAIL = ("net", "gross", "unit", "coupon", "member", "cash", "used")
 
 
 @dataclass(slots=True, eq=False)
-class Candidate:
+class PriceCandidate:
+    """An amount, with the role that its words, looks and neighbours suggest."""
+
     amount: Amount
     role: Role = "current"
     reason: str = ""
@@ -86,7 +88,7 @@ class Candidate:
 
 def seller_price(area: Area, amounts: list[Amount]) -> Amount | None:
     """Of the amounts in one seller's row, what the product costs there."""
-    candidates = [Candidate(amount) for amount in amounts]
+    candidates = [PriceCandidate(amount) for amount in amounts]
     around = [None, *amounts, None]
     for before, candidate, after in zip(around, candidates, around[2:], strict=False):
         _read_role(area, candidate, wording_of(area, candidate.amount, before, after))
@@ -96,9 +98,9 @@ def seller_price(area: Area, amounts: list[Amount]) -> Amount | None:
     return None
 
 
-def with_roles(area: Area, amounts: list[Amount]) -> list[Candidate]:
+def with_roles(area: Area, amounts: list[Amount]) -> list[PriceCandidate]:
     """A candidate for each amount, in page order."""
-    candidates = [Candidate(amount) for amount in amounts]
+    candidates = [PriceCandidate(amount) for amount in amounts]
     for place, candidate in enumerate(candidates):
         amount = candidate.amount
         if reason := area.foreign(amount.element):
@@ -135,7 +137,7 @@ def _part_shared_words(wordings: list[Wording]) -> None:
             wording.after = ""
 
 
-def _read_role(area: Area, candidate: Candidate, wording: Wording) -> None:
+def _read_role(area: Area, candidate: PriceCandidate, wording: Wording) -> None:
     amount = candidate.amount
     names = " ".join(map(names_of, wording.holders))
     candidate.is_gross = includes_tax(wording) or _GROSS_CLASS.search(names) is not None
@@ -160,7 +162,7 @@ def _read_role(area: Area, candidate: Candidate, wording: Wording) -> None:
         candidate.settle("other_product", "in a customer's review")
 
 
-def _mark_twins(candidates: list[Candidate]) -> None:
+def _mark_twins(candidates: list[PriceCandidate]) -> None:
     """An amount written once for screen readers and once for the eye has one label for both."""
     for first, second in pairwise(candidates):
         is_repeat = first.value == second.value and second.place == first.amount.texts[-1].index + 1
@@ -168,13 +170,13 @@ def _mark_twins(candidates: list[Candidate]) -> None:
             second.settle(first.role, first.reason, first.is_firm)
 
 
-def _is_for_one_sense(first: Candidate, second: Candidate) -> bool:
+def _is_for_one_sense(first: PriceCandidate, second: PriceCandidate) -> bool:
     heard, seen = sorted((first.amount.element, second.amount.element), key=is_offscreen)[::-1]
     outer = [seen, *seen.iterancestors()][:3]
     return is_offscreen(heard) and any(e.get("aria-hidden") == "true" for e in outer)
 
 
-def _mark_promises(candidates: list[Candidate]) -> None:
+def _mark_promises(candidates: list[PriceCandidate]) -> None:
     """In "<b>$50</b> off: pay $14", the first amount's label lies in the second one's text."""
     for saving, rest in pairwise(candidates):
         lead = fold(rest.amount.before)
@@ -184,7 +186,7 @@ def _mark_promises(candidates: list[Candidate]) -> None:
             saving.settle("saving", f"labelled '{said[0]}'")
 
 
-def _mark_ranges(area: Area, candidates: list[Candidate]) -> None:
+def _mark_ranges(area: Area, candidates: list[PriceCandidate]) -> None:
     for low, high in pairwise(candidates):
         start, end = low.amount.texts[-1].index, high.place
         if end - start > MAX_RANGE_GAP or low.value >= high.value:
@@ -198,7 +200,7 @@ def _mark_ranges(area: Area, candidates: list[Candidate]) -> None:
                 high.settle(low.role, low.reason)
 
 
-def _mark_sums(candidates: list[Candidate]) -> None:
+def _mark_sums(candidates: list[PriceCandidate]) -> None:
     """Arithmetic shows a saving or a total whose label is in no lexicon."""
     for trio in zip(candidates, candidates[1:], candidates[2:], strict=False):
         first, second, whole = sorted(trio, key=lambda c: c.value)
@@ -230,7 +232,7 @@ def _mark_sums(candidates: list[Candidate]) -> None:
             saving.settle("saving", f"what is left of {whole.amount}")
 
 
-def _is_promised(saving: Candidate, rest: Candidate, whole: Candidate) -> bool:
+def _is_promised(saving: PriceCandidate, rest: PriceCandidate, whole: PriceCandidate) -> bool:
     """As in "Get $50 off: pay $14", a sentence apart from a price that nothing calls former."""
     block = rest.amount.texts[0].block
     lead = rest.wording.before if rest.wording and rest.wording.is_before_inline else ""
@@ -242,7 +244,7 @@ def _is_promised(saving: Candidate, rest: Candidate, whole: Candidate) -> bool:
     )
 
 
-def _mark_pieces(area: Area, candidates: list[Candidate]) -> None:
+def _mark_pieces(area: Area, candidates: list[PriceCandidate]) -> None:
     """An amount for "each" is the price, unless its neighbour is that of a pack of so many."""
     name = area.anchor.value if area.anchor else ""
     for pair in pairwise(candidates):
@@ -257,7 +259,7 @@ def _mark_pieces(area: Area, candidates: list[Candidate]) -> None:
             piece.settle("unit", f"one piece of the pack at {pack.amount}")
 
 
-def _compare_neighbours(candidates: list[Candidate]) -> None:
+def _compare_neighbours(candidates: list[PriceCandidate]) -> None:
     for place, candidate in enumerate(candidates):
         rivals = [
             other
@@ -280,7 +282,7 @@ def _compare_neighbours(candidates: list[Candidate]) -> None:
                     candidate.settle("net", f"{other.amount} is the same with tax")
 
 
-def _bears_out(other: Candidate, candidate: Candidate) -> bool:
+def _bears_out(other: PriceCandidate, candidate: PriceCandidate) -> bool:
     """Whether the other amount is the price that makes this one a former, net or unit price."""
     if candidate.role == "net":
         return other.role != "net" and _is_taxed(candidate, other)
@@ -297,9 +299,9 @@ def _bears_out(other: Candidate, candidate: Candidate) -> bool:
     return may_be_higher or other.value > candidate.value
 
 
-def _is_plain(candidate: Candidate) -> bool:
+def _is_plain(candidate: PriceCandidate) -> bool:
     return candidate.role in ("current", "regular")
 
 
-def _is_taxed(net: Candidate, gross: Candidate) -> bool:
+def _is_taxed(net: PriceCandidate, gross: PriceCandidate) -> bool:
     return net.value * TAX_FACTORS[0] < gross.value < net.value * TAX_FACTORS[1]

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from leadscrawl import lexicons
 from leadscrawl.shops.area import Area
-from leadscrawl.shops.price.roles import Candidate
+from leadscrawl.shops.price.roles import PriceCandidate
 from leadscrawl.shops.product import Tax
 from leadscrawl.text import fold
 
@@ -16,7 +16,7 @@ MAX_NOTE_LENGTH = 250
 _WEIGHT = re.compile(r"weight|\bwt\b|gewicht|poids|peso|\d ?(?:k?g|ml|oz)\b|\.net\b")  # is net too
 
 
-def read_tax(area: Area, shown: Candidate | None, others: list[Candidate]) -> Tax | None:
+def read_tax(area: Area, shown: PriceCandidate | None, others: list[PriceCandidate]) -> Tax | None:
     """By the words at the price, or else by a note on all prices. None where notes disagree."""
     texts = area.document.texts
     if shown and (shown.role == "net" or shown.is_gross):

@@ -38,6 +38,7 @@ class Wording:
 def wording_of(
     area: Area, amount: Amount, previous: Amount | None, following: Amount | None
 ) -> Wording:
+    """The words around an amount, up to the amounts before and after it."""
     document = area.document
     first, last = amount.texts[0].index, amount.texts[-1].index
     low = previous.texts[-1].index if previous else -1

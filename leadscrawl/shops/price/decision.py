@@ -12,8 +12,8 @@ from leadscrawl.shops.markup.stated import StatedOffer
 from leadscrawl.shops.model import Roles
 from leadscrawl.shops.money.amounts import PRICE_WORD
 from leadscrawl.shops.money.marks import marks
-from leadscrawl.shops.price.pricing import MIN_SCORE, STRONG_SCORE, is_in
-from leadscrawl.shops.price.roles import NEIGHBOURHOOD, Candidate
+from leadscrawl.shops.price.ranking import MIN_SCORE, STRONG_SCORE, is_in
+from leadscrawl.shops.price.roles import NEIGHBOURHOOD, PriceCandidate
 from leadscrawl.text import fold
 
 MIN_CONFIDENCE = 0.5  # a price below it is withheld
@@ -36,47 +36,51 @@ _FREE = ("free", "no_charge")
 
 
 @dataclass(slots=True)
-class Verdict:
+class PriceDecision:
+    """The price, or None if it is withheld, and where it came from."""
+
     price: Decimal | None = None
     evidence: Evidence | None = None
-    shown: Candidate | None = None  # the amount on the page that gave it
+    shown: PriceCandidate | None = None  # the amount on the page that gave it
     offer: StatedOffer | None = None  # the stated offer that gave it, or agrees
     conflicts: list[str] = field(default_factory=list)
 
 
 def decide(
     area: Area,
-    ranked: list[Candidate],
+    ranked: list[PriceCandidate],
     offers: list[StatedOffer],
     chosen: StatedOffer | None,
     roles: Roles,
-) -> Verdict:
+) -> PriceDecision:
     """`offers` are those for a new item, the default first. `chosen` is what the URL selects."""
     best = _best_shown(ranked, offers)
     agreeing = next((o for o in offers if best and best.value in o.prices), None)
     stated = next((offer for offer in offers if offer.price), None)
     if chosen and chosen.price and (best is None or (agreeing and best.value not in chosen.prices)):
         # The server sends the default variant's price, and a script then shows the chosen one's.
-        verdict = _from_markup(area, chosen, STATED_ONLY)
+        decision = _from_markup(area, chosen, STATED_ONLY)
     elif best and agreeing:
-        verdict = _from_page(area, best, AGREED, roles)
-        verdict.offer = agreeing
+        decision = _from_page(area, best, AGREED, roles)
+        decision.offer = agreeing
     elif best and (_is_on_request(area, best) or _is_free(area, best)):
-        verdict = Verdict(evidence=Evidence("withheld", None, 0.0))
+        decision = PriceDecision(evidence=Evidence("withheld", None, 0.0))
     elif best and (stated is None or _overrules(area, best, stated, ranked)):
-        verdict = _from_page(area, best, _confidence(best, ranked, roles), roles)
+        decision = _from_page(area, best, _confidence(best, ranked, roles), roles)
         if stated and not _is_in_cents(stated, best):
-            verdict.conflicts.append(
+            decision.conflicts.append(
                 f"price: {stated.method} says {stated.price}, the page {best.value}"
             )
     elif stated and not _is_disowned(area, stated, ranked):
-        verdict = _from_markup(area, stated, DOUBTED if best else STATED_ONLY)
+        decision = _from_markup(area, stated, DOUBTED if best else STATED_ONLY)
     else:
-        verdict = Verdict(evidence=Evidence("withheld", None, 0.0) if ranked or stated else None)
-    return _explained(verdict, ranked, stated)
+        decision = PriceDecision(
+            evidence=Evidence("withheld", None, 0.0) if ranked or stated else None
+        )
+    return _explained(decision, ranked, stated)
 
 
-def _best_shown(ranked: list[Candidate], offers: list[StatedOffer]) -> Candidate | None:
+def _best_shown(ranked: list[PriceCandidate], offers: list[StatedOffer]) -> PriceCandidate | None:
     if not ranked or not ranked[0].may_be_price:
         return None
     best, stated = ranked[0], {price for offer in offers for price in offer.prices}
@@ -87,7 +91,9 @@ def _best_shown(ranked: list[Candidate], offers: list[StatedOffer]) -> Candidate
     return cash or (best if best.score >= MIN_SCORE else None)
 
 
-def _first_option(best: Candidate, ranked: list[Candidate], stated: set[Decimal]) -> Candidate:
+def _first_option(
+    best: PriceCandidate, ranked: list[PriceCandidate], stated: set[Decimal]
+) -> PriceCandidate:
     """Of priced options the last is nearest to the button, but the first is the default."""
     listed = [
         c
@@ -101,7 +107,9 @@ def _first_option(best: Candidate, ranked: list[Candidate], stated: set[Decimal]
     return min(listed, key=lambda candidate: candidate.place)
 
 
-def _overrules(area: Area, best: Candidate, stated: StatedOffer, ranked: list[Candidate]) -> bool:
+def _overrules(
+    area: Area, best: PriceCandidate, stated: StatedOffer, ranked: list[PriceCandidate]
+) -> bool:
     """Whether the page's amount wins over another one in the markup."""
     if best.is_hidden or _is_misread(area, best, stated):
         return False
@@ -117,7 +125,7 @@ def _overrules(area: Area, best: Candidate, stated: StatedOffer, ranked: list[Ca
     return is_strong or bool(is_converted) or _is_in_cents(stated, best)
 
 
-def _is_misread(area: Area, shown: Candidate, stated: StatedOffer) -> bool:
+def _is_misread(area: Area, shown: PriceCandidate, stated: StatedOffer) -> bool:
     """Whether the page shows the stated price after all, with cents that only CSS sets apart."""
     whole, _, cents = str(stated.price).partition(".")
     end = shown.amount.texts[-1].index + 1
@@ -128,11 +136,11 @@ def _is_misread(area: Area, shown: Candidate, stated: StatedOffer) -> bool:
     return is_cut or shown.value == int(whole + cents)
 
 
-def _is_in_cents(stated: StatedOffer, shown: Candidate) -> bool:
+def _is_in_cents(stated: StatedOffer, shown: PriceCandidate) -> bool:
     return stated.price == shown.value * 100
 
 
-def _is_disowned(area: Area, stated: StatedOffer, ranked: list[Candidate]) -> bool:
+def _is_disowned(area: Area, stated: StatedOffer, ranked: list[PriceCandidate]) -> bool:
     """Whether the page says that the markup's amount is not what a shopper pays."""
     same = [c for c in ranked if c.value in stated.prices and c.wording and not c.is_hidden]
     if same and all(c.role in ("former", "list") for c in same):
@@ -143,7 +151,7 @@ def _is_disowned(area: Area, stated: StatedOffer, ranked: list[Candidate]) -> bo
     )
 
 
-def _is_on_request(area: Area, best: Candidate) -> bool:
+def _is_on_request(area: Area, best: PriceCandidate) -> bool:
     """Whether that is all a line says before the amount, which then prices something else."""
     phrase = lexicons.pattern("price.on_request")
     return any(
@@ -153,7 +161,7 @@ def _is_on_request(area: Area, best: Candidate) -> bool:
     )
 
 
-def _is_free(area: Area, best: Candidate) -> bool:
+def _is_free(area: Area, best: PriceCandidate) -> bool:
     """Whether "Free" stands in a price's place before the amount, which then prices an extra."""
     for text in _after_name(area):
         if text.index >= best.place:
@@ -174,7 +182,7 @@ def _after_name(area: Area) -> list[Text]:
     return area.document.texts[start : start + NAME_REACH]
 
 
-def _confidence(best: Candidate, ranked: list[Candidate], roles: Roles) -> float:
+def _confidence(best: PriceCandidate, ranked: list[PriceCandidate], roles: Roles) -> float:
     """Just enough at the least score, which is higher outside the template's price field."""
     least = STRONG_SCORE if "price" in roles and not is_in(best, roles["price"]) else MIN_SCORE
     sureness = (best.score - least) / (SURE_SCORE - least)
@@ -185,34 +193,36 @@ def _confidence(best: Candidate, ranked: list[Candidate], roles: Roles) -> float
     return max(round(confidence, 2), 0.0)
 
 
-def _from_page(area: Area, shown: Candidate, confidence: float, roles: Roles) -> Verdict:
+def _from_page(area: Area, shown: PriceCandidate, confidence: float, roles: Roles) -> PriceDecision:
     method = "wrapper" if is_in(shown, roles.get("price", [])) else "page-rule"
     path = area.document.path(shown.amount.element)
     if confidence < MIN_CONFIDENCE:
-        return Verdict(evidence=Evidence("withheld", path, confidence))
-    return Verdict(shown.value, Evidence(method, path, confidence), shown)
+        return PriceDecision(evidence=Evidence("withheld", path, confidence))
+    return PriceDecision(shown.value, Evidence(method, path, confidence), shown)
 
 
-def _from_markup(area: Area, offer: StatedOffer, confidence: float) -> Verdict:
-    return Verdict(offer.price, offer.evidence(area.document, confidence), offer=offer)
+def _from_markup(area: Area, offer: StatedOffer, confidence: float) -> PriceDecision:
+    return PriceDecision(offer.price, offer.evidence(area.document, confidence), offer=offer)
 
 
-def _explained(verdict: Verdict, ranked: list[Candidate], stated: StatedOffer | None) -> Verdict:
-    if (evidence := verdict.evidence) is None:
-        return verdict
+def _explained(
+    decision: PriceDecision, ranked: list[PriceCandidate], stated: StatedOffer | None
+) -> PriceDecision:
+    if (evidence := decision.evidence) is None:
+        return decision
     reasons = [
         f"{c.amount}: {_why_not(c)}"
         for c in ranked[: 4 * MAX_PASSED_OVER]
-        if c.value != verdict.price
+        if c.value != decision.price
     ]
-    if stated and verdict.offer is None:
+    if stated and decision.offer is None:
         reasons.insert(0, f"{stated.price} in {stated.method}: the page says otherwise")
     passed_over = tuple(dict.fromkeys(reasons))[:MAX_PASSED_OVER]
-    verdict.evidence = Evidence(evidence.method, evidence.path, evidence.confidence, passed_over)
-    return verdict
+    decision.evidence = Evidence(evidence.method, evidence.path, evidence.confidence, passed_over)
+    return decision
 
 
-def _why_not(candidate: Candidate) -> str:
+def _why_not(candidate: PriceCandidate) -> str:
     if candidate.role != "current":
         return f"{candidate.role.replace('_', ' ')}, {candidate.reason}"
     if candidate.is_hidden:

@@ -12,7 +12,7 @@ from leadscrawl.shops.area import Area
 from leadscrawl.shops.model import NOT_PRICE, Roles
 from leadscrawl.shops.money.amounts import PRICE_WORD, amounts, amounts_in
 from leadscrawl.shops.price.labels import count_words, unknown_words
-from leadscrawl.shops.price.roles import NEIGHBOURHOOD, Candidate, with_roles
+from leadscrawl.shops.price.roles import NEIGHBOURHOOD, PriceCandidate, with_roles
 from leadscrawl.wrappers.model import Field
 
 # An amount's score is a sum of these. Nearness counts once for the nearer of name and button,
@@ -49,7 +49,7 @@ _CURRENT_CLASS = re.compile(r"\b(?:sales?|special|current|final|now|new|actual|r
 _PERCENT = re.compile(r"(\d{1,2}) ?%|% ?(\d{1,2})")
 
 
-def ranked_amounts(area: Area, roles: Roles, stated: frozenset[Decimal]) -> list[Candidate]:
+def ranked_amounts(area: Area, roles: Roles, stated: frozenset[Decimal]) -> list[PriceCandidate]:
     """The amounts with their roles, best first. A known template spares reading the whole page."""
     document = area.document
     if fields := roles.get("price", [])[:MAX_FIELDS]:
@@ -63,7 +63,7 @@ def ranked_amounts(area: Area, roles: Roles, stated: frozenset[Decimal]) -> list
     return _rank(area, with_roles(area, amounts(document)), roles, stated)
 
 
-def is_in(candidate: Candidate, fields: Sequence[Field]) -> bool:
+def is_in(candidate: PriceCandidate, fields: Sequence[Field]) -> bool:
     return not _texts_of(fields).isdisjoint(candidate.amount.texts)
 
 
@@ -72,8 +72,8 @@ def _texts_of(fields: Sequence[Field]) -> set[Text]:
 
 
 def _rank(
-    area: Area, candidates: list[Candidate], roles: Roles, stated: frozenset[Decimal]
-) -> list[Candidate]:
+    area: Area, candidates: list[PriceCandidate], roles: Roles, stated: frozenset[Decimal]
+) -> list[PriceCandidate]:
     own = [candidate for candidate in candidates if candidate.wording]
     priced, unpriced = (_texts_of(roles.get(role, [])) for role in ("price", NOT_PRICE))
     for candidate in own:
@@ -96,14 +96,14 @@ def _rank(
     return sorted(candidates, key=lambda c: (not c.may_be_price, not c.wording, -c.score, c.place))
 
 
-def _nearness(area: Area, candidate: Candidate) -> float:
+def _nearness(area: Area, candidate: PriceCandidate) -> float:
     to_name, to_button = area.near_name(candidate.place), area.near_button(candidate.place)
     near = (to_name, to_button if area.buttons else to_name / 2)
     in_box = area.box[0] <= candidate.place < area.box[1]
     return NEARER_WEIGHT * max(near) + FARTHER_WEIGHT * min(near) + BOX_WEIGHT * in_box
 
 
-def _looks(candidate: Candidate) -> float:
+def _looks(candidate: PriceCandidate) -> float:
     amount, wording = candidate.amount, candidate.wording
     assert wording
     outer = [amount.element, *amount.element.iterancestors()][:4]
@@ -131,7 +131,9 @@ def _looks(candidate: Candidate) -> float:
     return score - DOUBT_PENALTY * (candidate.role != "current")
 
 
-def _find_unlabelled_sale(area: Area, shown: list[Candidate], stated: frozenset[Decimal]) -> None:
+def _find_unlabelled_sale(
+    area: Area, shown: list[PriceCandidate], stated: frozenset[Decimal]
+) -> None:
     """Two bare amounts side by side are a sale whose strike-through is left to the style sheet."""
     for first, second in pairwise(shown):
         low, high = sorted((first, second), key=lambda candidate: candidate.value)
@@ -149,7 +151,7 @@ def _find_unlabelled_sale(area: Area, shown: list[Candidate], stated: frozenset[
             low.score = max(low.score, high.score - STATED_WEIGHT * (high.value in stated))
 
 
-def _shows_discount(area: Area, low: Candidate, high: Candidate) -> bool:
+def _shows_discount(area: Area, low: PriceCandidate, high: PriceCandidate) -> bool:
     first, last = sorted((low.place, high.place))
     nearby = area.document.texts[max(first - PAIR_REACH, 0) : last + PAIR_REACH + 2]
     discount = 100 - low.value / high.value * 100
@@ -157,7 +159,7 @@ def _shows_discount(area: Area, low: Candidate, high: Candidate) -> bool:
     return any(abs(discount - percent) < 1 for percent in percents)
 
 
-def _are_bare(area: Area, first: Candidate, second: Candidate) -> bool:
+def _are_bare(area: Area, first: PriceCandidate, second: PriceCandidate) -> bool:
     """No word parts them, and they are no cells of a price list."""
     between = area.document.texts[first.amount.texts[-1].index + 1 : second.place]
     words = " ".join([first.amount.after, *(text.value for text in between), second.amount.before])
