@@ -93,6 +93,10 @@ class Area:
             return False
         return leads_away(self.document, link) and not self.buttons
 
+    def leads_away(self, link: Element) -> bool:
+        """Whether a link opens a page other than this product's."""
+        return leads_away(self.document, link)
+
     def is_in_review(self, element: Element) -> bool:
         outer = takewhile(lambda e: e not in self._around, (element, *element.iterancestors()))
         return any(_REVIEW.search(names_of(e)) for e in outer)

@@ -11,7 +11,7 @@ from itertools import pairwise
 
 from leadscrawl import lexicons
 from leadscrawl.html.style_sheets import is_struck_by_sheet
-from leadscrawl.html.styles import is_offscreen, is_struck, leads_away, looks_struck, names_of
+from leadscrawl.html.styles import is_offscreen, is_struck, looks_struck, names_of
 from leadscrawl.shops.area import Area
 from leadscrawl.shops.money.amounts import Amount
 from leadscrawl.shops.price.labels import (
@@ -154,7 +154,7 @@ def _read_role(area: Area, candidate: PriceCandidate, wording: Wording) -> None:
     elif styled := _CLASS.search(names):
         role = next(role for role in _CLASSES if role == styled.lastgroup)
         candidate.settle(role, f"styled as '{styled[0]}'", is_firm=False)
-    elif link is not None and leads_away(area.document, link):
+    elif link is not None and area.leads_away(link):
         candidate.settle("other_product", "in a link to another page", is_firm=False)
     elif any(map(area.is_lone_tile, wording.holders)) or area.follows_link(amount.texts[0]):
         candidate.settle("other_product", "after a link to another page, with nothing to buy here")
