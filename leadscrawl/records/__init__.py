@@ -1,6 +1,7 @@
 """Every stored record."""
 
 from leadscrawl.records import (
+    added,
     addresses,
     alerts,
     catalogue,
@@ -25,4 +26,5 @@ TABLES: tuple[type[Record], ...] = (
     *catalogue.TABLES,
     *alerts.TABLES,
     *ranks.TABLES,
+    *added.TABLES,
 )
