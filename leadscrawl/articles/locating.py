@@ -6,6 +6,7 @@ from itertools import accumulate
 
 from leadscrawl.articles.candidates import MIN_SCORE
 from leadscrawl.articles.comments import Remark
+from leadscrawl.articles.further_stories import further_stories, story_lines
 from leadscrawl.articles.lines import MOSTLY, PROSE_SIZE, Line, line_span, lines_of
 from leadscrawl.articles.outline import Outline
 from leadscrawl.articles.part_roles import Roles, enclosing, is_named
@@ -33,9 +34,10 @@ Shape = tuple[object, ...]
 
 def locate(document: Document, remarks: list[Remark]) -> Outline:
     """The body's element and lines, without the readers' `remarks`."""
-    spoken = {line for remark in remarks for line in remark.lines}
+    spoken = {line for remark in remarks for line in remark.lines} | story_lines(document)
     lines = [line for line in lines_of(document) if line not in spoken]
-    lessons = taught_lines(document, [remark.element for remark in remarks])
+    others = [remark.element for remark in remarks] + further_stories(document)
+    lessons = taught_lines(document, others)
     lessons[OWN] = _running_text(document, lines)
     total = sum(WEIGHTS[name] for name, chosen in lessons.items() if chosen) or 1
     votes = {

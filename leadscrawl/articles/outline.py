@@ -27,7 +27,7 @@ class Outline:
     method: str  # that found them
     confidence: float
     repeated: frozenset[str] = frozenset()  # wordings that the site's other bodies have too
-    remarks: set[Line] = field(default_factory=set)  # the lines of readers' comments
+    remarks: set[Line] = field(default_factory=set)  # the lines of comments and further stories
     title: Line | None = None
 
     @property

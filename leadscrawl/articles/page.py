@@ -9,6 +9,7 @@ from leadscrawl.articles.candidates import WRAPPER_SCORE, ValueCandidate, best
 from leadscrawl.articles.comments import Remark, read_remarks
 from leadscrawl.articles.dates import days_apart
 from leadscrawl.articles.declared import own_items, source_of
+from leadscrawl.articles.further_stories import further_stories, story_lines
 from leadscrawl.articles.lines import PROSE_SIZE, Line, line_at, lines_in, lines_of
 from leadscrawl.articles.locating import locate
 from leadscrawl.articles.model import ArticleModel
@@ -139,8 +140,10 @@ class ArticlePage:
         return [line for line in lines if not cleaning.repeats_body(line, self.outline.lines)]
 
     def _found(self, selectors: Sequence[str]) -> Iterator[Element]:
+        others = set(further_stories(self.document))
         for selector in selectors:
-            yield from select(self.document.root, selector, _MAX_MATCHES)
+            found = select(self.document.root, selector, _MAX_MATCHES)
+            yield from (e for e in found if not others or others.isdisjoint(e.iterancestors()))
 
     def _learned(
         self, selectors: Sequence[str], read: Callable[[Element], str | None]
@@ -158,7 +161,7 @@ def learned_outline(
     container = next((e for s in model.body for e in select(document.root, s, 1)), None)
     if container is None:
         return None
-    spoken = {line for remark in remarks for line in remark.lines}
+    spoken = {line for remark in remarks for line in remark.lines} | story_lines(document)
     boxes = (e for selector in model.not_body for e in select(container, selector))
     skipped = spoken.union(*(lines_in(document, box) for box in boxes))
     inside = [line for line in lines_in(document, container) if line not in skipped]

@@ -9,7 +9,7 @@ from typing import Any
 from lxml import etree
 
 from leadscrawl.html.document import Document, Element, per_document
-from leadscrawl.html.scripts import json_values
+from leadscrawl.html.scripts import carried_json_ld, json_values
 
 Item = dict[str, Any]
 
@@ -124,11 +124,30 @@ def _local(name: str) -> str:
     return name[found.end() :] if (found := _VOCABULARY.match(name.rstrip("/"))) else name
 
 
+def _json_ld_values(document: Document) -> Iterator[tuple[Element, list[Any]]]:
+    """Those of the scripts made for it, and then any of a new type that other scripts carry."""
+    scripts = {s: "ld+json" in s.get("type", "").lower() for s in document.root.iter("script")}
+    tagged = [(s, json_values(s.text or "")) for s, is_tagged in scripts.items() if is_tagged]
+    known = {kind for _, found in tagged for kind in _top_types(found)}
+    yield from tagged
+    others = [s for s, is_tagged in scripts.items() if not is_tagged and s.text]
+    if carrier := [script for script in others if "@context" in (script.text or "")][:1]:
+        streamed = "__next_f" in (carrier[0].text or "")
+        texts = (s.text or "" for s in others)
+        source = "\n".join(t for t in texts if "@context" in t or (streamed and "__next_f" in t))
+        carried = {repr(value): value for value in carried_json_ld(source)}.values()
+        yield carrier[0], [value for value in carried if not known.issuperset(_top_types(value))]
+
+
+def _top_types(value: Any) -> set[str]:
+    nodes = [node for node in _listed(value) if isinstance(node, dict)]
+    nodes += [n for node in nodes for n in _listed(node.get("@graph")) if isinstance(n, dict)]
+    return {str(node["@type"]) for node in nodes if "@type" in node}
+
+
 def _json_ld(document: Document) -> Iterator[Item]:
-    for script in document.root.iter("script"):
-        if "ld+json" not in script.get("type", "").lower():
-            continue
-        pending: list[tuple[str, Any]] = [("", json_values(script.text or ""))]
+    for script, found in _json_ld_values(document):
+        pending: list[tuple[str, Any]] = [("", found)]
         while pending:
             held_by, node = pending.pop()
             if isinstance(node, list):

@@ -6,6 +6,7 @@ from lxml import etree
 
 from leadscrawl.errors import LimitError
 from leadscrawl.html.encoding import decode
+from leadscrawl.html.shadow_roots import flatten_shadow_roots
 from leadscrawl.records.facts import Capture
 
 Element = etree._Element
@@ -45,6 +46,7 @@ def parse(capture: Capture) -> tuple[str, Element]:
     if root is None:
         return source, etree.Element("html")
     _open_body(root)
+    flatten_shadow_roots(root)
     return source, root
 
 

@@ -3,10 +3,16 @@
 import html
 import json
 import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 MAX_VALUES = 200  # in one script
+MAX_STRING_DEPTH = 3  # JSON in a string, in JSON in a string
 
+_CONTEXT = re.compile(r'\{\s*(?:"@type"\s*:\s*"\w+"\s*,\s*)?"@context"\s*:')
+_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
 _DECODER = json.JSONDecoder(strict=False)
 _OPENING = re.compile(r"[{\[]")
 _WRAPPING = re.compile(r"<!\[CDATA\[|\]\]>|<!--|-->")
@@ -38,6 +44,21 @@ def json_values(source: str) -> list[Any]:
         value, position = json_at(source, opening.start())
         found.append(value)
     return [value for value in found if value is not None]
+
+
+def carried_json_ld(source: str, depth: int = 0) -> Iterator[dict[str, Any]]:
+    """The JSON-LD objects in a script's data, also inside strings, as Next.js sends them."""
+    end = 0
+    for context in islice(_CONTEXT.finditer(source), MAX_VALUES):
+        if context.start() >= end:
+            with suppress(ValueError, RecursionError):  # code, with variables for its values
+                _DECODER.raw_decode(source, context.start())
+                value, end = json_at(source, context.start())
+                yield value
+    if depth < MAX_STRING_DEPTH and "@context\\" in source:
+        strings = (json_at(f"[{literal}]", 0)[0] for literal in _STRING.findall(source))
+        # Joined, since a stream cuts its text anywhere.
+        yield from carried_json_ld("".join(str(s[0]) for s in strings if s), depth + 1)
 
 
 def json_at(source: str, start: int) -> tuple[Any, int]:

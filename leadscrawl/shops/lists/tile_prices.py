@@ -91,5 +91,5 @@ def tile_prices(area: TileArea, tile: Tile) -> TilePrices:
 
 def _is_lowest(candidate: Candidate) -> bool:
     words = leading_words(candidate.wording).strip(" :") if candidate.wording else ""
-    said = [*lexicons.pattern("price.from_quantity").finditer(words)]
+    said = [*lexicons.pattern("price.lowest").finditer(words)]
     return any(m.end() == len(words) for m in said)
