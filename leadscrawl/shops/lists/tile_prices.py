@@ -11,7 +11,7 @@ from leadscrawl.shops.area import Area
 from leadscrawl.shops.lists.finding import Tile
 from leadscrawl.shops.lists.model import ListModel
 from leadscrawl.shops.price.labels import leading_words
-from leadscrawl.shops.price.roles import Candidate, with_roles
+from leadscrawl.shops.price.roles import PriceCandidate, with_roles
 
 MAX_AMOUNTS = 12  # a box with more is a price list, and no tile
 
@@ -44,10 +44,10 @@ class TileArea(Area):
 class TilePrices:
     """The amounts that a tile shows, with their roles."""
 
-    shown: list[Candidate]
-    slots: dict[str, Candidate]  # those that may be the price, by their slot
+    shown: list[PriceCandidate]
+    slots: dict[str, PriceCandidate]  # those that may be the price, by their slot
 
-    def price(self, model: ListModel) -> Candidate | None:
+    def price(self, model: ListModel) -> PriceCandidate | None:
         """None unless exactly one value is left. The lowest of a range needs the site's word."""
         learned = [c for slot, c in self.slots.items() if slot in model.price_slots]
         left = [c for slot, c in self.slots.items() if slot not in model.other_slots]
@@ -61,7 +61,7 @@ class TilePrices:
         chosen = learned or (on_sale if is_lowest else current) or alone
         return chosen[0] if len({c.value for c in chosen}) == 1 else None
 
-    def former(self, price: Candidate) -> Candidate | None:
+    def former(self, price: PriceCandidate) -> PriceCandidate | None:
         """The higher amount that the product cost before, or is listed at."""
         return next((c for c in self.shown if c.role in _FORMER and c.value > price.value), None)
 
@@ -89,7 +89,7 @@ def tile_prices(area: TileArea, tile: Tile) -> TilePrices:
     return found
 
 
-def _is_lowest(candidate: Candidate) -> bool:
+def _is_lowest(candidate: PriceCandidate) -> bool:
     words = leading_words(candidate.wording).strip(" :") if candidate.wording else ""
     said = [*lexicons.pattern("price.lowest").finditer(words)]
     return any(m.end() == len(words) for m in said)

@@ -14,7 +14,7 @@ from leadscrawl.shops.lists.finding import Tile, find_tiles
 from leadscrawl.shops.lists.model import ListModel
 from leadscrawl.shops.lists.tile_prices import TileArea, tile_prices
 from leadscrawl.shops.price.currency import read_currency
-from leadscrawl.shops.price.verdict import Verdict
+from leadscrawl.shops.price.decision import PriceDecision
 from leadscrawl.shops.product import Product
 from leadscrawl.text import squash
 from leadscrawl.urls import absolute
@@ -81,7 +81,7 @@ def _entry(
                 path = document.path(shown.amount.element)
                 product.evidence[field] = Evidence("tile", path, CONFIDENCE)
         if (mark := price.amount.mark) not in currencies:
-            verdict = Verdict(price.value, shown=price)
+            verdict = PriceDecision(price.value, shown=price)
             currencies[mark] = read_currency(document, verdict, [price], [], model.currency)
         if currency := currencies[mark]:
             product.currency, product.evidence["currency"] = currency
