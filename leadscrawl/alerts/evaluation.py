@@ -35,6 +35,7 @@ _FINDERS: dict[str, Callable[[Any, Occasion], Iterator[RuleHit]]] = {
     "wide_discount": price_rules.wide_discount,
     "mention_surge": mention_rules.mention_surge,
     "mentions_after_cut": mention_rules.mentions_after_cut,
+    "new_mention": mention_rules.new_mention,
     "poor_health": health_rule.poor_health,
 }
 

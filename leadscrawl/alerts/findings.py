@@ -51,10 +51,22 @@ class RuleHit:
     details: dict[str, Any] = field(default_factory=dict)
 
 
+def offer_name(name: str, variant: str | None) -> str:
+    """As "Fell Boot (42)"."""
+    return f"{name} ({variant})" if variant else name
+
+
+def shop_name(site: str, seller: str | None) -> str:
+    """As "market.example, sold by Kit Cellar"."""
+    return f"{site}, sold by {seller}" if seller else site
+
+
 def amount(price: Decimal | None, currency: str | None) -> str:
+    """As "12.50 EUR"."""
     return f"{money(price)} {currency or ''}".strip() if price else "no price"
 
 
 def movement(old: Decimal | None, new: Decimal | None, currency: str | None) -> str:
+    """As "from 10.00 to 8.00 EUR (-20.0%)"."""
     percent = f" ({(new - old) / old:+.1%})" if old and new else ""
     return f"from {amount(old, None)} to {amount(new, currency)}{percent}"

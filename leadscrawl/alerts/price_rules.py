@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from decimal import Decimal
 
-from leadscrawl.alerts.findings import Occasion, RuleHit, amount, movement
+from leadscrawl.alerts.findings import Occasion, RuleHit, amount, movement, offer_name, shop_name
 from leadscrawl.config.alerts import ChangeRule, DiscountRule, PriceRule, ReferenceRule
 from leadscrawl.errors import InputError
 from leadscrawl.graph.stored_ranks import site_ranks
 from leadscrawl.matching.catalogue import load_catalogue
+from leadscrawl.offers.change_lines import lines
 from leadscrawl.records.base import record_id
 from leadscrawl.records.offers import Change, ListedProduct
 from leadscrawl.records.readings import Offer
@@ -18,6 +19,8 @@ from leadscrawl.store.batches import among, scan_among
 from leadscrawl.store.query import Between, In, Is, Metric
 
 PRICE_CHANGED = Is("change", "price_changed")
+# Of a line's variants in a message. An alert's details have them all.
+MAX_NAMED, MAX_LISTED = 12, 5
 _VERBS = {
     "appeared": "appeared",
     "disappeared": "disappeared",
@@ -28,14 +31,16 @@ _VERBS = {
 
 
 def changed(rule: ChangeRule, occasion: Occasion) -> Iterator[RuleHit]:
-    return map(_of_change, occasion.changes([In("change", rule.changes)] if rule.changes else []))
+    """A hit for each line of changes of the rule's kinds."""
+    changes = occasion.changes([In("change", rule.changes)] if rule.changes else [])
+    return map(_of_line, lines(changes))
 
 
 def price_moved(rule: PriceRule, occasion: Occasion) -> Iterator[RuleHit]:
+    """A hit for each line of prices that moved far enough in the rule's direction."""
     sign = -1 if rule.type == "price_drop" else 1
-    for change in occasion.changes([PRICE_CHANGED]):
-        if sign * (change.percent or 0) > rule.more_than:
-            yield _of_change(change)
+    moved = occasion.changes([PRICE_CHANGED])
+    return map(_of_line, lines(c for c in moved if sign * (c.percent or 0) > rule.more_than))
 
 
 def below_reference(rule: ReferenceRule, occasion: Occasion) -> Iterator[RuleHit]:
@@ -82,6 +87,7 @@ def below_reference(rule: ReferenceRule, occasion: Occasion) -> Iterator[RuleHit
 
 
 def wide_discount(rule: DiscountRule, occasion: Occasion) -> Iterator[RuleHit]:
+    """A hit for each product that enough shops have cut, in any variant and by any seller."""
     store = occasion.scope.store
     fresh = {c.product for c in occasion.changes([PRICE_CHANGED, Between("percent", end=0)])}
     shops = top_shops(occasion.scope, rule.top) if fresh else []
@@ -92,7 +98,8 @@ def wide_discount(rule: DiscountRule, occasion: Occasion) -> Iterator[RuleHit]:
     match_of = {listed.id: listed.match or listed.id for listed in fellows}
     recent = [PRICE_CHANGED, occasion.last(rule.within)]
     cuts: dict[str, dict[str, Change]] = defaultdict(dict)
-    for change in _net(scan_among(store, Change, "product", match_of, recent)):
+    net = _net(scan_among(store, Change, "product", match_of, recent))
+    for change in sorted(net, key=lambda change: -(change.percent or 0)):  # the steepest stays
         if -(change.percent or 0) > rule.more_than:
             cuts[match_of[change.product]][change.site] = change
     for match, by_shop in sorted(cuts.items()):
@@ -103,7 +110,7 @@ def wide_discount(rule: DiscountRule, occasion: Occasion) -> Iterator[RuleHit]:
                 quiet=rule.within,
                 title=f"{own.name or own.url} was cut by more than {rule.more_than:g}% "
                 f"in {len(ordered)} of {len(shops)} shops",
-                lines=[f"{movement(c.old_price, c.price, c.currency)}: {c.url}" for c in ordered],
+                lines=[f"{_offer_moved(change)}: {change.url}" for change in ordered],
                 sites=[change.site for change in ordered],
                 product=own.product,
                 details={"match": match, "changes": [figures(change) for change in ordered]},
@@ -120,18 +127,20 @@ def top_shops(scope: Scope, top: int | None) -> list[str]:
 
 
 def figures(change: Change) -> dict[str, object]:
-    names = "change time site url name old_price price currency percent snapshot"
+    """The change, for an alert's details."""
+    names = "change time site url name variant seller old_price price currency percent snapshot"
     return {name: getattr(change, name) for name in names.split()}
 
 
 def _net(changes: Iterable[Change]) -> Iterable[Change]:
-    """One for each product, so that two small cuts add up and a cut taken back does not count."""
+    """One for each offer, so that two small cuts add up and a cut taken back does not count."""
     net: dict[str, Change] = {}
     for change in sorted(changes, key=lambda change: change.time):
-        first = net.get(change.product, change)
+        key = change.key or change.product
+        first = net.get(key, change)
         old = first.old_price if first.currency == change.currency else change.old_price
         if old and change.price:
-            net[change.product] = replace(change, old_price=old, percent=-_cut(old, change.price))
+            net[key] = replace(change, old_price=old, percent=-_cut(old, change.price))
     return net.values()
 
 
@@ -139,17 +148,41 @@ def _cut(old: Decimal, new: Decimal) -> float:
     return round(float((old - new) / old * 100), 4)
 
 
-def _of_change(change: Change) -> RuleHit:
-    if change.change == "price_changed":
-        what = "went " + movement(change.old_price, change.price, change.currency)
+def _of_line(line: list[Change]) -> RuleHit:
+    first = line[0]
+    name = first.name or first.url
+    if len(line) == 1:
+        title, listed = f"{offer_name(name, first.variant)} {_happened(first)}", []
+    elif len({_happened(change) for change in line}) == 1:
+        title = f"{name} {_happened(first)} in {len(line)} variants"
+        listed = [", ".join(_shortened([change.variant or "?" for change in line], MAX_NAMED))]
     else:
-        what = _VERBS[change.change]
+        way = "was cut" if (first.percent or 0) < 0 else "rose"
+        title = f"{name} {way} by up to {abs(first.percent or 0):.1f}% in {len(line)} variants"
+        listed = _shortened([_offer_moved(change) for change in line], MAX_LISTED)
     return RuleHit(
-        subject=change.id,
-        title=f"{change.name or change.url} {what} at {change.site}",
-        lines=[change.url],
-        site=change.site,
-        url=change.url,
-        product=change.product,
-        details=figures(change),
+        subject=first.id,
+        title=f"{title} at {shop_name(first.site, first.seller)}",
+        lines=[*listed, first.url],
+        site=first.site,
+        url=first.url,
+        product=first.product,
+        details=figures(first) | {"offers": [figures(change) for change in line]},
+    )
+
+
+def _happened(change: Change) -> str:
+    if change.change == "price_changed":
+        return "went " + movement(change.old_price, change.price, change.currency)
+    return _VERBS[change.change]
+
+
+def _offer_moved(change: Change) -> str:
+    went = movement(change.old_price, change.price, change.currency)
+    return " ".join(filter(None, (change.seller, change.variant, went)))
+
+
+def _shortened(texts: list[str], most: int) -> list[str]:
+    return (
+        texts if len(texts) <= most else [*texts[: most - 1], f"and {len(texts) - most + 1} more"]
     )

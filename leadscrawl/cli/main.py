@@ -47,11 +47,11 @@ def _start(
 
 
 # In the order of `--help`.
-for _module in (
-    *("demo", "crawl", "archives", "serve", "report", "export", "querying"),
-    *("models", "explain", "wrapper", "keywords", "sentiment", "tags", "matches", "alerts"),
-    *("schedule", "status", "stores", "kibana"),
-):
+_COMMAND_MODULES = """
+    demo crawl archives serve report export querying models explain wrapper keywords mentions
+    sentiment tags matches alerts schedule status stores kibana
+"""
+for _module in _COMMAND_MODULES.split():
     import_module(f"leadscrawl.cli.commands.{_module}").register(app)
 
 

@@ -114,7 +114,16 @@ class HealthRule(BaseRule):
     type: Literal["poor_health"]
 
 
-Rule = ChangeRule | PriceRule | ReferenceRule | DiscountRule | SurgeRule | EchoRule | HealthRule
+Rule = (
+    ChangeRule
+    | PriceRule
+    | ReferenceRule
+    | DiscountRule
+    | NewMentionRule
+    | SurgeRule
+    | EchoRule
+    | HealthRule
+)
 
 
 class BaseReceiver(Section):

@@ -38,7 +38,9 @@ def products(scope: Scope, options: Options) -> Result:
     """`course` has each day's lowest price, and `percent` compares its last with its first."""
     by_course = (options.sort or "").removeprefix("-") in _COURSE_SORTABLE
     paging = Options() if by_course else options
-    listed = listing(scope, paging, ListedProduct, f"{_SHOWN} offer", ["name", "site"])
+    also = scope.listed() if options.only == "listed" else []
+    names = f"{_SHOWN} snapshot offer"
+    listed = listing(scope, paging, ListedProduct, names, ["name", "site"], also)
     are_few = (listed.total or 0) <= MAX_SORTED
     if by_course and not are_few:
         raise InputError(

@@ -14,6 +14,8 @@ from leadscrawl.reports import (
     prices,
     ranks,
     search,
+    sentences,
+    stories,
 )
 from leadscrawl.reports.filters import Filters, choice
 from leadscrawl.reports.options import Options, PeriodName
@@ -40,6 +42,11 @@ REPORTS = {
     "voice": Report(mentions.voice),
     "words": Report(mentions.words),
     "snippets": Report(mentions.snippets),
+    "sentences": Report(sentences.sentences),
+    "versions": Report(sentences.versions),
+    "stories": Report(stories.stories),
+    "suggestions": Report(stories.suggestions),
+    "reception": Report(mentions.reception),
     "ranks": Report(ranks.ranks, ("site", "page")),
     "paths": Report(paths.paths, ("site", *_FACETS, "sentiment", "page")),
     "search": Report(search.search, ("all", "product", "page")),

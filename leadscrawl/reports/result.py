@@ -11,12 +11,8 @@ from leadscrawl.store.query import Row
 
 Columns = Mapping[str, ColumnType]
 
-IDS = (
-    "product",
-    "snapshot",
-    "match",
-    "run",
-)  # for programs to follow, not for people to read
+# Columns for programs to follow, not for people to read.
+IDS = ("product", "snapshot", "match", "run", "mention", "sentence")
 BATCH = 500  # records looked up with one request
 
 

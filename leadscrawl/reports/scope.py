@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
+from operator import itemgetter
 from typing import Any
 
 from leadscrawl import clock
@@ -17,7 +18,18 @@ from leadscrawl.records.readings import Alias, Observation, Offer, Page
 from leadscrawl.records.state import Tag
 from leadscrawl.reports.filters import Filters
 from leadscrawl.store.interface import Store
-from leadscrawl.store.query import COUNT, AnyOf, Between, Condition, In, Is, Not, Where, Words
+from leadscrawl.store.query import (
+    COUNT,
+    AnyOf,
+    Between,
+    Condition,
+    In,
+    Is,
+    Metric,
+    Not,
+    Where,
+    Words,
+)
 from leadscrawl.store.terms import sought, terms
 from leadscrawl.text import fold
 
@@ -68,11 +80,19 @@ class Scope:
         return [*where, In("url", self.values(Page, "url", self.words()))]
 
     def listed(self) -> list[Condition]:
-        """Holds for the products that were listed at the scope's end.
+        """Holds for the products that were listed at the scope's end."""
+        return [*self.where(ListedProduct), self._not_gone]
 
-        For a past day it also holds for some that had gone: `standing` tells those apart.
-        """
-        return [*self.where(ListedProduct), *([] if self.filters.until else [Is("gone", False)])]
+    @cached_property
+    def _not_gone(self) -> Condition:
+        if not (until := self.filters.until):
+            return Is("gone", False)
+        moved = [In("change", ["disappeared", "reappeared"]), Is("key", None)]
+        last = {"time": Metric("max", "time")}
+        before = [*moved, Between("time", None, until)]
+        events = self.store.aggregate(Change, before, ["product", "change"], last)
+        newest = {row["product"]: row["change"] for row in sorted(events, key=itemgetter("time"))}
+        return Not(In("id", [id for id, change in newest.items() if change == "disappeared"]))
 
     @cached_property
     def moment(self) -> datetime:

@@ -122,6 +122,7 @@ def test_a_product_is_listed_on_the_days_between_its_events(store, project):
     listed = [store.get(ListedProduct, "cap")]
     prices = [[one.price for one in products_at(at(store, n), listed)] for n in (0, 2, 5, 8)]
     assert prices == [[], [9], [], [7]]
+    assert [store.count(ListedProduct, at(store, n).listed()) for n in (2, 5, 8)] == [2, 1, 2]
     assert offers_at(at(store, 5), ["cap"]) == {}
     then = project.report("assortment", by="product", until=day(6), sort="-price")
     assert column(then, "name", "price", "gone", "last_seen") == [

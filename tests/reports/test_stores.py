@@ -2,6 +2,8 @@ from leadscrawl import api
 from leadscrawl.config.analysis import Keyword
 from leadscrawl.decisions.keywords import watch
 from leadscrawl.graph.ranking import rank
+from leadscrawl.records.base import as_row
+from leadscrawl.records.mentions import MentionVersion
 from leadscrawl.records.state import Tag
 from leadscrawl.reports.exports import EXPORTS
 from tests.reports.records import (
@@ -24,6 +26,7 @@ FILTERS = [{}, {"keyword": "puma", "since": day(2), "until": day(9)}, {"tag": "p
 def answers(project):
     store = project.store
     watch(store, [Keyword(name="Puma", aliases=("プーマ",), exclude=("cub",))])
+    withdrawn = mention(POST, "Puma", 6, part="title", withdrawn=True)
     store.put(
         [
             *product("suede", "Puma Süde", {1: "80", 2: "60.55", 3: None, 8: "70"}, match="m"),
@@ -37,7 +40,20 @@ def answers(project):
             change("toy", "disappeared", 3),
             change("suede", "price_changed", 2, percent=-24.31),
             page(POST, "Review", "I ran in a Puma.", number=2),
-            mention(POST, "Puma", 7, 0.1, descriptors=["light", "fast"]),
+            mention(
+                POST,
+                "Puma",
+                7,
+                0.1,
+                descriptors=["light", "fast"],
+                story="s",
+                product="Suede",
+                kind="article",
+            ),
+            withdrawn,
+            MentionVersion(
+                **as_row(withdrawn), mention=withdrawn.id, wording="w", last_seen=day(6)
+            ),
             mention(POST, "Puma", 8, part="comment"),
             mention(SHOE, "Nike", 2, -0.7),
             link(POST, "https://a.example/old", anchor="these", sentiment=0.3),

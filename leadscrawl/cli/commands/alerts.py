@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from leadscrawl.cli.options import JsonOption, StoreOption, opened
-from leadscrawl.cli.terminal import note, print_json, print_table
+from leadscrawl.cli.terminal import note, print_json, print_table, say
 from leadscrawl.errors import InputError
 
 if TYPE_CHECKING:
@@ -14,11 +14,16 @@ if TYPE_CHECKING:
 
 Since = Annotated[str | None, typer.Option(help="A day (2025-03-31) or a span before now (7d).")]
 Until = Annotated[str | None, typer.Option(help="The last day, or a span before now.")]
+_SHORT_ID = 8
+_OFFER_COLUMNS = (
+    "site", "seller", "variant", "old_price", "price", "reference", "currency", "percent",
+)  # fmt: skip
 
 
 def register(app: typer.Typer) -> None:
     group = typer.Typer(no_args_is_help=True, help="List, deliver and try out alerts.")
     group.command("list")(list_alerts)
+    group.command("show")(show_alert)
     group.command("deliver")(deliver_alerts)
     group.command("try")(try_out)
     group.command("test")(send_trial)
@@ -44,6 +49,30 @@ def list_alerts(
         _show(records.scan(Alert, where, order=["-time", "rule"], limit=limit), as_json)
         if (total := records.count(Alert, where)) > limit:
             note(f"These are {limit} of {total}. --limit shows more.")
+
+
+def show_alert(
+    id: Annotated[str, typer.Argument(help="As 'alerts list' gives it.")], store: StoreOption = None
+) -> None:
+    """Show one alert in full, with each variant and seller behind it."""
+    from leadscrawl.records.alerts import Alert
+    from leadscrawl.store.query import Between
+
+    with opened(store) as (records, _):
+        found = list(records.scan(Alert, [Between("id", id, f"{id}~")], limit=2))
+    if len(found) != 1:
+        many = "More than one alert has" if found else "No alert has"
+        raise InputError(f"{many} the id {id}. See: leadscrawl alerts list --json")
+    (alert,) = found
+    say(f"{alert.title}\n{alert.message}\nRule: {alert.rule}, {alert.time:%Y-%m-%d %H:%M} UTC")
+    details = alert.details or {}
+    if offers := details.get("offers") or details.get("changes"):
+        names = [name for name in _OFFER_COLUMNS if any(one.get(name) for one in offers)]
+        say()
+        print_table(
+            [name.replace("_", " ") for name in names],
+            ([one.get(name) for name in names] for one in offers),
+        )
 
 
 def deliver_alerts(
@@ -106,7 +135,7 @@ def _show(alerts: Iterable["Alert"], as_lines: bool) -> None:
     if as_lines:
         for alert in alerts:
             print_json(as_json(alert) | {"waiting_for": alert.waiting_for})
-    elif rows := [(alert.time, alert.rule, alert.title, alert.waiting_for) for alert in alerts]:
-        print_table(["time", "rule", "alert", "waiting for"], rows)
+    elif rows := [(a.id[:_SHORT_ID], a.time, a.rule, a.title, a.waiting_for) for a in alerts]:
+        print_table(["id", "time", "rule", "alert", "waiting for"], rows)
     else:
         note("No alerts.")

@@ -1,6 +1,7 @@
 """`report`: answers from the stored records."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Annotated, Literal
 
@@ -29,12 +30,24 @@ Parts = Annotated[
 ]
 Relevance = Annotated[float | None, typer.Option(min=0, help="Only mentions at least so relevant.")]
 BY = typer.Option(help="What a row stands for.")
+_OF_MENTIONS = {
+    "voice": "Each keyword's share of all mentions.",
+    "words": "The words that describe each keyword.",
+    "snippets": "The text around each mention.",
+    "sentences": "Every sentence that names a keyword, with its own verdict.",
+    "versions": "Earlier wordings of mentions that changed or were withdrawn.",
+    "stories": "Stories that name a keyword, with their syndicated copies.",
+    "suggestions": "Further sites to watch, from the links of articles with a keyword.",
+    "reception": "How each product of your catalogue is received.",
+}
 
 
 def register(app: typer.Typer) -> None:
     group = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
     about_products = (prices, offers, assortment, changes, compare)
-    for command in (*about_products, mentions, voice, words, snippets, ranks, paths):
+    about_mentions = (_of_mentions(name, about) for name, about in _OF_MENTIONS.items())
+    commands: list[Callable[..., None]] = [*about_products, mentions, *about_mentions, ranks, paths]
+    for command in commands:
         group.command()(with_shared_options(command))
     app.add_typer(group, name="report", help="Prices, assortment, changes, mentions and links.")
 
@@ -143,32 +156,24 @@ def mentions(
         show_report("voice", replace(asked, limit=None, offset=0), filters)
 
 
-def voice(
-    asked: Asked, part: Parts = None, min_relevance: Relevance = None, sort: Sort = None
-) -> None:
-    """Each keyword's share of all mentions."""
-    show_report("voice", asked, asked.filters(part=part, min_relevance=min_relevance), sort=sort)
+def _of_mentions(name: str, about: str) -> Callable[..., None]:
+    def command(
+        asked: Asked,
+        part: Parts = None,
+        min_relevance: Relevance = None,
+        polarity: Annotated[
+            Literal["positive", "neutral", "negative"] | None, typer.Option(help="Only these.")
+        ] = None,
+        word: Annotated[
+            list[str] | None, typer.Option(metavar="W", help="Only where it describes the keyword.")
+        ] = None,
+        sort: Sort = None,
+    ) -> None:
+        own = {"part": part, "min_relevance": min_relevance, "polarity": polarity, "word": word}
+        show_report(name, asked, asked.filters(**own), sort=sort)
 
-
-def words(
-    asked: Asked, part: Parts = None, min_relevance: Relevance = None, sort: Sort = None
-) -> None:
-    """The words that describe each keyword."""
-    show_report("words", asked, asked.filters(part=part, min_relevance=min_relevance), sort=sort)
-
-
-def snippets(
-    asked: Asked,
-    part: Parts = None,
-    min_relevance: Relevance = None,
-    polarity: Annotated[
-        Literal["positive", "neutral", "negative"] | None, typer.Option(help="Only these.")
-    ] = None,
-    sort: Sort = None,
-) -> None:
-    """The text around each mention."""
-    filters = asked.filters(part=part, min_relevance=min_relevance, polarity=polarity)
-    show_report("snippets", asked, filters, sort=sort)
+    command.__name__, command.__doc__ = name, about
+    return command
 
 
 def ranks(
