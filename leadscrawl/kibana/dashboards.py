@@ -1,17 +1,23 @@
 """The shipped dashboards. The first three are D5.4's figures 8 to 10."""
 
-from leadscrawl.kibana.panels import Dashboard, Each, Figure, Panel, Top
+from leadscrawl.kibana.offer_dashboards import HOLDS, POSITION, VARIANTS_AND_SELLERS
+from leadscrawl.kibana.panels import Dashboard, Each, Measure, Panel, Top
 from leadscrawl.records.base import Record
+from leadscrawl.records.catalogue import Position, ShopPosition
 from leadscrawl.records.facts import Run
 from leadscrawl.records.mentions import Mention
-from leadscrawl.records.offers import Change, ListedProduct
+from leadscrawl.records.offers import Change, CurrentOffer, Hold, ListedProduct
 from leadscrawl.records.ranks import Rank
 from leadscrawl.records.readings import Link, Offer, Page, Visit
 
-# Each data view's time field. Products and links are as they stand now, whatever the period.
+# Each data view's time field. Those without one are as things stand now.
 VIEWS: dict[type[Record], str | None] = {
     Offer: "fetched_at",
     ListedProduct: None,
+    CurrentOffer: None,
+    Position: None,
+    ShopPosition: None,
+    Hold: "time",
     Change: "time",
     Mention: "time",
     Page: "fetched_at",
@@ -24,10 +30,10 @@ VIEWS: dict[type[Record], str | None] = {
 _DAY, _WEEK = Each("Day", "d"), Each("Week", "w")
 _SITE, _SITES = Top("Site", ("site",)), Top("Site", ("site",), 200)
 _CURRENCY, _KEYWORD = Top("Currency", ("currency",), 5), Top("Keyword", ("keyword",), 10)
-_RANGE = (Figure("Lowest", "min", "price"), Figure("Highest", "max", "price"))
-_SENTIMENT = Figure("Sentiment", "average", "sentiment")
-_MENTIONS, _LINKS = Figure("Mentions", "count"), Figure("Links", "count")
-_PRODUCTS, _CHANGES = Figure("Products", "count"), Figure("Changes", "count")
+_RANGE = (Measure("Lowest", "min", "price"), Measure("Highest", "max", "price"))
+_SENTIMENT = Measure("Sentiment", "average", "sentiment")
+_MENTIONS, _LINKS = Measure("Mentions", "count"), Measure("Links", "count")
+_PRODUCTS, _CHANGES = Measure("Products", "count"), Measure("Changes", "count")
 _OF_PRODUCTS = {"name": "Product", "brand": "Brand", "site": "Shop", "country": "Country"}
 _OPINION = "not withdrawn: true and not part: product_name and not part: description"
 _LISTED, _IN_CONTENT = "gone: false", "navigation: false"
@@ -61,7 +67,7 @@ _PRICES = Dashboard(
             "table",
             Offer,
             (_SITES, _CURRENCY),
-            (*_RANGE, Figure("Mean", "average", "price"), Figure("Offers", "count")),
+            (*_RANGE, Measure("Mean", "average", "price"), Measure("Offers", "count")),
             "price: *",
         ),
         Panel(
@@ -69,8 +75,8 @@ _PRICES = Dashboard(
             "table",
             Change,
             (Top("Product", ("name", "site"), 100),),
-            (_CHANGES, Figure("Lowest change, %", "min", "percent")),
-            "change: price_changed",
+            (_CHANGES, Measure("Lowest change, %", "min", "percent")),
+            "change: price_changed and offers > 0",
             wide=True,
         ),
     ),
@@ -87,7 +93,7 @@ _DISSEMINATION = Dashboard(
             "line",
             Offer,
             (_DAY, _SITE),
-            (Figure("Products", "unique_count", "product"),),
+            (Measure("Products", "unique_count", "product"),),
             wide=True,
         ),
         Panel(
@@ -112,6 +118,7 @@ _DISSEMINATION = Dashboard(
             Change,
             (_DAY, Top("Change", ("change",))),
             (_CHANGES,),
+            "offers > 0",
             wide=True,
         ),
     ),
@@ -180,7 +187,7 @@ _PATHS = Dashboard(
             "table",
             Link,
             (Top("To", ("target_site",), 50), Top("From", ("site",), 50)),
-            (_LINKS, Figure("Pages", "unique_count", "url"), _SENTIMENT),
+            (_LINKS, Measure("Pages", "unique_count", "url"), _SENTIMENT),
             _IN_CONTENT,
             wide=True,
         ),
@@ -215,12 +222,12 @@ _HEALTH = Dashboard(
             Run,
             (Top("Site", ("site",), 1000),),
             (
-                Figure("Outcome", "last_value", "outcome"),
-                Figure("Pages", "last_value", "pages"),
-                Figure("Products", "last_value", "products"),
-                Figure("Articles", "last_value", "articles"),
-                Figure("Blocked", "last_value", "blocked"),
-                Figure("Errors", "last_value", "errors"),
+                Measure("Outcome", "last_value", "outcome"),
+                Measure("Pages", "last_value", "pages"),
+                Measure("Products", "last_value", "products"),
+                Measure("Articles", "last_value", "articles"),
+                Measure("Blocked", "last_value", "blocked"),
+                Measure("Errors", "last_value", "errors"),
             ),
             "finished_at: *",
             wide=True,
@@ -230,7 +237,7 @@ _HEALTH = Dashboard(
             "line",
             Run,
             (_DAY, _SITE),
-            (Figure("Products", "max", "products"),),
+            (Measure("Products", "max", "products"),),
             "finished_at: *",
         ),
         Panel(
@@ -238,7 +245,7 @@ _HEALTH = Dashboard(
             "line",
             Run,
             (_DAY, _SITE),
-            (Figure("With a price", "min", "price_rate", percent=True),),
+            (Measure("With a price", "min", "price_rate", percent=True),),
             "price_rate: *",
         ),
         Panel(
@@ -246,16 +253,19 @@ _HEALTH = Dashboard(
             "bar_stacked",
             Run,
             (_DAY,),
-            (Figure("Blocked", "sum", "blocked"), Figure("Errors", "sum", "errors")),
+            (Measure("Blocked", "sum", "blocked"), Measure("Errors", "sum", "errors")),
         ),
         Panel(
             "Kinds of page",
             "bar_stacked",
             Visit,
             (_DAY, Top("Kind", ("kind",))),
-            (Figure("Answers", "count"),),
+            (Measure("Answers", "count"),),
         ),
     ),
 )
 
-DASHBOARDS = (_PRICES, _DISSEMINATION, _RECEPTION, _PATHS, _HEALTH)
+DASHBOARDS = (
+    *(_PRICES, _DISSEMINATION, _RECEPTION, _PATHS, _HEALTH),
+    *(VARIANTS_AND_SELLERS, POSITION, HOLDS),
+)

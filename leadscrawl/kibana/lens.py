@@ -3,7 +3,7 @@
 from typing import Any
 
 from leadscrawl.kibana.dashboards import VIEWS
-from leadscrawl.kibana.panels import Each, Figure, Panel, Top
+from leadscrawl.kibana.panels import Each, Measure, Panel, Top
 from leadscrawl.records.base import columns
 
 Json = dict[str, Any]
@@ -13,6 +13,7 @@ _RECORDS = "___records___"  # Lens's name for "no field"
 
 
 def attributes(panel: Panel, view_id: str) -> Json:
+    """The visualisation's attributes, over the data view with that id."""
     groups = {f"group{n}": _group(panel, group) for n, group in enumerate(panel.groups)}
     figures = {f"figure{n}": _figure(panel, figure) for n, figure in enumerate(panel.figures)}
     order = [*groups, *figures]
@@ -78,10 +79,11 @@ def _ranking(panel: Panel) -> Json:
     return {"orderBy": {"type": "alphabetical", "fallback": False}, "orderDirection": "asc"}
 
 
-def _figure(panel: Panel, figure: Figure) -> Json:
+def _figure(panel: Panel, figure: Measure) -> Json:
     type_ = columns(panel.kind)[figure.field] if figure.field else "integer"
     is_last = figure.operation == "last_value"
     is_text = is_last and type_ == "keyword"
+    is_time = type_ == "time"
     params: Json = (
         {"sortField": VIEWS[panel.kind], "showArrayValues": False}
         if is_last
@@ -97,7 +99,7 @@ def _figure(panel: Panel, figure: Figure) -> Json:
         "isBucketed": False,
         "operationType": figure.operation,
         "sourceField": figure.field or _RECORDS,
-        "dataType": "string" if is_text else "number",
+        "dataType": "string" if is_text else "date" if is_time else "number",
         "scale": "ordinal" if is_text else "ratio",
         "params": params,
     }

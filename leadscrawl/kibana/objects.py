@@ -23,6 +23,7 @@ def saved_objects(prefix: str) -> list[Json]:
 
 
 def ndjson(prefix: str) -> str:
+    """The saved objects as Kibana's import takes them."""
     return "".join(json.dumps(each) + "\n" for each in saved_objects(prefix))
 
 

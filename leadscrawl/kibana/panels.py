@@ -27,7 +27,9 @@ class Each:
 
 
 @dataclass(frozen=True, slots=True)
-class Figure:
+class Measure:
+    """One figure for each group of a panel."""
+
     label: str
     operation: Operation
     field: str | None = None  # None counts records
@@ -42,7 +44,7 @@ class Panel:
     chart: Chart
     kind: type[Record]
     groups: tuple[Top | Each, ...]
-    figures: tuple[Figure, ...]
+    figures: tuple[Measure, ...]
     query: str = ""  # in Kibana's query language
     wide: bool = False
 

@@ -21,7 +21,8 @@ FITTING = {
     "date_histogram": {"date"},
     "unique_count": {"keyword"},
     "last_value": {"keyword", *NUMBERS},
-    **dict.fromkeys(["min", "max", "sum", "average"], NUMBERS),
+    **dict.fromkeys(["min", "max"], NUMBERS | {"date"}),
+    **dict.fromkeys(["sum", "average"], NUMBERS),
     "optionsListControl": {"keyword"},
     "rangeSliderControl": NUMBERS,
 }
@@ -36,7 +37,7 @@ def objects():
 def panels(objects):
     """Each with its dashboard and its data view."""
     dashboards = [each for each in objects if each["type"] == "dashboard"]
-    assert len(dashboards) == 5
+    assert len(dashboards) == 8
     return [(d, p, lens.panel_view(d, p, objects)) for d in dashboards for p in lens.panels_of(d)]
 
 
