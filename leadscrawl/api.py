@@ -64,6 +64,7 @@ class Project:
         return replace(select(self.store, query, parameters), config=self.config)
 
     def close(self) -> None:
+        """Close the store. Reports stay readable, and exports do not."""
         self.store.close()
 
     def __enter__(self) -> Self:

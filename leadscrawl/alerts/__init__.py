@@ -1,1 +1,4 @@
-"""Continuous queries: rules over arriving records, and the outbox that delivers findings."""
+"""Alerts: `evaluation` checks the rules after each crawl, and `outbox` delivers what they found.
+
+An alert is stored before it is sent, and reaches each of its receivers at least once.
+"""

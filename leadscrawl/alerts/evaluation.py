@@ -41,7 +41,10 @@ _FINDERS: dict[str, Callable[[Any, Occasion], Iterator[RuleHit]]] = {
 
 
 def check_rules(store: Store, config: Config) -> list[Alert]:
-    """The new alerts. Runs count as checked even without rules, so a new rule tells no past."""
+    """Check the rules against each crawl that they have yet to see, and return the new alerts.
+
+    Crawls count as checked even without rules, so a new rule tells nothing of the past.
+    """
     alerts: list[Alert] = []
     with wait_for_turn(store, "rule checking"):
         # Crawls end in any order, so each is judged with all that the others have brought.

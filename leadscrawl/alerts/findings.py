@@ -17,13 +17,17 @@ _TICK = timedelta(milliseconds=1)  # the stores' finest step
 
 @dataclass(frozen=True, slots=True)
 class Occasion:
-    """One piece of news, seen through a rule's filters. Only what it brought may set a rule off."""
+    """One crawl, or one release of held events, seen through a rule's filters.
+
+    Only what it brought may set the rule off.
+    """
 
     scope: Scope
     news: PendingAlertCheck
     time: datetime  # later records are not looked at, so history can be tried
 
     def changes(self, where: Where = ()) -> list[Change]:
+        """The changes that it brought and that pass the filters, oldest first."""
         if not self.news.changes:
             return []
         where = [*self.scope.where(Change), *where]
@@ -31,14 +35,18 @@ class Occasion:
         return sorted(found, key=lambda change: (change.time, change.url, change.change))
 
     def last(self, span: timedelta) -> Between:
+        """Holds if the field "time" lies in the span before the check."""
         return Between("time", self.time - span, self.time + _TICK)
 
     def during_news(self, name: str) -> Between:
+        """Holds if that time field lies within the crawl."""
         return Between(name, self.news.start, self.news.end + _TICK)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class RuleHit:
+    """Something that a rule has found. It becomes an alert unless it was announced before."""
+
     subject: str  # a rule announces a subject once,
     quiet: timedelta | None = None  # or once in this time
     title: str

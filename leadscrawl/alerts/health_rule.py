@@ -10,6 +10,7 @@ from leadscrawl.reports.health import problems, runs_before
 
 
 def poor_health(rule: HealthRule, occasion: Occasion) -> Iterator[RuleHit]:
+    """A hit if the crawl collapsed."""
     store, news = occasion.scope.store, occasion.news
     run = store.get(Run, news.run) if news.run else None
     if run is None or not (found := problems(store, run)) or not _is_watched(occasion):

@@ -29,6 +29,7 @@ class MessageLimits:
     renders_markup: bool = False
 
     def hold(self, title: str, body: str) -> bool:
+        """Whether the message fits."""
         return len(title) + len(body) + 2 <= self.whole and body.count("\n") < self.lines
 
 

@@ -11,7 +11,7 @@ from leadscrawl.alerts.senders import DeliveryError, RefusedError, UnexplainedEr
 from leadscrawl.config.alerts import Receiver
 from leadscrawl.config.project import Config
 from leadscrawl.errors import BusyError
-from leadscrawl.records.alerts import Alert, Channel
+from leadscrawl.records.alerts import Alert, ReceiverState
 from leadscrawl.store.interface import Store
 from leadscrawl.store.leases import SiteLease, held_leases
 from leadscrawl.store.locks import wait_for_turn
@@ -48,10 +48,12 @@ class DigestHold:
         self._lease: SiteLease | None = None
 
     def hold(self) -> None:
+        """Begin to hold them, unless that has begun."""
         with suppress(BusyError):  # another process holds them, and will deliver them
             self._lease = self._lease or SiteLease(self._store, _HOLDING_DIGESTS)
 
     def release(self) -> None:
+        """Let the next delivery send them."""
         if self._lease:
             self._lease.release()
         self._lease = None
@@ -86,17 +88,17 @@ class _Delivery:
     def __init__(self, store: Store, receiver: Receiver, turn: SiteLease) -> None:
         self._store, self._receiver, self._turn = store, receiver, turn
         self._alerts = _waiting(store, receiver.name)
-        self._channel = store.get(Channel, receiver.name) or Channel(id=receiver.name)
+        self._state = store.get(ReceiverState, receiver.name) or ReceiverState(id=receiver.name)
         waiting = {alert.id for alert in self._alerts}
-        self._failed = [id for id in self._channel.failed if id in waiting]
-        self._refused = waiting.intersection(self._channel.refused)
+        self._failed = [id for id in self._state.failed if id in waiting]
+        self._refused = waiting.intersection(self._state.refused)
         self._suspicious = bool(self._failed)  # of its messages, once the receiver has taken one
         self._sent = 0
         self._problem: str | None = None
 
     def run(self, now: bool) -> DeliveryOutcome:
-        name, channel = self._receiver.name, self._channel
-        paused = not now and channel.retry_at is not None and clock.now() < channel.retry_at
+        name, state = self._receiver.name, self._state
+        paused = not now and state.retry_at is not None and clock.now() < state.retry_at
         usual = [alert for alert in self._alerts if alert.id not in self._refused]
         # One alert that keeps failing does not show that the receiver is down.
         is_down = paused and len(self._failed) >= min(2, len(usual))
@@ -113,13 +115,13 @@ class _Delivery:
             self._record_failure()
             logger.warning("Alerts for '%s' stay in the outbox: %s.", name, self._problem)
         elif self._sent and not self._refused:
-            self._store.put([Channel(id=name, sent_at=self._channel.sent_at)])
+            self._store.put([ReceiverState(id=name, sent_at=self._state.sent_at)])
         waiting = len(self._alerts) - self._sent
-        problem = self._problem or (channel.problem if self._failed or self._refused else None)
+        problem = self._problem or (state.problem if self._failed or self._refused else None)
         return DeliveryOutcome(name, self._sent, waiting, problem)
 
     def _is_due(self) -> bool:
-        receiver, sent_at = self._receiver, self._channel.sent_at
+        receiver, sent_at = self._receiver, self._state.sent_at
         if receiver.digest and held_leases(self._store, [_HOLDING_DIGESTS]):
             return False
         early = receiver.every and sent_at and clock.now() - sent_at < receiver.every
@@ -173,15 +175,15 @@ class _Delivery:
         ids = {alert.id for alert in batch}
         self._failed = [id for id in self._failed if id not in ids]
         self._refused -= ids
-        self._channel = replace(self._channel, sent_at=clock.now(), failures=0, retry_at=None)
-        self._store.put([*(_without(alert, self._channel.id) for alert in batch), self._channel])
+        self._state = replace(self._state, sent_at=clock.now(), failures=0, retry_at=None)
+        self._store.put([*(_without(alert, self._state.id) for alert in batch), self._state])
 
     def _record_failure(self) -> None:
-        failures = self._channel.failures
+        failures = self._state.failures
         doublings = min(failures - PROMPT_RETRIES, MAX_DOUBLINGS)
-        failing = Channel(
-            id=self._channel.id,
-            sent_at=self._channel.sent_at,
+        failing = ReceiverState(
+            id=self._state.id,
+            sent_at=self._state.sent_at,
             failures=failures + 1,
             retry_at=clock.now() + FIRST_PAUSE * 2**doublings if doublings >= 0 else None,
             problem=self._problem,

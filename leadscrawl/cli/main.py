@@ -56,6 +56,7 @@ for _module in _COMMAND_MODULES.split():
 
 
 def main() -> None:
+    """Run the command. An error that the user can mend is one line, and exit code 1."""
     # The arrays here are tiny: more threads would only spin, and would make forking unsafe.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # A page is thousands of objects: at the default of 700, each would be searched many times.

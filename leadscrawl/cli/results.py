@@ -47,7 +47,7 @@ MainOption = Annotated[
 
 
 @dataclass(frozen=True, kw_only=True)
-class Asked:
+class SharedOptions:
     """The shared options, as they were typed."""
 
     store: StoreOption = None
@@ -71,12 +71,13 @@ class Asked:
     output: OutputOption = None
 
     def filters(self, **own: Any) -> "Filters":
+        """The shared filters, with the command's own."""
         from leadscrawl.reports.filters import Filters
 
         shared = ("keyword", "site", "country", "language", "tag", "since", "until")
         return Filters.parse(**{name: getattr(self, name) for name in shared}, **own)
 
-    def settled(self, default_format: str) -> "Asked":
+    def settled(self, default_format: str) -> "SharedOptions":
         """With the format and the limit that follow from what was typed."""
         from leadscrawl.reports.formats import format_of
 
@@ -90,14 +91,14 @@ class Asked:
 
 
 def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Shows typer the fields of `Asked` in place of the command's first parameter."""
-    shared = inspect.signature(Asked).parameters
+    """Shows typer the fields of `SharedOptions` in place of the command's first parameter."""
+    shared = inspect.signature(SharedOptions).parameters
     own = list(inspect.signature(command).parameters.values())[1:]
     parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*own, *shared.values())]
 
     @wraps(command)
     def run(**given: Any) -> None:
-        command(Asked(**{name: given.pop(name) for name in shared}), **given)
+        command(SharedOptions(**{name: given.pop(name) for name in shared}), **given)
 
     run.__dict__["__signature__"] = inspect.Signature(parameters)
     run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
@@ -106,12 +107,15 @@ def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
 
 def show_report(
     name: str,
-    asked: Asked,
+    asked: SharedOptions,
     filters: "Filters | None" = None,
     compare: dict[str, str] | None = None,
     **options: Any,
 ) -> bool:
-    """False if nothing matches. `compare` is laid over the project file's table of that name."""
+    """Run the report and print or save it. False if nothing matches.
+
+    `compare` is laid over the project file's table of that name.
+    """
     from leadscrawl.reports.options import Options
     from leadscrawl.reports.registry import run_report
 
@@ -129,8 +133,11 @@ def show_report(
     return bool(result.total)
 
 
-def show(result: "Result", asked: Asked, *, verbatim: bool = False) -> None:
-    """`asked` must be settled. With `verbatim`, a table keeps every column and digit."""
+def show(result: "Result", asked: SharedOptions, *, verbatim: bool = False) -> None:
+    """Print or save the result, as the settled options ask.
+
+    With `verbatim`, a table keeps every column and digit.
+    """
     from leadscrawl.reports.formats import save, write
 
     if asked.output:

@@ -50,6 +50,7 @@ def guarded_output() -> Iterator[None]:
 
 
 def start_logging(verbose: bool) -> None:
+    """Log to standard error: warnings, or with `verbose` every step."""
     handler = logging.StreamHandler()
     handler.setFormatter(_PrintableFormatter("%(levelname)s: %(message)s"))
     logging.basicConfig(handlers=[handler], level=logging.ERROR, force=True)
@@ -72,6 +73,7 @@ def print_json(value: object, indent: int | None = None) -> None:
 
 
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """To standard output, with numbers on the right."""
     from rich import box
     from rich.console import Console
     from rich.table import Table

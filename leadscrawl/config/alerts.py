@@ -42,6 +42,8 @@ Variable = Annotated[str, Field(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]  # of the 
 
 
 class BaseRule(Section):
+    """What every rule has: its name, its receivers and the sites that it watches."""
+
     name: str = Field(min_length=1)
     to: Names | None = None  # receivers; all of them if it is left out
     sites: Names = ()
@@ -50,6 +52,8 @@ class BaseRule(Section):
 
 
 class KeywordRule(BaseRule):
+    """A rule that can be narrowed to keywords and languages."""
+
     keywords: Names = ()
     languages: Names = ()
 
@@ -59,21 +63,29 @@ class OfferRule(KeywordRule):
 
 
 class ChangeRule(OfferRule):
+    """A product appeared, went, sold out, came back or changed its price."""
+
     type: Literal["change"]
     changes: Annotated[tuple[ChangeKind, ...], BeforeValidator(_listed)] = ()
 
 
 class PriceRule(OfferRule):
+    """A price moved by more than so many percent."""
+
     type: Literal["price_drop", "price_rise"]
     more_than: float = Field(0, ge=0)
 
 
 class ReferenceRule(OfferRule):
+    """A price is below the catalogue's."""
+
     type: Literal["below_reference"]
     more_than: Percent = 0
 
 
 class DiscountRule(OfferRule):
+    """Several shops cut the same product."""
+
     type: Literal["wide_discount"]
     more_than: Percent = 20
     shops: int = Field(3, ge=1)
@@ -88,6 +100,8 @@ class DiscountRule(OfferRule):
 
 
 class SurgeRule(KeywordRule):
+    """A keyword is mentioned far more than usual."""
+
     type: Literal["mention_surge"]
     polarities: Annotated[tuple[Polarity, ...], BeforeValidator(_listed)] = ("positive", "negative")
     factor: float = Field(3, gt=1)
@@ -97,6 +111,8 @@ class SurgeRule(KeywordRule):
 
 
 class EchoRule(KeywordRule):
+    """A keyword is mentioned after one of its products was cut."""
+
     type: Literal["mentions_after_cut"]
     more_than: Percent = 20
     at_least: int = Field(3, ge=1)
@@ -104,6 +120,8 @@ class EchoRule(KeywordRule):
 
 
 class NewMentionRule(KeywordRule):
+    """A new text names a keyword."""
+
     type: Literal["new_mention"]
     polarities: Annotated[tuple[Polarity, ...], BeforeValidator(_listed)] = ()  # any
     min_relevance: float = Field(0, ge=0, le=1)
@@ -111,6 +129,8 @@ class NewMentionRule(KeywordRule):
 
 
 class HealthRule(BaseRule):
+    """A site's crawl has collapsed."""
+
     type: Literal["poor_health"]
 
 
@@ -127,12 +147,16 @@ Rule = (
 
 
 class BaseReceiver(Section):
+    """What every receiver has: its name, and how often it is sent to."""
+
     name: str = Field(min_length=1)
     digest: bool = False  # one message for all that is waiting
     every: Span | None = None  # the least time between two deliveries
 
 
 class RemoteReceiver(BaseReceiver):
+    """A receiver with a URL."""
+
     url: str | None = Field(None, repr=False)
     url_env: Variable | None = None
 
@@ -144,16 +168,22 @@ class RemoteReceiver(BaseReceiver):
 
 
 class WebhookReceiver(RemoteReceiver):
+    """Gets alerts as JSON in a POST."""
+
     type: Literal["webhook"]
     token_env: Variable | None = None
     secret_env: Variable | None = None
 
 
 class AppriseReceiver(RemoteReceiver):
+    """Gets alerts as text, by mail or chat."""
+
     type: Literal["apprise"]
 
 
 class FileReceiver(BaseReceiver):
+    """Gets alerts as lines of JSON in a file."""
+
     type: Literal["jsonl"]
     path: str = Field(min_length=1)
 
@@ -162,6 +192,8 @@ Receiver = WebhookReceiver | AppriseReceiver | FileReceiver
 
 
 class AlertSettings(Section):
+    """The rules and the receivers."""
+
     rules: tuple[Annotated[Rule, Field(discriminator="type")], ...] = ()
     receivers: tuple[Annotated[Receiver, Field(discriminator="type")], ...] = ()
 

@@ -8,6 +8,8 @@ from leadscrawl.text import words
 
 @dataclass(frozen=True, slots=True)
 class Good:
+    """A product as its maker knows it, with its recommended price."""
+
     number: int
     brand: str
     model: str

@@ -14,22 +14,27 @@ _TEMPLATES = Environment(
 
 
 @dataclass(frozen=True, slots=True)
-class Answer:
+class DemoAnswer:
+    """An HTTP answer."""
+
     body: str = ""
     status: int = 200
     content_type: str = "text/html"
     location: str | None = None
 
 
-def render(template: str, status: int = 200, **values: Any) -> Answer:
+def render(template: str, status: int = 200, **values: Any) -> DemoAnswer:
+    """An answer from one of the demo's templates."""
     content_type = "application/xml" if template.endswith(".xml") else "text/html"
-    return Answer(_TEMPLATES.get_template(template).render(values), status, content_type)
+    return DemoAnswer(_TEMPLATES.get_template(template).render(values), status, content_type)
 
 
-def not_found() -> Answer:
+def not_found() -> DemoAnswer:
+    """The 404 page of every site."""
     return render("notice.html", 404, title="Page not found", text="There is no such page.")
 
 
 @cache
 def data(name: str) -> dict[str, Any]:
+    """The content of the demo's TOML file of that name."""
     return tomllib.loads((Path(__file__).parent / f"{name}.toml").read_text(encoding="utf-8"))

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from leadscrawl.demo.goods import BY_SLUG
-from leadscrawl.demo.pages import Answer, data, not_found, render
+from leadscrawl.demo.pages import DemoAnswer, data, not_found, render
 from leadscrawl.demo.shops import SHOPS
 from leadscrawl.text import words
 
@@ -15,10 +15,13 @@ _RELATED = 3
 
 @dataclass(frozen=True, slots=True)
 class Paper:
+    """An invented news site or blog."""
+
     name: str
     template: str
 
-    def answer(self, origin: str, path: str, day: int, first_day: datetime) -> Answer:
+    def answer(self, origin: str, path: str, day: int, first_day: datetime) -> DemoAnswer:
+        """What it serves at that path on that day."""
         paper = data("press")[self.name]
         told = [story for story in paper["stories"] if story["day"] <= day]
         stories = [self._story(story, origin, day, first_day) for story in reversed(told)]

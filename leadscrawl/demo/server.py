@@ -6,7 +6,7 @@ from datetime import datetime
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Self
 
-from leadscrawl.demo.pages import Answer, not_found
+from leadscrawl.demo.pages import DemoAnswer, not_found
 from leadscrawl.demo.press import PAPERS
 from leadscrawl.demo.shops import SHOPS
 
@@ -24,13 +24,15 @@ class DemoWeb(ThreadingHTTPServer):
         self.day = 0
 
     def url(self, site: str) -> str:
+        """The origin of one of `SITES`."""
         return f"http://{site}.localhost:{self.server_port}"
 
-    def answer(self, site: str, path: str) -> Answer:
+    def answer(self, site: str, path: str) -> DemoAnswer:
+        """What the site serves at that path today."""
         origin = self.url(site)
         if path == "/robots.txt":
             rules = f"User-agent: *\nDisallow: /cart\nSitemap: {origin}/sitemap.xml\n"
-            return Answer(rules, content_type="text/plain")
+            return DemoAnswer(rules, content_type="text/plain")
         for shop in SHOPS:
             if shop.name == site:
                 return shop.answer(origin, path, self.day)

@@ -7,7 +7,7 @@ from decimal import Decimal
 from babel.numbers import format_currency
 
 from leadscrawl.demo.goods import GOODS, Good
-from leadscrawl.demo.pages import Answer, data, not_found, render
+from leadscrawl.demo.pages import DemoAnswer, data, not_found, render
 from leadscrawl.demo.script import happens, history
 
 _TYPES = ("shoe", "jacket", "pack")
@@ -37,6 +37,8 @@ class Item:
 
 @dataclass(frozen=True, slots=True)
 class Shop:
+    """An invented shop. Its template has its name."""
+
     name: str
     locale: str
     currency: str
@@ -45,12 +47,15 @@ class Shop:
     stocks: tuple[int, ...]  # the goods that it lists on the first day
 
     def items(self, day: int) -> list[Item]:
+        """What it lists on that day."""
         return [self._item(good, day) for good in GOODS if self._lists(good, day)]
 
     def path(self, good: Good) -> str:
+        """The good's address before any move."""
         return self.address.format(slug=good.slug, number=good.number)
 
-    def answer(self, origin: str, path: str, day: int) -> Answer:
+    def answer(self, origin: str, path: str, day: int) -> DemoAnswer:
+        """What it serves at that path on that day."""
         if happens(self.name, day, "outage"):
             return render("notice.html", 503, title="Service Unavailable", text="Try again later.")
         if happens(self.name, day, "bot_wall"):
@@ -59,15 +64,15 @@ class Shop:
         items = self.items(day)
         for good in GOODS:
             if path == self.path(good) != self._item(good, day).path:
-                return Answer(status=301, location=self._item(good, day).path)
+                return DemoAnswer(status=301, location=self._item(good, day).path)
         if path == "/sitemap.xml":
             return render("sitemap.xml", urls=[origin + item.path for item in items])
         if path.startswith("/api/"):
             found = [asdict(item) for item in items if f"/api{item.path}" == path]
-            return Answer(json.dumps(found), content_type="application/json")
+            return DemoAnswer(json.dumps(found), content_type="application/json")
         return self._page(origin, path, day, items)
 
-    def _page(self, origin: str, path: str, day: int, items: list[Item]) -> Answer:
+    def _page(self, origin: str, path: str, day: int, items: list[Item]) -> DemoAnswer:
         words = data("wording")[self.locale[:2]]
         menu = {f"/c/{type_}s": words[f"{type_}s"] for type_ in _TYPES}
         item = next((item for item in items if item.path == path), None)

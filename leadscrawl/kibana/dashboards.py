@@ -1,7 +1,7 @@
 """The shipped dashboards. The first three are D5.4's figures 8 to 10."""
 
 from leadscrawl.kibana.offer_dashboards import HOLDS, POSITION, VARIANTS_AND_SELLERS
-from leadscrawl.kibana.panels import Dashboard, Each, Measure, Panel, Top
+from leadscrawl.kibana.panels import Dashboard, Each, LensPanel, Measure, Top
 from leadscrawl.records.base import Record
 from leadscrawl.records.catalogue import Position, ShopPosition
 from leadscrawl.records.facts import Run
@@ -45,7 +45,7 @@ _PRICES = Dashboard(
     "The lowest and highest price of products over time.",
     _OF_PRODUCTS | {"currency": "Currency"},
     (
-        Panel(
+        LensPanel(
             "Price of each product",
             "line",
             Offer,
@@ -54,7 +54,7 @@ _PRICES = Dashboard(
             "price: *",
             wide=True,
         ),
-        Panel(
+        LensPanel(
             "Price range of each shop",
             "line",
             Offer,
@@ -62,7 +62,7 @@ _PRICES = Dashboard(
             _RANGE,
             "price: *",
         ),
-        Panel(
+        LensPanel(
             "Prices in the period",
             "table",
             Offer,
@@ -70,7 +70,7 @@ _PRICES = Dashboard(
             (*_RANGE, Measure("Mean", "average", "price"), Measure("Offers", "count")),
             "price: *",
         ),
-        Panel(
+        LensPanel(
             "Price changes",
             "table",
             Change,
@@ -88,7 +88,7 @@ _DISSEMINATION = Dashboard(
     "How many products each shop offers, country by country.",
     _OF_PRODUCTS,
     (
-        Panel(
+        LensPanel(
             "Products seen each day",
             "line",
             Offer,
@@ -96,7 +96,7 @@ _DISSEMINATION = Dashboard(
             (Measure("Products", "unique_count", "product"),),
             wide=True,
         ),
-        Panel(
+        LensPanel(
             "Listed now, by country",
             "bar_horizontal_stacked",
             ListedProduct,
@@ -104,7 +104,7 @@ _DISSEMINATION = Dashboard(
             (_PRODUCTS,),
             _LISTED,
         ),
-        Panel(
+        LensPanel(
             "Listed now, by brand",
             "treemap",
             ListedProduct,
@@ -112,7 +112,7 @@ _DISSEMINATION = Dashboard(
             (_PRODUCTS,),
             _LISTED,
         ),
-        Panel(
+        LensPanel(
             "Changes each day",
             "bar_stacked",
             Change,
@@ -137,11 +137,13 @@ _RECEPTION = Dashboard(
         "relevance": "Relevance",
     },
     (
-        Panel(
+        LensPanel(
             "Mentions each week", "bar_stacked", Mention, (_WEEK, _KEYWORD), (_MENTIONS,), _OPINION
         ),
-        Panel("Sentiment each week", "line", Mention, (_WEEK, _KEYWORD), (_SENTIMENT,), _OPINION),
-        Panel(
+        LensPanel(
+            "Sentiment each week", "line", Mention, (_WEEK, _KEYWORD), (_SENTIMENT,), _OPINION
+        ),
+        LensPanel(
             "Each site, week by week",
             "table",
             Mention,
@@ -150,7 +152,7 @@ _RECEPTION = Dashboard(
             _OPINION,
             wide=True,
         ),
-        Panel(
+        LensPanel(
             "Share of voice",
             "pie",
             Mention,
@@ -158,7 +160,7 @@ _RECEPTION = Dashboard(
             (_MENTIONS,),
             _OPINION,
         ),
-        Panel(
+        LensPanel(
             "Describing words",
             "table",
             Mention,
@@ -182,7 +184,7 @@ _PATHS = Dashboard(
         "language": "From language",
     },
     (
-        Panel(
+        LensPanel(
             "From site to site",
             "table",
             Link,
@@ -191,7 +193,7 @@ _PATHS = Dashboard(
             _IN_CONTENT,
             wide=True,
         ),
-        Panel(
+        LensPanel(
             "Where links come from",
             "treemap",
             Link,
@@ -199,7 +201,7 @@ _PATHS = Dashboard(
             (_LINKS,),
             _IN_CONTENT,
         ),
-        Panel(
+        LensPanel(
             "Most linked pages",
             "table",
             Link,
@@ -216,7 +218,7 @@ _HEALTH = Dashboard(
     "Each site's yield, blocks and errors, run by run.",
     {"site": "Site", "country": "Country"},
     (
-        Panel(
+        LensPanel(
             "Newest run of each site",
             "table",
             Run,
@@ -232,7 +234,7 @@ _HEALTH = Dashboard(
             "finished_at: *",
             wide=True,
         ),
-        Panel(
+        LensPanel(
             "Products of each run",
             "line",
             Run,
@@ -240,7 +242,7 @@ _HEALTH = Dashboard(
             (Measure("Products", "max", "products"),),
             "finished_at: *",
         ),
-        Panel(
+        LensPanel(
             "Products with a price",
             "line",
             Run,
@@ -248,14 +250,14 @@ _HEALTH = Dashboard(
             (Measure("With a price", "min", "price_rate", percent=True),),
             "price_rate: *",
         ),
-        Panel(
+        LensPanel(
             "Blocks and errors",
             "bar_stacked",
             Run,
             (_DAY,),
             (Measure("Blocked", "sum", "blocked"), Measure("Errors", "sum", "errors")),
         ),
-        Panel(
+        LensPanel(
             "Kinds of page",
             "bar_stacked",
             Visit,

@@ -3,7 +3,7 @@
 from typing import Any
 
 from leadscrawl.kibana.dashboards import VIEWS
-from leadscrawl.kibana.panels import Each, Measure, Panel, Top
+from leadscrawl.kibana.panels import Each, LensPanel, Measure, Top
 from leadscrawl.records.base import columns
 
 Json = dict[str, Any]
@@ -12,7 +12,7 @@ _LAYER = "layer"
 _RECORDS = "___records___"  # Lens's name for "no field"
 
 
-def attributes(panel: Panel, view_id: str) -> Json:
+def attributes(panel: LensPanel, view_id: str) -> Json:
     """The visualisation's attributes, over the data view with that id."""
     groups = {f"group{n}": _group(panel, group) for n, group in enumerate(panel.groups)}
     figures = {f"figure{n}": _figure(panel, figure) for n, figure in enumerate(panel.figures)}
@@ -39,7 +39,7 @@ def attributes(panel: Panel, view_id: str) -> Json:
     }
 
 
-def _group(panel: Panel, group: Top | Each) -> Json:
+def _group(panel: LensPanel, group: Top | Each) -> Json:
     column = {"label": group.label, "customLabel": True, "isBucketed": True}
     if isinstance(group, Each):
         return column | {
@@ -70,7 +70,7 @@ def _group(panel: Panel, group: Top | Each) -> Json:
     }
 
 
-def _ranking(panel: Panel) -> Json:
+def _ranking(panel: LensPanel) -> Json:
     """By the panel's first count. Prices, shares and last values are no measure of weight."""
     for place, figure in enumerate(panel.figures):
         if figure.operation in ("count", "unique_count"):
@@ -79,7 +79,7 @@ def _ranking(panel: Panel) -> Json:
     return {"orderBy": {"type": "alphabetical", "fallback": False}, "orderDirection": "asc"}
 
 
-def _figure(panel: Panel, figure: Measure) -> Json:
+def _figure(panel: LensPanel, figure: Measure) -> Json:
     type_ = columns(panel.kind)[figure.field] if figure.field else "integer"
     is_last = figure.operation == "last_value"
     is_text = is_last and type_ == "keyword"
@@ -105,7 +105,7 @@ def _figure(panel: Panel, figure: Measure) -> Json:
     }
 
 
-def _visualization(panel: Panel, groups: list[str], figures: list[str]) -> tuple[str, Json]:
+def _visualization(panel: LensPanel, groups: list[str], figures: list[str]) -> tuple[str, Json]:
     layer = {"layerId": _LAYER, "layerType": "data"}
     if panel.chart == "table":
         shown = [

@@ -1,6 +1,6 @@
 """The dashboards of variants and sellers, of the position against the catalogue, and of holds."""
 
-from leadscrawl.kibana.panels import Dashboard, Each, Measure, Panel, Top
+from leadscrawl.kibana.panels import Dashboard, Each, LensPanel, Measure, Top
 from leadscrawl.records.catalogue import Position, ShopPosition
 from leadscrawl.records.offers import Change, CurrentOffer, Hold
 
@@ -17,7 +17,7 @@ VARIANTS_AND_SELLERS = Dashboard(
     "What each size and each marketplace seller costs now. No lowest price is stale or doubted.",
     {"name": "Product", "site": "Shop", "seller": "Seller", "variant": "Variant"},
     (
-        Panel(
+        LensPanel(
             "Each seller's prices now",
             "table",
             CurrentOffer,
@@ -25,7 +25,7 @@ VARIANTS_AND_SELLERS = Dashboard(
             _PRICE_NOW,
             _BELIEVED,
         ),
-        Panel(
+        LensPanel(
             "Each variant's prices now",
             "table",
             CurrentOffer,
@@ -33,7 +33,7 @@ VARIANTS_AND_SELLERS = Dashboard(
             _PRICE_NOW,
             _BELIEVED,
         ),
-        Panel(
+        LensPanel(
             "Products of each seller",
             "bar_horizontal_stacked",
             CurrentOffer,
@@ -41,7 +41,7 @@ VARIANTS_AND_SELLERS = Dashboard(
             (_PRODUCTS,),
             "gone: false",
         ),
-        Panel(
+        LensPanel(
             "Sold-out variants",
             "table",
             CurrentOffer,
@@ -49,7 +49,7 @@ VARIANTS_AND_SELLERS = Dashboard(
             (Measure("Variants", "unique_count", "variant"),),
             "gone: false and variant: * and availability: OutOfStock",
         ),
-        Panel(
+        LensPanel(
             "Sellers' changes each day",
             "bar_stacked",
             Change,
@@ -67,7 +67,7 @@ POSITION = Dashboard(
     "Where your own products stood after the latest crawl. A negative gap is an undercut.",
     {"site": "Shop"},
     (
-        Panel(
+        LensPanel(
             "The cheapest offer of each product",
             "table",
             Position,
@@ -82,7 +82,7 @@ POSITION = Dashboard(
             ),
             wide=True,
         ),
-        Panel(
+        LensPanel(
             "Shops of each product",
             "table",
             Position,
@@ -93,7 +93,7 @@ POSITION = Dashboard(
                 Measure("Below reference", "min", "shops_below"),
             ),
         ),
-        Panel(
+        LensPanel(
             "My range in each shop",
             "table",
             ShopPosition,
@@ -114,21 +114,21 @@ HOLDS = Dashboard(
     "What the checks doubted and how that was settled, and the prices that are not believed now.",
     {"site": "Shop"},
     (
-        Panel(
+        LensPanel(
             "Held runs",
             "table",
             Hold,
             (_SHOPS, Top("Check", ("cause",)), Top("State", ("state",))),
             (Measure("Runs", "count"), Measure("Products", "sum", "products")),
         ),
-        Panel(
+        LensPanel(
             "Holds each day",
             "bar_stacked",
             Hold,
             (_DAY, Top("Check", ("cause",))),
             (Measure("Holds", "count"),),
         ),
-        Panel(
+        LensPanel(
             "In doubt now",
             "table",
             CurrentOffer,
@@ -136,7 +136,7 @@ HOLDS = Dashboard(
             (_PRODUCTS, _OFFERS),
             "gone: false",
         ),
-        Panel(
+        LensPanel(
             "Stale prices",
             "table",
             CurrentOffer,

@@ -37,7 +37,7 @@ class Measure:
 
 
 @dataclass(frozen=True, slots=True)
-class Panel:
+class LensPanel:
     """A line or bar chart has its first group on the axis, and a series for each of the second."""
 
     title: str
@@ -57,5 +57,5 @@ class Dashboard:
     title: str
     description: str
     controls: dict[str, str]  # field: label
-    panels: tuple[Panel, ...]
+    panels: tuple[LensPanel, ...]
     since: str = "now-30d/d"

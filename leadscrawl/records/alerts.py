@@ -41,7 +41,7 @@ class Alert(Record):
 
 
 @dataclass(slots=True, kw_only=True)
-class Channel(Record):
+class ReceiverState(Record):
     """How a receiver has been doing. Its id is the receiver's name."""
 
     table = "channels"
@@ -55,4 +55,4 @@ class Channel(Record):
     refused: list[str] = field(default_factory=list)  # and those that it will not take
 
 
-TABLES = (PendingAlertCheck, Alert, Channel)
+TABLES = (PendingAlertCheck, Alert, ReceiverState)

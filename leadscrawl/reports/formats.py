@@ -39,6 +39,7 @@ def save(result: Result, path: str | Path, format: str | None = None) -> None:
 
 
 def format_of(path: Path) -> str:
+    """The format that the file's name ends in, or an `InputError`."""
     ending = path.suffix.lower().removeprefix(".")
     if ending not in FORMATS:
         raise InputError(

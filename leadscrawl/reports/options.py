@@ -55,15 +55,18 @@ class Options:
         return [] if self.period is None or self.period == "all" else [Period(field, self.period)]
 
     def period_column(self) -> Columns:
+        """The column "period", if rows have one."""
         return {"period": "time"} if self.periods("") else {}
 
     def order(self, sortable: Sequence[str], *default: str) -> list[str]:
+        """The asked sort key, then the default ones. Refuses a column that is not sortable."""
         if not self.sort:
             return list(default)
         name = choice(self.sort.removeprefix("-"), "column to sort by named", sortable)
         return [self.sort, *(other for other in default if other.removeprefix("-") != name)]
 
     def page(self, values: list[T]) -> list[T]:
+        """The part that the offset and the limit ask for."""
         return values[self.offset :][: self.limit]
 
 

@@ -26,6 +26,8 @@ from leadscrawl.store.interface import Store
 
 @dataclass(frozen=True)
 class Report:
+    """How a report is computed, and its defaults."""
+
     compute: Callable[[Scope, Options], Result]
     by: tuple[str, ...] = ()  # what its rows can stand for; the first is the default
     period: PeriodName | None = None  # the default, if it has periods
@@ -60,7 +62,10 @@ def run_report(
     options: Options | None = None,
     config: Config | None = None,
 ) -> Result:
-    """The rows may be read lazily: use them, or call `loaded()`, while the store is open."""
+    """One of `REPORTS`, with its defaults for the options that are left out.
+
+    The rows may be read lazily: use them, or call `loaded()`, while the store is open.
+    """
     report = REPORTS[choice(name, "report named", REPORTS)]
     options = options or Options()
     by = choice(options.by or report.by[0], "grouping by", report.by) if report.by else None

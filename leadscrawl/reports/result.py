@@ -51,10 +51,12 @@ class Streamed:
 
 
 def columns_of(kind: type[Record], names: str) -> dict[str, ColumnType]:
+    """The types of the record's fields that `names` lists, separated by spaces."""
     return {name: columns(kind)[_field(kind, name)] for name in names.split()}
 
 
 def picked(record: Record, names: Iterable[str]) -> dict[str, Any]:
+    """A row with those fields of the record."""
     return {name: getattr(record, _field(type(record), name)) for name in names}
 
 

@@ -137,6 +137,7 @@ class Scope:
 
     @cached_property
     def watched(self) -> dict[str, Keyword]:
+        """Every watched keyword, by its name."""
         return {keyword.name: keyword for keyword in watched(self.store, self.config)}
 
     @cached_property

@@ -6,9 +6,9 @@ import typer
 
 from leadscrawl.cli.options import opened
 from leadscrawl.cli.results import (
-    Asked,
     MainOption,
     SellerOption,
+    SharedOptions,
     VariantOption,
     show,
     with_shared_options,
@@ -21,7 +21,7 @@ def register(app: typer.Typer) -> None:
 
 @with_shared_options
 def export(
-    asked: Asked,
+    asked: SharedOptions,
     what: Annotated[
         str,
         typer.Argument(

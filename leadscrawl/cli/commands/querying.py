@@ -8,9 +8,9 @@ import typer
 
 from leadscrawl.cli.options import StoreOption, opened
 from leadscrawl.cli.results import (
-    Asked,
     FormatOption,
     OutputOption,
+    SharedOptions,
     show,
     show_report,
     with_shared_options,
@@ -25,7 +25,7 @@ def register(app: typer.Typer) -> None:
 
 @with_shared_options
 def search(
-    asked: Asked,
+    asked: SharedOptions,
     words: Annotated[list[str], typer.Argument(help="All must occur, in any case.")],
     by: Annotated[Literal["all", "product", "page"], typer.Option(help="What to find.")] = "all",
 ) -> None:
@@ -43,7 +43,7 @@ def sql(
     from leadscrawl.files import read_text
     from leadscrawl.reports.sql import select
 
-    asked = Asked(format=format, output=output).settled("table")
+    asked = SharedOptions(format=format, output=output).settled("table")
     with opened(store) as (open_one, config):
         result = select(open_one, read_text(Path("-")) if query == "-" else query)
     show(replace(result, config=config), asked, verbatim=True)

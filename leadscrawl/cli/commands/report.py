@@ -8,9 +8,9 @@ from typing import Annotated, Literal
 import typer
 
 from leadscrawl.cli.results import (
-    Asked,
     MainOption,
     SellerOption,
+    SharedOptions,
     VariantOption,
     show_report,
     with_shared_options,
@@ -53,7 +53,7 @@ def register(app: typer.Typer) -> None:
 
 
 def prices(
-    asked: Asked,
+    asked: SharedOptions,
     by: Annotated[Literal["product", "offer", "site", "country", "keyword"], BY] = "product",
     period: Period = "day",
     variant: VariantOption = None,
@@ -67,7 +67,7 @@ def prices(
 
 
 def offers(
-    asked: Asked,
+    asked: SharedOptions,
     by: Annotated[Literal["product", "offer"], BY] = "product",
     variant: VariantOption = None,
     seller: SellerOption = None,
@@ -78,7 +78,7 @@ def offers(
 
 
 def assortment(
-    asked: Asked,
+    asked: SharedOptions,
     by: Annotated[Literal["site", "country", "product"], BY] = "site",
     period: Period = "day",
     sort: Sort = None,
@@ -88,7 +88,7 @@ def assortment(
 
 
 def changes(
-    asked: Asked,
+    asked: SharedOptions,
     change: Annotated[
         list[str] | None,
         typer.Option(
@@ -112,7 +112,7 @@ def changes(
 
 
 def compare(
-    asked: Asked,
+    asked: SharedOptions,
     catalogue: Annotated[
         str | None, typer.Option(metavar="FILE", help="Your products and reference prices.")
     ] = None,
@@ -139,7 +139,7 @@ def compare(
 
 
 def mentions(
-    asked: Asked,
+    asked: SharedOptions,
     by: Annotated[
         Literal["site", "keyword", "category", "language", "country", "topic", "part"], BY
     ] = "site",
@@ -158,7 +158,7 @@ def mentions(
 
 def _of_mentions(name: str, about: str) -> Callable[..., None]:
     def command(
-        asked: Asked,
+        asked: SharedOptions,
         part: Parts = None,
         min_relevance: Relevance = None,
         polarity: Annotated[
@@ -177,7 +177,7 @@ def _of_mentions(name: str, about: str) -> Callable[..., None]:
 
 
 def ranks(
-    asked: Asked,
+    asked: SharedOptions,
     by: Annotated[Literal["site", "page"], BY] = "site",
     history: Annotated[
         bool, typer.Option("--history", help="Every ranking, and not only the newest.")
@@ -189,7 +189,7 @@ def ranks(
 
 
 def paths(
-    asked: Asked,
+    asked: SharedOptions,
     target: Annotated[
         str | None, typer.Argument(metavar="URL|KEYWORD", help="Where the paths lead.")
     ] = None,
