@@ -6,13 +6,12 @@ from pydantic import ValidationError
 
 from leadscrawl.articles.model import ArticleModel
 from leadscrawl.errors import InputError
+from leadscrawl.extraction.model_formats import FORMAT_VERSION, upgraded
 from leadscrawl.kinds.model import Profile
 from leadscrawl.records.learned import Learned
 from leadscrawl.shops.model import ShopModel
 from leadscrawl.sites.metadata import SiteMetadata
 from leadscrawl.wrappers.model import Template
-
-FORMAT_VERSION = 1
 
 
 class SiteModel(Learned):
@@ -37,7 +36,7 @@ class SiteModel(Learned):
                 f"{FORMAT_VERSION}. Upgrade leadscrawl."
             )
         try:
-            return cls.model_validate(data)
+            return cls.model_validate(upgraded(data))
         except ValidationError as error:
             first = error.errors()[0]
             raise InputError(

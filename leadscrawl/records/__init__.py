@@ -9,6 +9,7 @@ from leadscrawl.records import (
     matches,
     mentions,
     offers,
+    projects,
     ranks,
     readings,
     state,
@@ -27,4 +28,5 @@ TABLES: tuple[type[Record], ...] = (
     *alerts.TABLES,
     *ranks.TABLES,
     *added.TABLES,
+    *projects.TABLES,
 )

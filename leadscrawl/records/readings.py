@@ -51,7 +51,7 @@ class Page(Derived):
 
     table = "pages"
     indexes = (("site", "fetched_at"), ("url", "fetched_at"), ("snapshot",), ("site", "story"))
-    searchable = ("title", "text")
+    searchable = ("title", "text", "comments")
 
     stamp: str = ""
     canonical: str | None = None
