@@ -1,4 +1,4 @@
-"""Reports, exports and SQL from Python.
+"""Crawling, reading pages, reports, exports and SQL from Python.
 
 from leadscrawl import api
 
@@ -8,25 +8,40 @@ api.save(prices, "prices.xlsx")
 """
 
 import inspect
+import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any, Self
 
+from leadscrawl import clock
 from leadscrawl.config.project import Config, load_config
-from leadscrawl.errors import InputError, LeadscrawlError
+from leadscrawl.errors import CrawlError, InputError, LeadscrawlError, StoreError
+from leadscrawl.extraction.output import reading_line
+from leadscrawl.extraction.pins import Pins
+from leadscrawl.extraction.reading import read_page
+from leadscrawl.html.document import Document
+from leadscrawl.models.versions import site_reader
+from leadscrawl.records.facts import Capture, Run
+from leadscrawl.records.state import Site
 from leadscrawl.reports.exports import EXPORTS, export
 from leadscrawl.reports.filters import Filters, choice
 from leadscrawl.reports.formats import save, write
 from leadscrawl.reports.options import Options
 from leadscrawl.reports.registry import REPORTS, run_report
-from leadscrawl.reports.result import Result
+from leadscrawl.reports.result import Result, columns_of, picked
 from leadscrawl.reports.scope import Scope
 from leadscrawl.reports.sql import select
+from leadscrawl.scheduling.crawl_process import crawl_in_process
 from leadscrawl.store import open_store
 from leadscrawl.store.interface import Store
+from leadscrawl.store.query import Between
 
-__all__ = ["EXPORTS", "REPORTS", "LeadscrawlError", "Project", "Result", "connect", "save", "write"]
+__all__ = [
+    "EXPORTS", "REPORTS", "LeadscrawlError", "Project", "Result",
+    "connect", "crawl", "extract", "save", "write",
+]  # fmt: skip
 
 _FILTERS = tuple(inspect.signature(Filters.parse).parameters)
 _OPTIONS = tuple(field.name for field in fields(Options))
@@ -59,6 +74,13 @@ class Project:
         """
         return export(Scope(self.store, _filters(filters), self.config), what)
 
+    def extract(self, html: str | bytes, url: str) -> dict[str, Any]:
+        """As `extract`, with what the store has learned of the URL's site. Nothing is stored."""
+        document = _document(html, url)
+        if self.store.get(Site, document.site) is None:
+            return extract(html, url)
+        return reading_line(site_reader(self.store, self.config, document.site).read(document))
+
     def sql(self, query: str, parameters: Sequence[Any] = ()) -> Result:
         """One SELECT on a SQLite store, with a "?" for each parameter."""
         return replace(select(self.store, query, parameters), config=self.config)
@@ -76,10 +98,52 @@ class Project:
 
 def connect(store: str | Path | None = None, *, project: str | Path | None = None) -> Project:
     """Open an existing store. Both are found as on the command line when they are left out."""
+    config = _config(store, project)
+    return Project(open_store(config.store, create=False), config)
+
+
+def crawl(
+    *sites: str, store: str | Path | None = None, project: str | Path | None = None, **options: Any
+) -> Result:
+    """Crawl the sites, or the project file's, and return a row for each run.
+
+    Takes the options of `leadscrawl crawl`, such as max_pages=200. It blocks, and can be called
+    any number of times, also inside a running event loop. Raises `LeadscrawlError` if no site
+    could be crawled; if only some failed, the result's notes say why.
+    """
+    config, started = _config(store, project), clock.now()
+    succeeded, said = crawl_in_process(
+        sites, options, config.store.url, Path(project) if project else None
+    )
+    # The command's own failures, and those of its parser.
+    failures = re.findall(r"^(?:leadscrawl|Error): (.*)", said, re.MULTILINE)
+    runs: list[Run] = []
+    with suppress(StoreError), open_store(config.store, create=False) as opened:
+        runs = list(opened.scan(Run, [Between("finished_at", started)], order=["site"]))
+    if not succeeded and not any(run.pages for run in runs):
+        raise CrawlError("\n".join(failures) or said)
+    columns = columns_of(
+        Run, "site started_at outcome reason pages products articles blocked errors"
+    )
+    return Result(columns, [picked(run, columns) for run in runs], len(runs), "runs", failures)
+
+
+def extract(html: str | bytes, url: str = "") -> dict[str, Any]:
+    """Read one page, as a line of `leadscrawl extract`. Its URL helps to tell the currency."""
+    return reading_line(read_page(_document(html, url), None, Pins({})))
+
+
+def _document(html: str | bytes, url: str) -> Document:
+    # Text has been decoded already, whatever its own <meta> says.
+    headers = {"content-type": "text/html" + "; charset=utf-8" * isinstance(html, str)}
+    body = html.encode(errors="replace") if isinstance(html, str) else html
+    return Document(Capture(url=url, headers=headers, body=body))
+
+
+def _config(store: str | Path | None, project: str | Path | None) -> Config:
     if project and not Path(project).is_file():
         raise InputError(f"There is no project file {project}. Check the path.")
-    config = load_config(Path(project) if project else None, store=str(store) if store else None)
-    return Project(open_store(config.store, create=False), config)
+    return load_config(Path(project) if project else None, store=str(store) if store else None)
 
 
 def _filters(asked: dict[str, Any], others: Sequence[str] = ()) -> Filters:

@@ -7,6 +7,7 @@ from typing import Any
 from leadscrawl.config.project import Config
 from leadscrawl.records.base import ColumnType, Record, columns
 from leadscrawl.records.offers import ListedProduct
+from leadscrawl.reports.frames import data_frame
 from leadscrawl.store.query import Row
 
 Columns = Mapping[str, ColumnType]
@@ -38,6 +39,10 @@ class Result:
     def loaded(self) -> "Result":
         """With its rows in a list, so that it outlives the store."""
         return replace(self, rows=list(self.rows))
+
+    def to_pandas(self) -> Any:
+        """A data frame, with money as floating-point numbers and times in UTC."""
+        return data_frame(self.columns, self.rows)
 
 
 @dataclass(frozen=True)
