@@ -3,11 +3,13 @@
 import os
 import re
 import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
-from pydantic import Field, ValidationError, field_validator
+from pydantic import Field, PrivateAttr, ValidationError, field_validator
 
 from leadscrawl.config.alerts import AlertSettings
 from leadscrawl.config.analysis import MAX_KEYWORDS, AnalysisSettings, Keyword
@@ -33,7 +35,24 @@ PROJECT_VARIABLE = "LEADSCRAWL_PROJECT"
 STORE_VARIABLE = "LEADSCRAWL_STORE"
 
 
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """Where settings were loaded from."""
+
+    path: Path  # of the project file, absolute
+    exists: bool
+    asked_for: bool  # the user named the file; otherwise it is the working folder's
+    settings: "Config"  # as the file has them, before --store
+
+
+@dataclass(frozen=True, slots=True)
+class _Source:
+    origin: Origin | None = field(default=None, compare=False)  # equal settings are equal
+
+
 class Config(Section):
+    """The settings of a project."""
+
     format: int = Field(FORMAT_VERSION, ge=1)
     sites: tuple[SiteSettings, ...] = ()
     site_list: str | None = None  # a file of more sites
@@ -46,6 +65,19 @@ class Config(Section):
     metadata: MetadataSettings = MetadataSettings()
     compare: CompareSettings = CompareSettings()
     alerts: AlertSettings = AlertSettings()
+
+    _source: _Source = PrivateAttr(_Source())
+
+    @property
+    def origin(self) -> Origin | None:
+        """None for settings that were built in a program, or that a store remembered."""
+        return self._source.origin
+
+    def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
+        copy = super().model_copy(update=update, deep=deep)
+        if update and update.keys() & {"sites", "site_list"}:
+            vars(copy).pop("all_sites", None)
+        return copy
 
     @cached_property
     def all_sites(self) -> dict[str, SiteSettings]:
@@ -86,12 +118,27 @@ def project_path() -> Path:
 
 
 def load_config(path: Path | None = None, *, store: str | None = None) -> Config:
-    """From the given project file, else $LEADSCRAWL_PROJECT, else ./leadscrawl.toml, if any."""
+    """From the given project file, else $LEADSCRAWL_PROJECT, else ./leadscrawl.toml, if any.
+
+    A command that has a store goes on to `decisions.settings.governing`.
+    """
     named = path or os.environ.get(PROJECT_VARIABLE)
     path = path or project_path()
-    config = _read(path) if named or path.exists() else Config()
+    exists = bool(named) or path.exists()
+    config = _from(path, _read(path) if exists else Config(), exists, asked_for=bool(named))
     if store := store or os.environ.get(STORE_VARIABLE):
         config = config.model_copy(update={"store": config.store.model_copy(update={"url": store})})
+    return config
+
+
+def read_project(path: Path) -> Config:
+    """The settings of one file, whatever the environment says."""
+    return _from(path, _read(path), exists=True, asked_for=False)
+
+
+def _from(path: Path, settings: Config, exists: bool, *, asked_for: bool) -> Config:
+    config = settings.model_copy()
+    config._source = _Source(Origin(path.parent.resolve() / path.name, exists, asked_for, settings))
     return config
 
 

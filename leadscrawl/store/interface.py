@@ -101,8 +101,12 @@ class Store(ABC):
         self.close()
 
 
+class MissingStoreError(StoreError):
+    """Nothing has been stored there yet."""
+
+
 def missing_store(location: str) -> StoreError:
-    return StoreError(
+    return MissingStoreError(
         f"There is no store at {location}. Run 'leadscrawl crawl SITE' first, "
         "or name the store with --store."
     )
