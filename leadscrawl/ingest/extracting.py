@@ -17,7 +17,7 @@ from leadscrawl.extraction.pins import Pins
 from leadscrawl.extraction.reader import describe_failure, has_page, kind_of_status
 from leadscrawl.extraction.reading import read_page
 from leadscrawl.html.document import Document
-from leadscrawl.ingest.archives import read_captures
+from leadscrawl.ingest.archives import Archives
 from leadscrawl.models.learning import learn_site, parse_sample
 from leadscrawl.models.sampling import draw
 from leadscrawl.parallel import on_all_cores, side_by_side
@@ -65,9 +65,11 @@ def extract_files(paths: Sequence[Path], config: Config) -> Iterator[Line]:
 def _shelve(paths: Sequence[Path], file: IO[bytes]) -> dict[str, list[_Shelved]]:
     by_site: dict[str, list[_Shelved]] = defaultdict(list)
     packer = zstandard.ZstdCompressor(level=-3)  # the quick end
+    archives = Archives(paths)
     for path in paths:
-        for capture in read_captures(path):
-            if has_page(capture) or (kind_of_status(capture.status) and not capture.body):
+        for capture in archives.captures(path):
+            is_refusal = kind_of_status(capture.status) and not capture.body
+            if has_page(capture) or is_refusal or (capture.problem and capture.is_html):
                 start = file.tell()
                 file.write(packer.compress(capture.body))
                 page = _Shelved(replace(capture, body=b""), start, file.tell())
@@ -82,12 +84,15 @@ def _read_site(
     model, pins = None, Pins(config.pins(site))
     parsed: dict[int, Document] = {}
     if len(pages) > config.learning.n:
-        drawn = draw(pages, config.learning.k, lambda page: page.capture.url)
+        whole = [page for page in pages if not page.capture.problem]
+        drawn = draw(whole, config.learning.k, lambda page: page.capture.url)
         sample = parse_sample(drawn, lambda page: Document(page.load(shelf)))
         parsed = {page.start: document for page, document in sample}
         model = learn_site(site, list(parsed.values()), config.learning, both=side_by_side)
 
     def line(page: _Shelved) -> Line:
+        if page.capture.problem:
+            return unread_line(page.capture, page.capture.problem)
         try:
             document = parsed.get(page.start) or Document(page.load(shelf))
             return reading_line(read_page(document, model, pins))

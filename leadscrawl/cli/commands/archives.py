@@ -9,7 +9,7 @@ from leadscrawl.cli.options import StoreOption, opened
 from leadscrawl.cli.terminal import print_json, print_table
 
 Files = Annotated[
-    list[Path], typer.Argument(help="WARC files (plain, gzip or xz) or saved HTML pages.")
+    list[Path], typer.Argument(help="WARC (plain, gzip or xz), WACZ or saved HTML files.")
 ]
 
 
