@@ -50,6 +50,7 @@ def _plugin(value: str, folder: Path) -> str:
 
 _PATHS: dict[str, Callable[[str, Path], str]] = {
     "site_list": _path,
+    "pages": _path,
     "store.url": _store,
     "store.ca_certs": _path,
     "store.spool": _path,

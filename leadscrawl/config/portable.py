@@ -16,7 +16,7 @@ RECEIVER_VARIABLE = "LEADSCRAWL_RECEIVER_URL"  # with the receiver's number, sta
 _CREDENTIALS = re.compile(r"(?<=://)[^/\s]*@")
 _PRIVATE = ("headers", "cookies", "broker", "chromium")  # may be secret, or are one machine's
 # Without these files a command does less, and changes nothing that is stored.
-_OPTIONAL_FILES = (("site_list",), ("compare", "catalogue"), ("compare", "rates_file"))
+_OPTIONAL_FILES = (("site_list",), ("pages",), ("compare", "catalogue"), ("compare", "rates_file"))
 
 
 def portable(config: Config) -> dict[str, Any]:

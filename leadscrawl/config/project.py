@@ -3,16 +3,18 @@
 import os
 import re
 import tomllib
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from pydantic import Field, PrivateAttr, ValidationError, field_validator
+from pydantic import Field, PrivateAttr, ValidationError, field_validator, model_validator
 
 from leadscrawl.config.alerts import AlertSettings
 from leadscrawl.config.analysis import MAX_KEYWORDS, AnalysisSettings, Keyword
+from leadscrawl.config.brief import BriefSettings
 from leadscrawl.config.comparing import CompareSettings
 from leadscrawl.config.crawling import CrawlSettings
 from leadscrawl.config.learning import LearningSettings
@@ -26,6 +28,7 @@ from leadscrawl.config.sites import SiteSettings
 from leadscrawl.config.storage import StoreSettings
 from leadscrawl.errors import InputError
 from leadscrawl.files import read_text
+from leadscrawl.urls import start_url
 
 S = TypeVar("S", bound=Section)
 
@@ -56,6 +59,7 @@ class Config(Section):
     format: int = Field(FORMAT_VERSION, ge=1)
     sites: tuple[SiteSettings, ...] = ()
     site_list: str | None = None  # a file of more sites
+    pages: str | None = None  # a file of addresses to watch
     keywords: tuple[Keyword, ...] = Field((), max_length=MAX_KEYWORDS)
     store: StoreSettings = StoreSettings()
     crawl: CrawlSettings = CrawlSettings()
@@ -65,6 +69,7 @@ class Config(Section):
     metadata: MetadataSettings = MetadataSettings()
     compare: CompareSettings = CompareSettings()
     alerts: AlertSettings = AlertSettings()
+    brief: BriefSettings = BriefSettings()
 
     _source: _Source = PrivateAttr(_Source())
 
@@ -75,17 +80,28 @@ class Config(Section):
 
     def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
         copy = super().model_copy(update=update, deep=deep)
-        if update and update.keys() & {"sites", "site_list"}:
+        if update and update.keys() & {"sites", "site_list", "pages"}:
             vars(copy).pop("all_sites", None)
         return copy
 
     @cached_property
     def all_sites(self) -> dict[str, SiteSettings]:
-        """By name. An entry of the project file wins over one of the site list."""
-        listed = read_site_list(Path(self.site_list)) if self.site_list else []
-        by_name: dict[str, SiteSettings] = {}
-        for site in (*self.sites, *listed):
-            by_name.setdefault(site.name, site)
+        """By name. An entry of the project file wins over one of the site list.
+
+        A site's further addresses in the list, and all those in `pages`, become its `pages`.
+        """
+        by_name = {site.name: site for site in self.sites}
+        more: dict[str, list[str]] = defaultdict(list)
+        for site in read_site_list(Path(self.site_list)) if self.site_list else []:
+            url = start_url(site.url)
+            if url != start_url(by_name.setdefault(site.name, site).url):
+                more[site.name].append(url)
+        for site in read_site_list(Path(self.pages)) if self.pages else []:
+            by_name.setdefault(site.name, site.model_copy(update={"goal": "pages"}))
+            more[site.name].append(start_url(site.url))
+        for name, urls in more.items():
+            pages = tuple(dict.fromkeys((*by_name[name].pages, *urls)))
+            by_name[name] = by_name[name].model_copy(update={"pages": pages})
         return by_name
 
     def crawl_settings(self, site: str) -> CrawlSettings:
@@ -111,6 +127,11 @@ class Config(Section):
                 raise ValueError(f"{site.name} is there twice; keep one entry")
             seen.add(site.name)
         return sites
+
+    @model_validator(mode="after")
+    def _brief_has_receivers(self) -> Self:
+        self.brief.check_receivers(self.alerts)
+        return self
 
 
 def project_path() -> Path:

@@ -21,18 +21,23 @@ MAX_ENTRIES = 50_000
 _MAX_ELEMENTS = 100_000  # in one entry, or between two; the tree is cleared only at an entry's end
 _CHUNK = 64 * 1024
 _BARE_AMPERSAND = re.compile(rb"&(?=[\w-]{1,40}=)")
+_XML_BASE = "{http://www.w3.org/XML/1998/namespace}base"
 _ENTRY_TAGS = ("url", "sitemap", "item", "entry")
 _DATE_TAGS = ("lastmod", "updated", "pubDate", "published", "date", "publication_date")
 
 
 @dataclass(frozen=True, slots=True)
 class Entry:
+    """An address that a sitemap or feed names, and when it says that the page last changed."""
+
     url: str
     changed: datetime | None = None
 
 
 @dataclass(slots=True)
 class UrlList:
+    """What one sitemap or feed holds."""
+
     pages: list[Entry] = field(default_factory=list)
     sitemaps: list[Entry] = field(default_factory=list)  # those that an index names
     is_feed: bool = False
@@ -112,16 +117,31 @@ def _escape_query_ampersands(chunk: bytes) -> bytes:
 
 
 def _read_entry(entry: Element, base: str, listed: UrlList) -> None:
-    kind, address = _name(entry), None
-    for child in entry:
-        name = _name(child)
-        listed.is_news |= name == "news"
-        if name in ("loc", "link") and child.get("rel", "alternate") == "alternate":
-            address = address or child.text or child.get("href")
+    kind = _name(entry)
+    listed.is_news |= any(_name(child) == "news" for child in entry)
+    element, address = next(_addresses(entry), (entry, None))
+    for holder in reversed([element, *element.iterancestors()]):
+        if declared := holder.get(_XML_BASE):
+            base = absolute(base, declared) or base
     dates = (_moment(e.text) for e in entry.iter() if _name(e) in _DATE_TAGS)
     listed.is_feed |= kind in ("item", "entry")
     entries = listed.sitemaps if kind == "sitemap" else listed.pages
     _add(entries, listed, base, address, max(filter(None, dates), default=None))
+
+
+def _addresses(entry: Element) -> Iterator[tuple[Element, str]]:
+    """Each that could be the entry's own, with its element, the surest first."""
+    if _name(entry) in ("url", "sitemap"):  # a link here is to a translation
+        yield from ((e, e.text) for e in entry if _name(e) == "loc" and e.text)
+        return
+    links = [e for e in entry if _name(e) == "link" and e.get("rel", "alternate") == "alternate"]
+    links.sort(key=lambda e: ("html" not in e.get("type", "html"), "hreflang" in e.attrib))
+    yield from ((e, a) for e in links if (a := (e.text or "").strip() or e.get("href")))
+    # RSS takes a guid for the item's address unless it says otherwise, but many are mere numbers.
+    for guid in (e for e in entry if _name(e) == "guid"):
+        text, is_address = (guid.text or "").strip(), guid.get("isPermaLink", "true").lower()
+        if is_address == "true" and text.lower().startswith(("http://", "https://", "/")):
+            yield guid, text
 
 
 def _read_json_feed(body: bytes, base: str, listed: UrlList) -> None:

@@ -107,7 +107,7 @@ def _belongs(store: Store, config: Config, origin: Origin, known: list[Remembere
         return True
     if files:  # a copy of the project file on another machine, or a folder that was moved
         digest = _digest(origin, portable(own))
-        return bool(own.sites or own.site_list or own.keywords) and any(
+        return bool(own.sites or own.site_list or own.pages or own.keywords) and any(
             each.digest == digest for each in files
         )
     if _beside(config):

@@ -43,7 +43,7 @@ _BATCH = 1000
 
 
 class Archives:
-    """The files of one command. Their `revisit` records may refer to each other, or to the store."""
+    """The files of one command. A `revisit` record may refer to any of them, or to the store."""
 
     def __init__(self, paths: Sequence[Path], store: Store | None = None) -> None:
         self._paths, self._store = paths, store

@@ -23,7 +23,7 @@ _VERSIONS_HASHED = 100  # of one address, when nothing but a digest names the or
 
 
 def names_of(record: WarcRecord) -> list[str]:
-    """The record's id and its payload's digest, by which a revisit of any address may refer to it."""
+    """The record's id and its payload's digest, by which a revisit may refer to it."""
     return _ids(record.fields.get("warc-record-id"), record.digest())
 
 

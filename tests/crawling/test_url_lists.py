@@ -63,6 +63,30 @@ def test_feeds_give_their_entries_and_dates(body):
     assert (listed.is_feed, listed.pages) == (True, [Entry(TEA, MARCH)])
 
 
+@pytest.mark.parametrize(
+    "body",
+    [
+        f"<rss><item><guid>{TEA}</guid></item></rss>",
+        f'<rss><item><link> </link><guid isPermaLink="TRUE">{TEA}</guid></item></rss>',
+        f"<rss><item><guid>{TEA}?p=7</guid><link>{TEA}</link></item><item><guid>7</guid></item>"
+        f'<item><guid isPermaLink="false">{TEA}?p=8</guid></item></rss>',
+        f'<urlset><url><xhtml:link rel="alternate" hreflang="de" href="{TEA}-de"/>'
+        f"<loc>{TEA}</loc></url></urlset>",
+        f'<feed><entry><link type="application/pdf" href="/a.pdf"/><link href="{TEA}"/></entry>',
+    ],
+    ids=["guid", "empty link", "no permalink", "translation", "other type"],
+)
+def test_an_entry_gives_its_own_address(body):
+    assert urls(body.encode()) == [TEA]
+
+
+def test_addresses_are_resolved_against_each_base_above_them():
+    body = b"""<feed xmlns="http://www.w3.org/2005/Atom" xml:base="https://blog.example/en/">
+    <entry xml:base="2025/"><link xml:base="03/" href="tea"/></entry>
+    <entry><link href="coffee"/></entry></feed>"""
+    assert urls(body) == ["https://blog.example/en/2025/03/tea", "https://blog.example/en/coffee"]
+
+
 def test_a_news_sitemap_is_told_apart():
     news = "<news:news><news:publication_date>2025-03-01</news:publication_date></news:news>"
     listed = read_url_list(f"<urlset><url><loc>{TEA}</loc>{news}</url></urlset>".encode(), BASE)
