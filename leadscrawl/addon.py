@@ -6,13 +6,20 @@ from scrapy.crawler import Crawler
 from scrapy.settings import BaseSettings
 
 from leadscrawl.crawling.recorder import Recorder
-from leadscrawl.pipelines.pages import IndexPipeline, ReadingPipeline, SnapshotPipeline
+from leadscrawl.pipelines import pages
+from leadscrawl.pipelines.waiting import OWN_PROCESSOR, ItemProcessor, WaitingMiddleware
 from leadscrawl.spiders.defaults import apply_crawl_settings
 from leadscrawl.spiders.site import SiteSpider
 
 SPIDER_MODULE = "leadscrawl.spiders"
-# Before a project's own pipelines, which so get finished items rather than raw pages.
-PIPELINES = {SnapshotPipeline: 10, ReadingPipeline: 20, IndexPipeline: 30}
+# A project's own pipelines get pages between these numbers, and finished items after them.
+PIPELINES = {
+    pages.SnapshotPipeline: 10,
+    pages.ClassifyPipeline: 15,
+    pages.ExtractPipeline: 20,
+    pages.KeywordPipeline: 25,
+    pages.IndexPipeline: 30,
+}
 
 
 class Addon:
@@ -34,5 +41,8 @@ class Addon:
         settings.setdefault_in_component_priority_dict("EXTENSIONS", Recorder, 0)
         for pipeline, priority in PIPELINES.items():
             settings.setdefault_in_component_priority_dict("ITEM_PIPELINES", pipeline, priority)
+        settings.setdefault_in_component_priority_dict("SPIDER_MIDDLEWARES", WaitingMiddleware, 10)
+        settings.set(OWN_PROCESSOR, settings["ITEM_PROCESSOR"], "addon")
+        settings.set("ITEM_PROCESSOR", ItemProcessor, settings.getpriority("ITEM_PROCESSOR") or 0)
         if isinstance(self.crawler.spider, SiteSpider):
             apply_crawl_settings(settings, self.crawler.spider.crawl_settings)

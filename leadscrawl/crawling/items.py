@@ -1,20 +1,22 @@
-"""The item that a spider hands to the pipelines, and the items that come out at the end."""
+"""The item that a spider hands to the pipelines, and the flat one that comes out of them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Self
 
+from itemadapter import ItemAdapter
 from scrapy.http import Response
 
 from leadscrawl import clock
-from leadscrawl.batches import batched
-from leadscrawl.crawling.declared_links import Leads
+from leadscrawl.crawling.declared_links import Leads, head_leads
+from leadscrawl.extraction.analysis import Analysis
+from leadscrawl.extraction.reader import Draft, has_page
+from leadscrawl.extraction.reading import Reading
 from leadscrawl.extraction.records import Derivation
+from leadscrawl.ingest.intake import Intake
 from leadscrawl.records.base import plain
 from leadscrawl.records.facts import Capture, Snapshot
-from leadscrawl.records.readings import Offer, Page, Visit
-from leadscrawl.store.interface import Store
-from leadscrawl.store.query import In, Is, Not
+from leadscrawl.records.readings import OfferValues, Page, Visit
 
 # fmt: off
 _OFFER_FIELDS = (
@@ -22,26 +24,71 @@ _OFFER_FIELDS = (
 )
 # fmt: on
 _PAGE_FIELDS = ("title", "author", "published", "text", "labels")
-_BATCH = 200
+PAGE_FIELD = "page"
 
 
 @dataclass(slots=True)
 class PageItem:
-    """One answer of a server, on its way into the store."""
+    """One answer of a server, on its way into the store. Each pipeline fills in some more."""
 
     capture: Capture = field(repr=False)
     snapshot: Snapshot | None = field(default=None, repr=False)
+    draft: Draft | None = field(default=None, repr=False)
     derivation: Derivation | None = field(default=None, repr=False)
+    # The rest is the `site` spider's.
     leads: Leads = field(default_factory=Leads, repr=False)
     layout: str | None = field(default=None, repr=False)  # of a rendered page; few are kept
-    on_indexed: Callable[[Self], None] | None = field(default=None, repr=False)
+    on_done: Callable[[Self], None] | None = field(default=None, repr=False)
 
     @classmethod
     def from_response(cls, response: Response) -> Self:
         return cls(capture_of(response))
 
+    @property
+    def reading(self) -> Reading | None:
+        """None until it is classified, and for a page that cannot be read."""
+        return self.draft.reading if self.draft else None
+
+    @property
+    def analysis(self) -> Analysis | None:
+        return self.draft.analysis if self.draft else None
+
+    @property
+    def gives_item(self) -> bool:
+        """Errors, redirects and files are stored, but give none."""
+        status = self.capture.status
+        return status == 304 or (200 <= status < 300 and has_page(self.capture))
+
+    def begin_reading(self, intake: Intake, *, survey: bool = False) -> Draft:
+        """Store the snapshot, unless that is done, and give its draft. Blocks."""
+        if self.snapshot is None:
+            self.snapshot, self.capture = intake.keep(self.capture)
+        self.draft = self.draft or intake.draft(self.snapshot, self.capture, survey=survey)
+        return self.draft
+
+    def index(self, intake: Intake) -> Derivation:
+        """Take the steps that remain, and store the records. Blocks."""
+        draft = self.begin_reading(intake)
+        self.derivation = intake.index(draft)
+        if self.on_done and draft.document and self.derivation.page:
+            self.leads = head_leads(draft.document, self.derivation.page.kind)
+        return self.derivation
+
+    def report(self) -> None:
+        """Tell the spider, once, that the page is indexed or never will be."""
+        on_done, self.on_done = self.on_done, None
+        if on_done:
+            on_done(self)
+
+
+def page_of(item: Any) -> PageItem | None:
+    """A page comes alone, or in the field `page` of a user's own item of any type."""
+    page = ItemAdapter(item).get(PAGE_FIELD) if ItemAdapter.is_item(item) else None
+    return next((each for each in (item, page) if isinstance(each, PageItem)), None)
+
 
 def capture_of(response: Response) -> Capture:
+    """The answer as the rest of leadscrawl takes it, fetched now."""
     meta = response.request.meta if response.request else {}
     return Capture(
         url=response.url,
@@ -59,20 +106,8 @@ def capture_of(response: Response) -> Capture:
     )
 
 
-def run_items(store: Store, run: str) -> Iterator[list[dict[str, Any]]]:
-    """A flat item for each page of a finished run, in batches. A product comes once."""
-    visits = store.scan(Visit, [Is("run", run), Not(Is("page", None))], order=["fetched_at"])
-    for batch in batched(visits, _BATCH):
-        offers = {o.id: o for o in store.scan(Offer, [In("id", [v.id for v in batch])])}
-        pages = {p.id: p for p in store.scan(Page, [In("id", [v.page for v in batch])])}
-        yield [
-            flat_item(visit, pages.get(visit.page or ""), offers.get(visit.id))
-            for visit in batch
-            if visit.kind != "product" or visit.id in offers
-        ]
-
-
-def flat_item(visit: Visit, page: Page | None, offer: Offer | None) -> dict[str, Any]:
+def flat_item(visit: Visit, page: Page | None, offer: OfferValues | None) -> dict[str, Any]:
+    """The same keys for every kind of page, with values that any feed can write."""
     item = {
         name: getattr(visit, name) for name in ("url", "site", "kind", "language", "fetched_at")
     }

@@ -9,7 +9,6 @@ from leadscrawl.crawling.frontier import Frontier, Target
 from leadscrawl.crawling.known import Known
 from leadscrawl.crawling.patterns import url_pattern
 from leadscrawl.crawling.walk import Walk
-from leadscrawl.html.document import Document
 from leadscrawl.ingest.intake import Intake
 from leadscrawl.records.addresses import KnownUrl
 from leadscrawl.records.facts import Run, Snapshot
@@ -75,10 +74,10 @@ def _follow(intake: Intake, walk: Walk, known: KnownUrl) -> None:
         known.content and (has_leads or not known.links) and store.get(Snapshot, known.content)
     )
     if snapshot and (capture := load_capture(store, snapshot)):
-        document = Document(capture)
-        if not known.links:
-            frontier.add_links(intake.read(snapshot, capture, document).links, page)
-        head_leads(document, known.kind).hand_to(frontier, walk.sources, page)
+        draft = intake.draft(snapshot, capture, survey=True)
+        frontier.add_links(draft.records().links, page)
+        if draft.document:
+            head_leads(draft.document, known.kind).hand_to(frontier, walk.sources, page)
 
 
 def _is_worth_retrying(status: int) -> bool:

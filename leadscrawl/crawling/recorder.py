@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from pathlib import Path
@@ -13,7 +13,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import DontCloseSpider
 
 from leadscrawl.config.project import Config, load_config
-from leadscrawl.crawling.items import run_items
+from leadscrawl.crawling.items import PageItem
 from leadscrawl.errors import InputError, LeadscrawlError, StoreError
 from leadscrawl.ingest.intake import Intake
 from leadscrawl.records.facts import Run, RunOutcome
@@ -37,6 +37,7 @@ class Recorder:
         self.interrupted = False
         # Only the `site` spider can know that it has seen a whole site.
         self.ending: tuple[RunOutcome, str | None] = ("cut_short", "another spider chose the pages")
+        self.before_finishing: Callable[[], Awaitable[None]] | None = None
         self._worker = ThreadPoolExecutor(1, "leadscrawl")
         self._store: Store | None = None
         self._intakes: dict[str, Intake] = {}
@@ -62,6 +63,15 @@ class Recorder:
     async def intake(self, url: str) -> Intake:
         """Of the URL's site. The first call takes the site's lease and opens its run."""
         return self._intakes.get(site_of(url)) or await self.call(self._open_intake, url)
+
+    async def work_on(self, page: PageItem, work: Callable[[PageItem, Intake], object]) -> bool:
+        """Call `work` in the thread. False if the crawl has failed, as it does if `work` raises."""
+        if not self.error:
+            try:
+                await self.call(work, page, await self.intake(page.capture.url))
+            except Exception as error:
+                self.fail(error)
+        return not self.error
 
     async def finish(self, intake: Intake, outcome: RunOutcome, reason: str | None) -> Run:
         del self._intakes[intake.site]
@@ -106,13 +116,9 @@ class Recorder:
         self._worker.shutdown(wait=False)
 
     async def _conclude(self) -> None:
+        if self.before_finishing:
+            await self.before_finishing()
         await self._finish_all()
-        try:
-            if self.crawler.settings.getbool("LEADSCRAWL_ITEMS", True):
-                for run in self.runs:
-                    await self._emit_items(run)
-        except Exception as error:
-            self.note_failure(error)
         await self._close("failed" if self.error else self.ending[0])
 
     async def _finish_all(self) -> None:
@@ -121,13 +127,6 @@ class Recorder:
                 await self.finish(next(iter(self._intakes.values())), *self.ending)
             except Exception as error:
                 self.note_failure(error)
-
-    async def _emit_items(self, run: Run) -> None:
-        batches, engine = run_items(await self.store(), run.id), self.crawler.engine
-        while engine.running and (batch := await self.call(next, batches, None)) is not None:
-            for item in batch:
-                if engine.running:
-                    await engine.scraper.start_itemproc_async(item, response=None)
 
     async def _close(self, reason: str) -> None:
         if self.crawler.engine.spider:
@@ -157,10 +156,12 @@ def config_of(crawler: Crawler, project: str | None = None, store: str | None = 
 
 
 def recorder_of(crawler: Crawler) -> Recorder:
+    """The crawler's own. Raises `InputError` if the add-on is not enabled."""
     return _enabled(crawler.get_extension(Recorder), Recorder)
 
 
 def middleware_of(crawler: Crawler, kind: type[C]) -> C:
+    """The crawler's downloader middleware of this class."""
     return _enabled(crawler.get_downloader_middleware(kind), kind)
 
 

@@ -1,4 +1,4 @@
-"""The three steps of a page: keep its snapshot, read it with the site's model, index it."""
+"""The five steps of a page: snapshot, classify, extract, keywords and index."""
 
 from abc import ABC, abstractmethod
 from typing import Any, Self
@@ -7,15 +7,10 @@ from itemadapter import ItemAdapter
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 
-from leadscrawl.crawling.declared_links import head_leads
-from leadscrawl.crawling.items import PageItem, flat_item
+from leadscrawl.crawling.items import PAGE_FIELD, PageItem, flat_item, page_of
 from leadscrawl.crawling.recorder import recorder_of
-from leadscrawl.errors import LimitError
-from leadscrawl.extraction.reader import has_page
-from leadscrawl.html.document import Document
 from leadscrawl.ingest.intake import Intake
-
-PAGE_FIELD = "page"
+from leadscrawl.offers.identity import likeness
 
 
 class _Step(ABC):
@@ -29,63 +24,67 @@ class _Step(ABC):
         return cls(crawler)
 
     async def process_item(self, item: Any) -> Any:
-        if (page := _page_of(item)) is None:
-            return item
-        if not self.recorder.error:
-            try:
-                intake = await self.recorder.intake(page.capture.url)
-                await self.recorder.call(self.work, intake, page)
-                return self.after(item, page)
-            except DropItem:
-                raise
-            except Exception as error:
-                self.recorder.fail(error)
-        raise DropItem("the crawl has failed", log_level="DEBUG")
-
-    @abstractmethod
-    def work(self, intake: Intake, item: PageItem) -> None: ...
-
-    def after(self, item: Any, page: PageItem) -> Any:
+        if (page := page_of(item)) and not await self.recorder.work_on(page, self.work):
+            raise DropItem("the crawl has failed", log_level="DEBUG")
         return item
 
-
-def _page_of(item: Any) -> PageItem | None:
-    """A page comes alone, or in the field `page` of a user's own item of any type."""
-    page = item if isinstance(item, PageItem) else ItemAdapter(item).get(PAGE_FIELD)
-    return page if isinstance(page, PageItem) else None
+    @abstractmethod
+    def work(self, page: PageItem, intake: Intake) -> None: ...
 
 
 class SnapshotPipeline(_Step):
-    def work(self, intake: Intake, item: PageItem) -> None:
-        item.snapshot, item.capture = intake.keep(item.capture)
+    """Stores the answer, and fills in `snapshot`."""
+
+    def work(self, page: PageItem, intake: Intake) -> None:
+        page.begin_reading(intake)
 
 
-class ReadingPipeline(_Step):
-    def work(self, intake: Intake, item: PageItem) -> None:
-        assert item.snapshot
-        try:
-            document = Document(item.capture) if has_page(item.capture) else None
-        except LimitError:
-            document = None  # reading it records the refusal
-        item.derivation = intake.read(item.snapshot, item.capture, document)
-        if document and item.derivation.page:
-            item.leads = head_leads(document, item.derivation.page.kind)
+class ClassifyPipeline(_Step):
+    """Fills in `reading`, with the page's `kind`, `document` and template."""
+
+    def work(self, page: PageItem, intake: Intake) -> None:
+        page.begin_reading(intake).classify()
+
+
+class ExtractPipeline(_Step):
+    """Applies the site's wrappers and labels, and fills in `reading.product` or `.article`."""
+
+    def work(self, page: PageItem, intake: Intake) -> None:
+        page.begin_reading(intake).extract()
+
+
+class KeywordPipeline(_Step):
+    """Fills in `analysis`: language, market, topic, sentiment and the keywords' mentions."""
+
+    def work(self, page: PageItem, intake: Intake) -> None:
+        page.begin_reading(intake).analyse()
 
 
 class IndexPipeline(_Step):
-    def after(self, item: Any, page: PageItem) -> Any:
-        if page.on_indexed:
-            page.on_indexed(page)
-        if item is page:
-            # Its item comes at the crawl's end, when the learned model has read it.
-            raise DropItem("stored", log_level="DEBUG")
-        assert page.derivation
-        read = flat_item(page.derivation.visit, page.derivation.page, page.derivation.offer)
-        own = ItemAdapter(item)
-        own[PAGE_FIELD] = None
-        own.update({n: read[n] for n in own.field_names() if n in read and own.get(n) is None})
-        return item
+    """Stores the records. A page goes on as a flat dict; an item that carries one is filled in."""
 
-    def work(self, intake: Intake, item: PageItem) -> None:
-        assert item.derivation
-        intake.index(item.derivation)
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self._products: set[str] = set()
+
+    def work(self, page: PageItem, intake: Intake) -> None:
+        page.index(intake)
+
+    async def process_item(self, item: Any) -> Any:
+        page = page_of(await super().process_item(item))
+        if page is None or (read := page.derivation) is None:
+            return item
+        page.report()
+        values = flat_item(read.visit, read.page, read.offer)
+        if item is not page:
+            own = ItemAdapter(item)
+            own[PAGE_FIELD] = None
+            own.update(
+                {n: values[n] for n in own.field_names() & values.keys() if own.get(n) is None}
+            )
+            return item
+        if read.offer:
+            if (product := likeness(read.offer)) in self._products:
+                raise DropItem("the same product at another address", log_level="DEBUG")
+            self._products.add(product)
+        return values

@@ -97,11 +97,11 @@ class SiteSpider(Spider):
         if response.status == 200 and "download_stopped" in response.flags:
             self.walk.skip(target, refund=False)  # a file
             return
-        item = PageItem(capture_of(response), on_indexed=partial(self._indexed, target))
+        item = PageItem(capture_of(response), on_done=partial(self._done, target))
         item.layout = response.meta.get("layout")
         yield item
 
-    def failed(self, failure: Failure) -> Iterator[PageItem]:
+    async def failed(self, failure: Failure) -> None:
         assert self.walk
         request: Request = failure.request  # type: ignore[attr-defined]
         target, error = request.cb_kwargs["target"], failure.value
@@ -120,7 +120,9 @@ class SiteSpider(Spider):
                 depth=target.depth,
                 problem=describe(error),
             )
-            yield PageItem(capture, on_indexed=partial(self._indexed, target))
+            page = PageItem(capture, on_done=partial(self._done, target))
+            await recorder_of(self.crawler).work_on(page, PageItem.index)
+            page.report()
 
     def on_error(self, failure: Failure) -> None:
         """The walk would wait for ever for the page that a callback lost."""
@@ -172,8 +174,11 @@ class SiteSpider(Spider):
         self._arrived.set()
         return []
 
-    def _indexed(self, target: Target, item: PageItem) -> None:
+    def _done(self, target: Target, item: PageItem) -> None:
         assert self.walk
+        if item.derivation is None:  # a user's pipeline dropped it before it was stored
+            self.walk.skip(target, refund=False)
+            return
         self._boxes.consider(item, target.pattern)
         self.walk.indexed(target, item)
 

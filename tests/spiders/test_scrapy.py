@@ -10,12 +10,11 @@ from tests.crawling.web import (
     SCRAPY,
     Crawled,
     expected_prices,
-    links,
-    page,
     product,
     run,
     shop,
 )
+from tests.processes import wait_for
 
 OWN_SETTINGS = """
 ADDONS = {"leadscrawl.addon.Addon": 100}
@@ -26,6 +25,7 @@ TELNETCONSOLE_ENABLED = REMOTE_CONTROL_ENABLED = False
 """
 OWN_SPIDER = """
 from scrapy import Request, Spider
+from scrapy.exceptions import DropItem
 from leadscrawl.crawling.items import PageItem
 
 class Own(Spider):
@@ -46,6 +46,16 @@ class Filled(Own):
 
     def keep(self, response):
         yield {"name": "ours", "price": None, "page": PageItem.from_response(response)}
+
+class Between:
+    def process_item(self, item):
+        if not isinstance(item, PageItem):
+            return item
+        assert item.reading.model and item.analysis is None
+        if product := item.reading.product:
+            product.brand = f"read before its keywords, at {product.price}"
+            return item
+        raise DropItem("no product")
 
 class Stamp:
     def process_item(self, item):
@@ -92,11 +102,42 @@ def test_a_failed_crawl_exits_non_zero(web, tmp_path):
     assert (done.returncode, done.stderr.count("robots.txt forbids it")) == (1, 1)
 
 
-def test_a_crawl_that_scrapy_closes_is_cut_short(web, tmp_path):
-    site = web.site("closed-early", {"/": page(links(*range(60))), "*": product(1)})
-    done = crawl_site(tmp_path, site, "-adelay=0", "-sCLOSESPIDER_PAGECOUNT=8")
+def test_a_crawl_that_scrapy_closes_is_cut_short_and_gives_what_it_read(web, tmp_path):
+    site = web.site("closed-early", shop(60))
+    options = ["-sCLOSESPIDER_PAGECOUNT=8", f"-O{tmp_path}/i.jsonl", f"-sLOG_FILE={tmp_path}/log"]
+    done = crawl_site(tmp_path, site, "-adelay=0", *options)
+    crawled, log = Crawled(tmp_path, 0, ""), (tmp_path / "log").read_text()
+    assert "Traceback" not in done.stderr + log
+    assert crawled.run(site).reason.endswith("closespider_pagecount")
+    assert prices_in(lines_of(tmp_path / "i.jsonl")) == crawled.prices(site) != {}
+    assert "item_scraped_count" in log
+    assert "item_dropped_count" not in log
+
+
+def test_an_item_count_ends_even_a_first_crawl(web, tmp_path):
+    site = web.site("counted", shop(60))
+    options = ["-adelay=0", "-sCLOSESPIDER_ITEMCOUNT=3", f"-O{tmp_path}/i.jsonl"]
+    assert crawl_site(tmp_path, site, *options).returncode == 0
+    assert 3 <= len(lines_of(tmp_path / "i.jsonl")) < 20
+
+
+def test_items_flow_once_there_is_a_model_and_pass_a_pipeline_between_two(web, tmp_path):
+    """The last page is answered only once the first items have come."""
+    site, feed = web.site("flowing", shop(20)), tmp_path / "items-1.jsonl"
+    site.pages["/products/item-19"] = lambda _: wait_for(feed.exists) and product(19)
+    write_own_project(tmp_path)
+    (tmp_path / "leadscrawl.toml").write_text("[learning]\nk = 6\n[crawl]\ntimeout = 100\n")
+    options = [
+        '-sITEM_PIPELINES={"own_spider.Between": 22}',
+        "-sFEED_EXPORT_BATCH_ITEM_COUNT=4",
+        "-Oitems-%(batch_id)d.jsonl",
+        f"-adomain={site.url}",
+    ]
+    done = run([*SCRAPY, "crawl", "site", "-adelay=0", "-arender=never", *options], tmp_path)
     assert "Traceback" not in done.stderr
-    assert Crawled(tmp_path, 0, "").run(site).reason.endswith("closespider_pagecount")
+    items = [item for path in tmp_path.glob("items-*") for item in lines_of(path)]
+    assert (len(items), prices_in(items)) == (20, expected_prices(range(20)))
+    assert all(item["brand"].endswith(f"keywords, at {item['price']}") for item in items)
 
 
 @pytest.mark.parametrize(
@@ -130,7 +171,7 @@ def test_the_addon_fills_the_empty_fields_of_a_projects_own_item(web, tmp_path):
     site = web.site("filled", shop(3))
     write_own_project(tmp_path)
     run([*SCRAPY, "crawl", "filled", f"-aurl={site.url}", "-Oitems.jsonl"], tmp_path)
-    own = [item for item in lines_of(tmp_path / "items.jsonl") if item.get("name") == "ours"]
+    _, *own = lines_of(tmp_path / "items.jsonl")
     assert sorted(item.pop("price") for item in own) == sorted(expected_prices(range(3)).values())
     assert own == [{"name": "ours", "page": None, "stamped": True}] * 3
 
