@@ -10,7 +10,7 @@ from typing import Literal
 from leadscrawl.config.crawling import CrawlSettings
 from leadscrawl.crawling.known import Known
 from leadscrawl.crawling.patterns import PatternQueue, url_pattern
-from leadscrawl.crawling.scope import Scope
+from leadscrawl.crawling.scope import CrawlScope
 from leadscrawl.html.link_kinds import is_action_text, switches_currency
 from leadscrawl.records.readings import Link
 from leadscrawl.urls import url_key
@@ -33,7 +33,9 @@ class Target:
 
 
 class Frontier:
-    def __init__(self, scope: Scope, settings: CrawlSettings, known: Mapping[str, Known]) -> None:
+    def __init__(
+        self, scope: CrawlScope, settings: CrawlSettings, known: Mapping[str, Known]
+    ) -> None:
         self.scope, self.settings, self.known = scope, settings, known
         self.waiting = 0
         self._targets: dict[str, Target] = {}  # by `url_key`

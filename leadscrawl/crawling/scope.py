@@ -8,7 +8,7 @@ from leadscrawl.html.link_kinds import is_action, is_file
 from leadscrawl.urls import site_of
 
 
-class Scope:
+class CrawlScope:
     """The addresses of one site that its settings let a crawl ask for."""
 
     def __init__(self, home: str, settings: CrawlSettings) -> None:

@@ -8,7 +8,7 @@ from leadscrawl.crawling.failures import StoppedError, describe, is_certificate_
 from leadscrawl.crawling.frontier import Frontier
 from leadscrawl.crawling.memory import Memory, recall, resume, seed_products
 from leadscrawl.crawling.recorder import middleware_of, recorder_of
-from leadscrawl.crawling.scope import Scope
+from leadscrawl.crawling.scope import CrawlScope
 from leadscrawl.crawling.sources import Sources
 from leadscrawl.crawling.walk import Walk
 from leadscrawl.errors import CrawlError
@@ -45,7 +45,7 @@ class Opening:
             memory.known.clear()
             memory = await self._recall(intake.site)
 
-        frontier = Frontier(Scope(home, self.settings), self.settings, memory.known)
+        frontier = Frontier(CrawlScope(home, self.settings), self.settings, memory.known)
         walk = Walk(frontier, Sources(self.crawler, frontier, memory.last_crawl))
         if intake.resumed:
             await recorder.call(resume, intake, walk)

@@ -8,7 +8,7 @@ from leadscrawl.config.crawling import CrawlSettings
 from leadscrawl.crawling import frontier as frontier_module
 from leadscrawl.crawling.frontier import Frontier, Target
 from leadscrawl.crawling.patterns import PatternQueue, url_pattern
-from leadscrawl.crawling.scope import Scope
+from leadscrawl.crawling.scope import CrawlScope
 from leadscrawl.html.link_kinds import is_action, is_action_text
 from leadscrawl.records.readings import Link
 
@@ -17,7 +17,7 @@ HOME = "https://www.shop.example"
 
 def frontier_with(**settings):
     crawl = CrawlSettings(**settings)
-    return Frontier(Scope(HOME, crawl), crawl, {})
+    return Frontier(CrawlScope(HOME, crawl), crawl, {})
 
 
 def link(path, **fields):
