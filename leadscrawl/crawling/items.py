@@ -38,7 +38,7 @@ class PageItem:
     # The rest is the `site` spider's.
     leads: Leads = field(default_factory=Leads, repr=False)
     layout: str | None = field(default=None, repr=False)  # of a rendered page; few are kept
-    on_done: Callable[[Self], None] | None = field(default=None, repr=False)
+    on_done: Callable[["PageItem"], None] | None = field(default=None, repr=False)
 
     @classmethod
     def from_response(cls, response: Response) -> Self:

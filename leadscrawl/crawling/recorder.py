@@ -12,8 +12,9 @@ from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DontCloseSpider
 
-from leadscrawl.config.project import Config, load_config
+from leadscrawl.config.project import Config
 from leadscrawl.crawling.items import PageItem
+from leadscrawl.decisions.settings import remember, settings_for
 from leadscrawl.errors import InputError, LeadscrawlError, StoreError
 from leadscrawl.ingest.intake import Intake
 from leadscrawl.records.facts import Run, RunOutcome
@@ -133,7 +134,9 @@ class Recorder:
             await self.crawler.engine.close_spider_async(reason=reason)
 
     def _open_store(self) -> Store:
-        self._store = self._store or open_store(self.config.store)
+        if self._store is None:
+            self._store = open_store(self.config.store)
+            remember(self._store, self.config)
         return self._store
 
     def _open_intake(self, url: str) -> Intake:
@@ -152,7 +155,7 @@ def config_of(crawler: Crawler, project: str | None = None, store: str | None = 
     if project and not Path(project).is_file():
         raise InputError(f"There is no project file {project}. 'leadscrawl init' writes one.")
     store = store or crawler.settings.get("LEADSCRAWL_STORE")
-    return load_config(Path(project) if project else None, store=store)
+    return settings_for(Path(project) if project else None, store=store)
 
 
 def recorder_of(crawler: Crawler) -> Recorder:

@@ -144,6 +144,6 @@ class ItemProcessor:
             await send(signals.item_dropped, item=item, exception=drop)
         except Exception:
             logger.exception("A pipeline failed on %s", item)
-            await send(signals.item_error, item=item, failure=Failure())
+            await send(signals.item_error, item=item, failure=Failure())  # type: ignore[no-untyped-call]
         else:
             await send(signals.item_scraped, item=item)

@@ -10,6 +10,7 @@ from dataclasses import replace
 from leadscrawl import clock
 from leadscrawl.alerts.outbox import DigestHold, deliver
 from leadscrawl.config.project import Config, load_config
+from leadscrawl.decisions.settings import governing, remember
 from leadscrawl.errors import LeadscrawlError
 from leadscrawl.records.state import Attempt
 from leadscrawl.scheduling.due import due_sites, is_due, upkeep
@@ -78,8 +79,9 @@ class Dispatcher:
 
     def _reload(self) -> None:
         try:
-            config = load_config(store=self.config.store.url)
+            config = governing(self.store, load_config(store=self.config.store.url))
             config.all_sites  # noqa: B018 - reads the site list, which may be wrong too
+            remember(self.store, config)
             self.config = config
         except LeadscrawlError as error:
             logger.error("%s The settings from before stay in use.", error)

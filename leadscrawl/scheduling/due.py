@@ -8,11 +8,11 @@ from leadscrawl.alerts.evaluation import check_rules
 from leadscrawl.alerts.outbox import deliver
 from leadscrawl.config.project import Config
 from leadscrawl.graph.ranking import rank
+from leadscrawl.ingest.retention import prune_bodies
 from leadscrawl.ingest.retraining import retrain_due
 from leadscrawl.records.state import Attempt
 from leadscrawl.store.interface import Store
 from leadscrawl.store.locks import wait_for_turn
-from leadscrawl.store.pruning import prune
 from leadscrawl.store.query import In
 
 # A daily cron job finds the last crawl a little less than a day old, or 23 hours on the day that
@@ -53,7 +53,7 @@ def upkeep(store: Store, config: Config) -> Iterator[str]:
                 yield f"{result.site}: {result.outcome}; {result.replayed} pages read again"
         if ranked := rank(store).pages:
             yield f"Ranked {ranked:,} pages."
-        if pruned := prune(store, config.store):
+        if pruned := prune_bodies(store, config):
             yield f"Pruned {pruned:,} old page bodies."
     if alerts := check_rules(store, config):
         yield f"{len(alerts)} new alerts."

@@ -58,7 +58,7 @@ def crawl(
 ) -> None:
     """Crawl sites, learn them, and store their products, articles and mentions."""
     from leadscrawl.cli.crawl_summary import exit_code, print_summary
-    from leadscrawl.config.project import load_config
+    from leadscrawl.decisions.settings import settings_for
     from leadscrawl.scheduling.runner import crawl_sites
 
     overrides = {
@@ -71,8 +71,8 @@ def crawl(
         "render": render,
         "contact": contact,
     }
-    config = load_config(store=store)
-    sites = sites or [site.url for site in config.all_sites.values()]
+    config = settings_for(store=store)
+    sites = sites or [site.url for site in config.all_sites.values() if not site.paused]
     if not sites:
         raise InputError(
             "Name a site (leadscrawl crawl shop.example), or list sites in leadscrawl.toml."

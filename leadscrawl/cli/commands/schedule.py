@@ -26,12 +26,13 @@ def run(
     store: StoreOption = None,
 ) -> None:
     """Crawl the project's sites that are due, then retrain, rank, prune and alert."""
-    from leadscrawl.config.project import load_config, project_path
+    from leadscrawl.config.project import project_path
+    from leadscrawl.decisions.settings import settings_for
     from leadscrawl.scheduling.dispatch import Dispatcher
     from leadscrawl.scheduling.fleet import FleetCrew
     from leadscrawl.scheduling.workers import Jobs, LocalCrew
 
-    if not load_config().all_sites:
+    if not settings_for(store=store).all_sites:
         raise InputError(f"{project_path()} names no site. Start one with: leadscrawl init SITE")
     if only and (forever or fleet):
         raise InputError("--only crawls one site here and now. Leave out --forever and --fleet.")
