@@ -16,6 +16,7 @@ from leadscrawl import clock
 from leadscrawl.config.portable import portable, restored
 from leadscrawl.config.project import PROJECT_FILE, Config, Origin, load_config, read_project
 from leadscrawl.config.storage import MAX_KEEP_DAYS
+from leadscrawl.decisions.paused import note_unlisted
 from leadscrawl.errors import StoreError
 from leadscrawl.records.base import record_id
 from leadscrawl.records.projects import RememberedProject
@@ -23,6 +24,7 @@ from leadscrawl.records.state import Site
 from leadscrawl.store import open_store
 from leadscrawl.store.interface import MissingStoreError, Store
 from leadscrawl.store.query import In, Is
+from leadscrawl.urls import site_name
 
 logger = logging.getLogger(__name__)
 
@@ -74,6 +76,7 @@ def remember(store: Store, config: Config) -> bool:
         if origin.exists:
             store.delete(RememberedProject, [Is("path", None)])
         before = (old or known[0]).settings if known else {}
+        note_unlisted(store, _site_names(before) - _site_names(settings))
         return written and before.get("keywords") != settings.get("keywords")
     return False
 
@@ -137,6 +140,10 @@ def _beside(config: Config) -> Config | None:
     path = Path(config.store.identity).with_name(PROJECT_FILE)
     project = read_project(path) if os.access(path, os.R_OK) else None
     return project if project and project.store.identity == config.store.identity else None
+
+
+def _site_names(settings: dict[str, Any]) -> set[str]:
+    return {site_name(site["url"]) for site in settings.get("sites", [])}
 
 
 def _id(origin: Origin) -> str:

@@ -28,7 +28,7 @@ class SitePause(Record):
 
     table = "site_pauses"
 
-    state: Literal["paused", "removed", "deleting"]  # the last: its data has yet to go
+    state: Literal["paused", "removed", "unlisted"]  # the last: it was taken off the project file
     time: datetime
 
 
