@@ -10,13 +10,14 @@ api.save(prices, "prices.xlsx")
 import inspect
 import re
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any, Self
 
 from leadscrawl import clock
 from leadscrawl.config.project import Config, load_config
+from leadscrawl.decisions.settings import governing
 from leadscrawl.errors import CrawlError, InputError, LeadscrawlError, StoreError
 from leadscrawl.extraction.output import reading_line
 from leadscrawl.extraction.pins import Pins
@@ -99,7 +100,11 @@ class Project:
 def connect(store: str | Path | None = None, *, project: str | Path | None = None) -> Project:
     """Open an existing store. Both are found as on the command line when they are left out."""
     config = _config(store, project)
-    return Project(open_store(config.store, create=False), config)
+    with ExitStack() as on_failure:
+        opened = on_failure.enter_context(open_store(config.store, create=False))
+        config = governing(opened, config)
+        on_failure.pop_all()
+    return Project(opened, config)
 
 
 def crawl(

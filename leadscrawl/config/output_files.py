@@ -81,6 +81,7 @@ def _role(path: Path, config: Config | None, inputs: Iterable[str | Path]) -> st
     # With --store, a command may be run from outside the project that owns the file.
     folders = [*path.resolve().parents, *([Path(config.store.url).parent] if config else [])]
     projects = [project_path(), *(folder / PROJECT_FILE for folder in folders)]
+    projects += [config.origin.path] if config and config.origin else []
     if any(_same(path, project) for project in projects):
         return "a project file"
     configs = [config] if config else []

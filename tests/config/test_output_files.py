@@ -63,6 +63,8 @@ def test_python_does_not_overwrite_the_files_of_a_project_of_any_name(folder):
         for result in (project.report("prices"), project.sql("select 1")):
             with pytest.raises(InputError, match=r"compare\.catalogue"):
                 api.save(result, "mine.csv")
+            with pytest.raises(InputError, match="a project file"):
+                api.save(result, "shoes.toml", "csv")
 
 
 @pytest.mark.parametrize("mode", [0o600, 0o664])
