@@ -233,7 +233,8 @@ def decode(name: str, data: bytes, encoding: str | None = None) -> tuple[str, st
     if "\0" in text:
         raise InputError(f"{name} is not text. Save it as UTF-8 text, or a table as CSV or XLSX.")
     is_given = http_content_type_encoding(declared) is not None
-    is_sure = "\ufffd" not in text and (is_given or used.startswith("utf") or text.isascii())
+    is_damaged = text.count("\ufffd") > data.count("\ufffd".encode())
+    is_sure = not is_damaged and (is_given or used.startswith("utf") or text.isascii())
     text = re.sub(r"\r{1,2}\n|\r", "\n", text.removesuffix("\x1a"))
     return text, None if is_sure else used.replace("cp125", "Windows-125")
 

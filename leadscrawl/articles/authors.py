@@ -15,12 +15,13 @@ from leadscrawl.articles.candidates import ValueCandidate
 from leadscrawl.articles.declared import meta_tag, own_items, site_names, source_of
 from leadscrawl.articles.lines import DETAILS_SIZE, PROSE_SIZE, Line, lines_of
 from leadscrawl.articles.outline import Outline
-from leadscrawl.articles.part_roles import FOREIGN, enclosing, is_named
+from leadscrawl.articles.part_roles import FOREIGN, enclosing, is_named, names_of
 from leadscrawl.articles.wording import is_labelled, opens_with
 from leadscrawl.html import markup
 from leadscrawl.html.document import Document, Element, Text
 from leadscrawl.html.markup import Item
 from leadscrawl.text import squash
+from leadscrawl.urls import absolute, site_of
 
 PERSON_SCORE = 0.96
 PUBLISHER_SCORE = 0.68  # markup names the publisher when it knows no better
@@ -30,6 +31,7 @@ LINK_SCORE = 0.92  # a link to an author's page
 NAME_SCORE = 0.9  # an element called a name, in one called an author
 BYLINE_SCORE = 0.88
 BOX_SCORE = 0.84  # the first text of an element called an author
+HINT_SCORE = 0.75  # after the icon of a person, or a link to a member's page; too low from afar
 BARE_SCORE = 0.6
 FAR_NEARNESS = 0.62  # an author's box below the article
 MAX_FAR_LINES = 40
@@ -44,6 +46,9 @@ _META_AUTHORS = (
 _AUTHOR_PAGE = re.compile(
     r"/(?:authors?|autor(?:en|es|e|i)?|auteurs?|journalists?|writers?|yazarlar|by)/[^/?#]|[?&]author="
 )
+_MEMBER_PAGE = re.compile(r"/(?:profiles?|members?|users?|contributors?|staff)/[^/?#]")
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_PERSON_ICON = re.compile(r"\b(?:fa|icon|glyphicon|dashicons admin|bi) (?:users?|person)\b")
 
 
 def declared_authors(document: Document) -> list[ValueCandidate]:
@@ -85,6 +90,30 @@ def shown_authors(outline: Outline) -> list[ValueCandidate]:
             readings.append(_written_names(outline, line))
         found += [replace(c, score=nearness * c.score) for c in readings if c]
     return found
+
+
+def lone_author(outline: Outline) -> ValueCandidate | None:
+    """The one name that the page marks as an author's, wherever it stands.
+
+    One page cannot tell that it is this article's, so its score is 0. A site's pages together can.
+    """
+    document = outline.document
+    found: dict[str, Element] = {}
+    for line in lines_of(document):
+        if line.size > DETAILS_SIZE or line in outline.remarks or outline.is_teaser(line):
+            continue
+        for text in line.texts[:_MAX_AUTHOR_TEXTS]:
+            # Footers credit the theme's author.
+            if text.navigation or (text.link is not None and _leaves_site(document, text.link)):
+                continue
+            element, score = _mark(outline, text) or (text.parent, 0)
+            is_marked = score > HINT_SCORE and "comment" not in names_of(element)
+            if is_marked and (name := read_author(document, element)):
+                found.setdefault(name, element)
+    if len(found) != 1:
+        return None
+    [(name, element)] = found.items()
+    return ValueCandidate(name, "page-rule", 0, element)
 
 
 def _marked_names(outline: Outline, line: Line) -> ValueCandidate | None:
@@ -151,7 +180,23 @@ def _mark(outline: Outline, text: Text) -> tuple[Element, float] | None:
             named = element
         if is_named(element, "author"):
             return (element, BOX_SCORE) if named is None else (named, NAME_SCORE)
-    return None
+    return (text.parent, HINT_SCORE) if _is_hinted(outline.document, text) else None
+
+
+def _is_hinted(document: Document, text: Text) -> bool:
+    """Beside a date, since "Sign in" has such an icon and such a link too."""
+    near = document.texts[max(text.index - 2, 0) : text.index + 3]
+    is_dated = any(_YEAR.search(other.value) for other in near)
+    if text.navigation or not is_dated or len(document.texts_in(text.parent)) > 1:
+        return False
+    if text.link is not None and _MEMBER_PAGE.search(text.link.get("href", "")):
+        return not _leaves_site(document, text.link)
+    icons = (*text.parent[:1], text.parent.getprevious())
+    return any(e is not None and _PERSON_ICON.search(names_of(e)) for e in icons)
+
+
+def _leaves_site(document: Document, link: Element) -> bool:
+    return site_of(absolute(document.base_url, link.get("href", "")) or "") != document.site
 
 
 def _is_author_link(link: Element) -> bool:

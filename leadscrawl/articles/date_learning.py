@@ -8,7 +8,7 @@ from leadscrawl.articles.candidates import ValueCandidate, best
 from leadscrawl.articles.dates import Notation, days_apart, find_dates
 from leadscrawl.articles.lines import DETAILS_SIZE, lines_of
 from leadscrawl.articles.page import ArticlePage
-from leadscrawl.articles.publication import FAR_SCORE
+from leadscrawl.articles.publication import FAR_SCORE, may_be_an_edit
 from leadscrawl.articles.selectors import KnownValue, learn_selectors, select
 from leadscrawl.html.document import Document, Element
 
@@ -39,13 +39,22 @@ def learn_dates(pages: list[ArticlePage], others: list[Document]) -> dict[str, o
             page.model = page.model.changed(**false)
             found[page] = page.dates().published
     winners = {page: winner for page in pages if (winner := best(found[page]))}
-    if 2 * len(winners) < len(pages):
+    if 2 * sum(not may_be_an_edit(p.document, c) for p, c in winners.items()) < len(pages):
         # A place far from the title dates the articles if it gives most of them their own day.
-        far = {page: winner for page in pages if (winner := best(found[page], FAR_SCORE / 2))}
+        far = {page: c for page in pages if (c := _far(page, found[page], winners.get(page)))}
         if 2 * len({winner.value[:10] for winner in far.values()}) > len(pages):
             winners = far
     examples = [_example(page, found[page], winner.value) for page, winner in winners.items()]
     return {**false, "date": learn_selectors(examples, len(pages))}
+
+
+def _far(
+    page: ArticlePage, found: list[ValueCandidate], winner: ValueCandidate | None
+) -> ValueCandidate | None:
+    """The best date that a reader is shown anywhere, and that is not after the doubtful winner."""
+    shown = (c for c in found if not may_be_an_edit(page.document, c))
+    earlier = (c for c in shown if winner is None or c.value[:10] <= winner.value[:10])
+    return best(earlier, FAR_SCORE / 2)
 
 
 def _has_build_time(found: Found) -> bool:

@@ -11,6 +11,7 @@ from functools import partial
 from itertools import chain, zip_longest
 from operator import is_
 
+from leadscrawl.articles.authors import lone_author
 from leadscrawl.articles.body_learning import learn_body, learn_boxes
 from leadscrawl.articles.candidates import ValueCandidate, best
 from leadscrawl.articles.cleaning import find_lead
@@ -54,7 +55,14 @@ def learn_articles(articles: Sequence[Sample], others: Sequence[Sample]) -> Arti
     )
     pages = [ArticlePage(o.document, model, remarks=remarks[o.document]) for o in outlines]
     dates = learn_dates(pages, [sample.document for sample in others[:MAX_PAGES]])
-    return model.changed(title=_title(pages), author=_author(pages), lead=_lead(pages), **dates)
+    boilerplate = _repeated_lines([n for n in lines_of(d) if n.is_prose] for d in documents)
+    return model.changed(
+        title=_title(pages),
+        author=_author(pages),
+        lead=_lead(pages),
+        boilerplate=sorted(boilerplate - repeated)[:MAX_NAVIGATION],
+        **dates,
+    )
 
 
 def _spread(articles: Sequence[Sample]) -> list[Document]:
@@ -98,7 +106,20 @@ def _author(pages: list[ArticlePage]) -> tuple[str, ...]:
         candidates = page.authors()
         if winner := best(candidates):
             examples.append(_example(page, candidates, winner.value, page.read_author))
-    return learn_selectors(examples, len(pages))
+    if selectors := learn_selectors(examples, len(pages)):
+        return selectors
+    # A name in an odd place is the author's if it is in the post's own box, or differs by post.
+    lone = {page: found for page in pages if (found := lone_author(page.outline))}
+    if len({found.value for found in lone.values()}) == 1:
+        lone = {page: found for page, found in lone.items() if _is_in_post(page, found)}
+    examples = [_example(page, [c], c.value, page.read_author) for page, c in lone.items()]
+    return learn_selectors(examples, len(pages)) if 2 * len(lone) > len(pages) else ()
+
+
+def _is_in_post(page: ArticlePage, found: ValueCandidate) -> bool:
+    frame = page.outline.frame
+    around = [] if found.element is None else list(found.element.iterancestors())
+    return frame.tag not in ("body", "html") and frame in around
 
 
 def _lead(pages: list[ArticlePage]) -> tuple[str, ...]:

@@ -47,6 +47,8 @@ class ArticleModel(Learned):
     dates_declared: bool = True  # False if markup gives every article the same moment
     site_names: tuple[str, ...] = ()  # what every page has in its <title> or <h1>
     navigation: tuple[str, ...] = ()  # lines that repeat across bodies, with numbers as "0"
+    # The paragraphs that most pages have outside the body. None: what a body misses is unknown.
+    boilerplate: tuple[str, ...] | None = None
 
     @cached_property
     def repeated(self) -> frozenset[str]:

@@ -10,7 +10,7 @@ from leadscrawl.articles.comments import Remark, read_remarks
 from leadscrawl.articles.dates import days_apart
 from leadscrawl.articles.declared import own_items, source_of
 from leadscrawl.articles.further_stories import further_stories, story_lines
-from leadscrawl.articles.lines import PROSE_SIZE, Line, line_at, lines_in, lines_of
+from leadscrawl.articles.lines import PROSE_SIZE, Line, holds, line_at, lines_in, lines_of
 from leadscrawl.articles.locating import locate
 from leadscrawl.articles.model import ArticleModel
 from leadscrawl.articles.outline import Outline
@@ -18,6 +18,7 @@ from leadscrawl.articles.part_roles import Roles
 from leadscrawl.articles.publication import (
     Dates,
     declared_dates,
+    may_be_an_edit,
     notation_of,
     read_dates,
     shown_dates,
@@ -31,6 +32,10 @@ REDESIGN_RATIO = 5  # times more prose outside the learned body than in it
 STUB_SIZE = 4 * PROSE_SIZE  # a body as short may be the teaser of one that a script shows
 MIN_PARAGRAPHS = 4  # with fewer, an author box or a list of teasers may hold most of the prose
 STATED_BODY_SCORE = 0.6
+OVERRULING_SCORE = 0.75  # of a shown date against markup: it stands right at the title
+MISSED_SHARE = 0.3  # of a learned body; with more prose left out beside it, the teachers are asked
+KEPT_SHARE = 0.8  # of a learned body, which theirs must hold to be the same text and more
+_MISNAMED = {"related", "prompt"}  # roles that a part of the text may have by its class
 _MAX_MATCHES = 3  # of one selector that are tried
 
 
@@ -62,6 +67,8 @@ class ArticlePage:
                 self.remarks = read_remarks(document, self.notation, None, model.repeated)
             outline = locate(document, self.remarks)
             outline.repeated = model.repeated
+        elif model.boilerplate is not None:
+            outline = self._completed(outline, model.repeated.union(model.boilerplate))
         self.outline = outline
         self.titles = self._learned(self.model.title, self.read_title)
         self.titles = self.titles or title_candidates(outline, model.site_names)
@@ -101,8 +108,12 @@ class ArticlePage:
             replace(c, objection=reason) if (reason := self._against(c, constant, days)) else c
             for c in published
         ]
-        judged += [replace(c, objection="it is the day of an update") for c in shown.updated]
-        return Dates(judged, declared.updated + shown.updated)
+        edits = self._edits(judged, declared.updated)
+        judged = [c for c in judged if c not in edits]
+        judged += [
+            replace(c, objection="it is the day of an update") for c in shown.updated + edits
+        ]
+        return Dates(judged, declared.updated + shown.updated + edits)
 
     def bodies(self) -> list[ValueCandidate]:
         outline = self.outline
@@ -119,6 +130,29 @@ class ArticlePage:
             if line is not outline.title
         ]
 
+    def _completed(self, learned: Outline, usual: frozenset[str]) -> Outline:
+        """A post may go on outside the learned element: after a box, or a tag closed too early."""
+        document, own = self.document, {line for line in learned.lines if line.is_prose}
+        start = line_at(document, learned.container)
+        title = next(self._found(self.model.title), learned.container)
+        around = {title, *title.iterancestors()} - {learned.container}
+        frame = next((e for e in learned.container.iterancestors() if e in around), document.root)
+        missed = {
+            line
+            for line in lines_in(document, frame)
+            if line.is_prose and line.index >= min(start, line_at(document, title))
+            if not (line in own or line in learned.remarks or line.is_among(usual))
+            if not (roles := learned.roles.of_line(line))
+            or (roles <= _MISNAMED and holds(document, learned.container, line.texts[0]))
+        }
+        least = max(MISSED_SHARE * _size(own), STUB_SIZE / 2)
+        if _size(missed) < least:
+            return learned
+        located = locate(document, self.remarks)
+        located.repeated, taken = learned.repeated, set(located.lines)
+        is_more = _size(taken & missed) >= least and _size(taken & own) >= KEPT_SHARE * _size(own)
+        return located if is_more else learned
+
     def _against(self, date: ValueCandidate, constant: set[Element], days: set[str]) -> str | None:
         """`days` holds the day that both the address and the site's date element give."""
         if date.element in constant:
@@ -130,6 +164,20 @@ class ArticlePage:
         if date.value.endswith("+00:00") and any(days_apart(date.value, day) == 1 for day in days):
             return "it was another day in the site's time zone"
         return None
+
+    def _edits(
+        self, published: list[ValueCandidate], modified: list[ValueCandidate]
+    ) -> list[ValueCandidate]:
+        """The dates that may be an edit's, if a reader or the address is given an earlier one."""
+        moments = {c.value for c in modified}
+        doubted = [c for c in published if c.value in moments or may_be_an_edit(self.document, c)]
+        told = best(c for c in published if c not in doubted and (c.is_shown or c.method == "url"))
+        return [
+            c
+            for c in doubted
+            if told and c.value > told.value and days_apart(c.value, told.value) > 1
+            if c.is_shown or told.score >= OVERRULING_SCORE
+        ]
 
     def _lead(self) -> list[Line]:
         if self.outline.method == "wrapper":
@@ -176,6 +224,10 @@ def learned_outline(
     return Outline(
         document, container, roles, lines, "wrapper", WRAPPER_SCORE, model.repeated, spoken
     )
+
+
+def _size(lines: set[Line]) -> int:
+    return sum(line.size for line in lines)
 
 
 def _misses_the_text(outline: Outline) -> bool:

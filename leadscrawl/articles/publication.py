@@ -46,6 +46,7 @@ _META_UPDATED = ("article:modified_time", "og:updated_time", "dcterms.modified",
 # fmt: on
 _DATE_ATTRIBUTES = ("datetime", "content", "title", "data-datetime", "data-date", "data-timestamp")
 _LETTERS = re.compile(r"[^\W\d_]+")
+_TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\dT\d\d:")  # no theme shows a reader that
 _GENERIC_DOMAINS = ("us", "io", "co", "me", "tv", "ai", "fm")
 
 
@@ -103,6 +104,7 @@ def shown_dates(outline: Outline, notation: Notation) -> Dates:
     body = set(outline.lines)
     seen: set[Element] = set()
     for line, nearness in [*outline.details, *_far_lines(outline)]:
+        on_line = Dates()
         for element, is_marked in _holders(outline.document, line):
             if element in seen:
                 continue
@@ -114,9 +116,22 @@ def shown_dates(outline: Outline, notation: Notation) -> Dates:
                 weight = nearness * (MARKED_SCORE if is_sure else UNMARKED_SCORE)
                 weight /= 1 + ("caption" in outline.roles.of(element))  # the day of the photo
                 read = read_dates(outline.document, element, notation, "page-rule", weight)
-                found.published += read.published
-                found.updated += read.updated
+                on_line.published += read.published
+                on_line.updated += read.updated
+        first = min((c.value[:10] for c in on_line.published), default="")
+        edits = {c.value[:10] for c in on_line.updated} - {first}
+        found.published += [c for c in on_line.published if c.value[:10] not in edits]
+        found.updated += on_line.updated
     return found
+
+
+def may_be_an_edit(document: Document, date: ValueCandidate) -> bool:
+    """Whether a date is there for search engines, which ask for the last edit and not the first."""
+    if not date.is_shown or date.element is None:
+        return False
+    names, texts = names_of(date.element), document.texts_in(date.element)
+    is_hidden = "hidden" in names or any(t.hidden or _TIMESTAMP.match(t.value) for t in texts[:1])
+    return "publish" not in names and (is_hidden or is_named(date.element, "updated"))
 
 
 def read_dates(
@@ -134,7 +149,10 @@ def read_dates(
         label = f"{_lead_in(document, start)} {one.before}" if place == 0 else one.before
         into = found.updated if _is_update(label[-_LABEL_REACH:], owner) else found.published
         into.append(ValueCandidate(one.value, method, score, element))
-    return found
+    # Of two dates without labels, the publication is the earlier.
+    first = min((c.value for c in found.published), default="")
+    later = [c for c in found.published if dates.days_apart(c.value, first) > 1]
+    return Dates([c for c in found.published if c not in later], found.updated + later)
 
 
 def _written(
@@ -164,7 +182,7 @@ def _is_update(label: str, element: Element) -> bool:
         return is_said
     for outer in enclosing(element, 1):
         names = names_of(outer)
-        if "publish" in names or "entry date" in names:
+        if "publish" in names or ("entry date" in names and not _has_twin(outer)):
             return False
         # hAtom demands the class "updated", so themes put it on the only date that they show.
         if is_named(outer, "updated") and ("updated" not in names.split("/") or _has_twin(outer)):

@@ -94,6 +94,10 @@ def test_a_workbooks_sheets_tell_what_is_hidden_and_how_numbers_are_shown(tmp_pa
     assert cells(path) == [{"name": "Tea", "price": "2"}]
 
 
+def test_valid_utf8_is_no_guess_though_it_was_damaged_before():
+    assert files.decode("f", "Gr\ufffde".encode())[1] is None
+
+
 def test_a_given_encoding_is_no_guess():
     assert files.decode("f", "Größe".encode("mac_roman"), "macintosh") == ("Größe", None)
 
