@@ -9,6 +9,7 @@ from leadscrawl.errors import InputError
 from leadscrawl.extraction.model_formats import FORMAT_VERSION, upgraded
 from leadscrawl.kinds.model import Profile
 from leadscrawl.records.learned import Learned
+from leadscrawl.shops.lists.model import ListModel
 from leadscrawl.shops.model import ShopModel
 from leadscrawl.sites.metadata import SiteMetadata
 from leadscrawl.wrappers.model import Template
@@ -21,6 +22,7 @@ class SiteModel(Learned):
     profile: Profile = Profile()
     metadata: SiteMetadata = SiteMetadata()
     shop: ShopModel | None = None
+    lists: ListModel | None = None
     articles: ArticleModel | None = None
     templates: tuple[Template, ...] = ()
 

@@ -4,18 +4,21 @@ import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from leadscrawl import __version__
 from leadscrawl.errors import LeadscrawlError, LimitError
 from leadscrawl.extraction.analysis import Analyser, Analysis
 from leadscrawl.extraction.model import SiteModel
 from leadscrawl.extraction.pins import NO_PINS, Pins
-from leadscrawl.extraction.reading import Reading, classify_page, extract_values
-from leadscrawl.extraction.records import Derivation, bare_visit, derive
+from leadscrawl.extraction.reading import Reading, classify_page, extract_values, list_model
+from leadscrawl.extraction.records import Derivation, bare_visit, derive, derive_answer
 from leadscrawl.html.document import Document
 from leadscrawl.records.base import record_id
 from leadscrawl.records.facts import Capture, Snapshot
 from leadscrawl.records.readings import PageKind
+from leadscrawl.shops.lists.platforms import Answer, read_answer
+from leadscrawl.sites.markets import MarketPage, page_market
 from leadscrawl.wrappers.matching import match_template
 
 logger = logging.getLogger(__name__)
@@ -26,16 +29,34 @@ _KIND_OF_STATUS: dict[int, PageKind] = {
 }
 
 
+class SiteFacts(NamedTuple):
+    """What the user has said of a site, for the pages that do not say it themselves."""
+
+    country: str | None = None
+    currency: str | None = None
+
+
+NO_FACTS = SiteFacts()
+
+
 class Reader:
-    """`models` are the site's, newest first: a page from before a redesign needs an older one."""
+    """Reads with the first of `models`, or with a later one if only that has a fitting template.
+
+    `setup` changes whenever the same model could read other values from the same page, and
+    `stamp` whenever it could give any other record.
+    """
 
     def __init__(
-        self, models: Sequence[SiteModel], analyser: Analyser, pins: Pins = NO_PINS
+        self,
+        models: Sequence[SiteModel],
+        analyser: Analyser,
+        pins: Pins = NO_PINS,
+        facts: SiteFacts = NO_FACTS,
     ) -> None:
-        self.models, self.analyser, self.pins = models, analyser, pins
+        self.models, self.analyser, self.pins, self.facts = models, analyser, pins, facts
         self.model = models[0] if models else None
-        version = self.model and self.model.version
-        self.stamp = record_id(__version__, version, analyser.stamp, pins.selectors)
+        self.setup = record_id(__version__, pins.selectors, *facts)
+        self.stamp = record_id(self.setup, analyser.stamp)
 
     def read(self, document: Document) -> Reading:
         """The page's kind and values."""
@@ -51,10 +72,15 @@ class Reader:
         return reading
 
     def extract(self, reading: Reading) -> Reading:
-        return extract_values(reading, self.pins)
+        return extract_values(reading, self.pins, self.facts.currency)
 
     def analyse(self, reading: Reading) -> Analysis:
-        return self.analyser.page(reading)
+        analysis = self.analyser.page(reading)
+        if self.facts.country and reading.kind not in ("blocked", "gone"):
+            learned = reading.model.metadata.sections if reading.model else {}
+            page = MarketPage(reading.document, analysis.language, None)
+            analysis.country = page_market(page, {**learned, "/": self.facts.country})
+        return analysis
 
     def derive(
         self, snapshot: Snapshot, capture: Capture, document: Document | None = None
@@ -66,8 +92,8 @@ class Reader:
 class Surveyor(Reader):
     """Before a site has a model: reads only what steers the crawl, and leaves the stamp stale."""
 
-    def __init__(self, analyser: Analyser) -> None:
-        super().__init__((), analyser)
+    def __init__(self, analyser: Analyser, facts: SiteFacts = NO_FACTS) -> None:
+        super().__init__((), analyser, facts=facts)
         self.stamp = ""
 
     def extract(self, reading: Reading) -> Reading:
@@ -89,6 +115,7 @@ class Draft:
     capture: Capture
     document: Document | None = None
     reading: Reading | None = None  # None for an answer that is no page
+    answer: Answer | None = None  # instead of a reading, for a platform's list of products
     analysis: Analysis | None = None
     problem: str | None = None
     _extracted: bool = False
@@ -103,11 +130,16 @@ class Draft:
                     self.reading = reading
 
     def extract(self) -> None:
-        """Fill in `reading.product` or `reading.article`."""
+        """Fill in the reading's `product`, `article` or `entries`, or else `answer`."""
         self.classify()
-        if self.reading and not self._extracted:
+        if not (self._extracted or self.problem or self.capture.problem):
             with self._guarded():
-                self.reading, self._extracted = self.reader.extract(self.reading), True
+                self._extracted, reader = True, self.reader
+                if self.reading:
+                    self.reading = reader.extract(self.reading)
+                else:
+                    currency = list_model(reader.model, reader.facts.currency).currency
+                    self.answer = read_answer(self.capture, currency)
 
     def analyse(self) -> None:
         """Fill in `analysis`: language, market, topic, sentiment and the keywords' mentions."""
@@ -120,9 +152,12 @@ class Draft:
         """The records of its snapshot, or of another one with the same content."""
         self.analyse()
         snapshot = snapshot or self.snapshot
-        if self.reading and self.analysis:
-            with self._guarded():
-                return derive(snapshot, self.reading, self.analysis, self.reader.stamp)
+        stamp, setup = self.reader.stamp, self.reader.setup
+        with self._guarded():
+            if self.reading and self.analysis:
+                return derive(snapshot, self.reading, self.analysis, stamp, setup)
+            if self.answer:
+                return derive_answer(snapshot, self.answer, self.reader.model, stamp, setup)
         visit = bare_visit(snapshot, self.reader.stamp, self.problem)
         visit.kind = None if self.problem else kind_of_status(self.capture.status)
         return Derivation(snapshot, visit)

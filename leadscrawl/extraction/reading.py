@@ -1,6 +1,6 @@
 """Read one page with a site's model, or without one."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from leadscrawl.articles.article import Article
 from leadscrawl.articles.reading import read_article
@@ -9,6 +9,10 @@ from leadscrawl.extraction.pins import ARTICLE_FIELDS, NO_PINS, PRODUCT_FIELDS, 
 from leadscrawl.html.document import Document
 from leadscrawl.kinds.deciding import page_kind
 from leadscrawl.records.readings import PageKind
+from leadscrawl.shops.lists.entries import ListEntry
+from leadscrawl.shops.lists.model import ListModel
+from leadscrawl.shops.lists.tiles import read_tiles
+from leadscrawl.shops.model import ShopModel
 from leadscrawl.shops.product import Product
 from leadscrawl.shops.reading import read_product
 from leadscrawl.sites.languages import page_language
@@ -24,6 +28,7 @@ class Reading:
     kind: PageKind
     product: Product | None = None
     article: Article | None = None
+    entries: list[ListEntry] = field(default_factory=list)  # the tiles of a shop's list
 
     @property
     def language(self) -> str | None:
@@ -43,13 +48,32 @@ def classify_page(document: Document, model: SiteModel | None) -> Reading:
     return Reading(document, model, None if kind in ("blocked", "gone") else match, kind)
 
 
-def extract_values(reading: Reading, pins: Pins = NO_PINS) -> Reading:
-    """Fill in the product or the article that the reading's kind calls for, and return it."""
+def extract_values(reading: Reading, pins: Pins = NO_PINS, currency: str | None = None) -> Reading:
+    """Fill in the product, the article or the tiles that the reading's kind calls for.
+
+    `currency` is what the user says that the shop's ambiguous marks mean.
+    """
     document, model, match = reading.document, reading.model, reading.match
     if reading.kind == "product":
-        pinned = pins.read(document, PRODUCT_FIELDS)
-        reading.product = read_product(document, model.shop if model else None, match, pinned)
+        shop = model.shop if model else None
+        if currency:
+            shop = (shop or ShopModel()).model_copy(update={"currency": currency})
+        reading.product = read_product(document, shop, match, pins.read(document, PRODUCT_FIELDS))
     elif reading.kind == "article":
         pinned = pins.read(document, ARTICLE_FIELDS)
         reading.article = read_article(document, model.articles if model else None, match, pinned)
+    elif reading.kind == "category" or _may_list_products(reading):
+        reading.entries = read_tiles(document, list_model(model, currency))
     return reading
+
+
+def list_model(model: SiteModel | None, currency: str | None) -> ListModel:
+    """What is known of a shop's lists, with the currency that the user has named."""
+    usual = model.shop.currency if model and model.shop else None
+    lists = model.lists if model and model.lists else ListModel(currency=usual)
+    return lists.model_copy(update={"currency": currency}) if currency else lists
+
+
+def _may_list_products(reading: Reading) -> bool:
+    is_shop = reading.model is not None and reading.model.profile.category == "shop"
+    return is_shop and reading.kind in ("listing", "other")

@@ -1,23 +1,24 @@
 """Shape a page's reading and analysis into records, with deterministic ids."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any
 
 from leadscrawl.clock import utc
 from leadscrawl.extraction.analysis import Analysis
 from leadscrawl.extraction.mention_records import mention_records
+from leadscrawl.extraction.model import SiteModel
+from leadscrawl.extraction.observations import evidence_json, list_observations, page_observations
 from leadscrawl.extraction.output import field_rows
 from leadscrawl.extraction.reading import Reading
-from leadscrawl.html.evidence import Evidence
 from leadscrawl.html.links import anchors
-from leadscrawl.records.base import Record, columns, plain, record_id
+from leadscrawl.records.base import columns, plain, record_id
 from leadscrawl.records.facts import Snapshot
 from leadscrawl.records.mentions import MentionVersion
-from leadscrawl.records.readings import Derived, Link, Offer, Page, Visit
-from leadscrawl.shops.product import Product
-from leadscrawl.urls import destination, site_of, url_key
+from leadscrawl.records.readings import Derived, Link, Observation, Page, PageKind, Visit
+from leadscrawl.shops.lists.platforms import Answer
+from leadscrawl.urls import destination, site_of
 
 MAX_LABELS = 100  # "label=value" keywords of a record; `fields` keeps all of them
 MAX_LABEL_LENGTH = 200
@@ -31,12 +32,17 @@ class Derivation:
     snapshot: Snapshot
     visit: Visit
     page: Page | None = None
-    offer: Offer | None = None
+    observations: list[Observation] = field(default_factory=list)
     mentions: Sequence[MentionVersion] = ()
     links: list[Link] = field(default_factory=list)
     # What indexing found, for the crawl to act on.
     surprising: bool = False  # the page deserves a second look
     to_confirm: list[str] = field(default_factory=list)  # products whose tile is new or differs
+
+    @property
+    def offer(self) -> Any:  # TEMPORARY
+        """The main offer, if the snapshot is a product's page."""
+        return self.observations[0] if self.visit.kind == "product" and self.observations else None
 
 
 def bare_visit(snapshot: Snapshot, stamp: str = "", problem: str | None = None) -> Visit:
@@ -54,16 +60,13 @@ def bare_visit(snapshot: Snapshot, stamp: str = "", problem: str | None = None) 
     )
 
 
-def product_id(site: str, url: str, variant: str | None) -> str:
-    return record_id(site, url_key(url), variant)
-
-
-def derive(snapshot: Snapshot, reading: Reading, analysis: Analysis, stamp: str) -> Derivation:
-    visit = bare_visit(snapshot, stamp)
-    visit.kind, visit.language, visit.country = reading.kind, analysis.language, analysis.country
+def derive(
+    snapshot: Snapshot, reading: Reading, analysis: Analysis, stamp: str, setup: str
+) -> Derivation:
+    """The records of a page that was read. `stamp` and `setup` are those of its reader."""
+    visit = _visit(snapshot, stamp, reading.kind, reading.model)
+    visit.language, visit.country = analysis.language, analysis.country
     visit.template = reading.match.template.id if reading.match else None
-    if reading.model:
-        visit.model, visit.category = reading.model.version, reading.model.profile.category
     if reading.kind in ("blocked", "gone"):
         return Derivation(snapshot, visit)
     shared = {name: getattr(visit, name) for name in columns(Derived) if name != "id"}
@@ -73,10 +76,30 @@ def derive(snapshot: Snapshot, reading: Reading, analysis: Analysis, stamp: str)
         snapshot,
         visit,
         page,
-        _offer(snapshot, reading.product, page, shared) if reading.product else None,
+        page_observations(reading.product, page, snapshot, visit, setup)
+        if reading.product
+        else list_observations(reading.entries, "list", snapshot, visit, setup),
         mention_records(analysis.findings, page, visit),
         _links(reading, analysis, visit),
     )
+
+
+def derive_answer(
+    snapshot: Snapshot, answer: Answer, model: SiteModel | None, stamp: str, setup: str
+) -> Derivation:
+    """The records of a page of a platform's list of products."""
+    visit = _visit(snapshot, stamp, "category", model)
+    if model:
+        visit.language, visit.country = model.metadata.language, model.metadata.country
+    observations = list_observations(answer.entries, "platform", snapshot, visit, setup)
+    return Derivation(snapshot, visit, observations=observations)
+
+
+def _visit(snapshot: Snapshot, stamp: str, kind: PageKind, model: SiteModel | None) -> Visit:
+    visit = replace(bare_visit(snapshot, stamp), kind=kind)
+    if model:
+        visit.model, visit.category = model.version, model.profile.category
+    return visit
 
 
 def _links(reading: Reading, analysis: Analysis, visit: Visit) -> list[Link]:
@@ -123,7 +146,7 @@ def _page(reading: Reading, analysis: Analysis, stamp: str, shared: dict[str, An
         page.title, page.text, page.author = article.title, article.body, article.author
         page.published, page.updated = _moment(article.date), _moment(article.updated)
         page.comments = plain(article.comments)
-        page.fingerprint, page.evidence = article.fingerprint, _evidence(article.evidence)
+        page.fingerprint, page.evidence = article.fingerprint, evidence_json(article.evidence)
     elif product := reading.product:
         page.title, page.text = product.name, product.description
         page.comments = plain(product.reviews)
@@ -135,44 +158,10 @@ def _page(reading: Reading, analysis: Analysis, stamp: str, shared: dict[str, An
     return page
 
 
-def _offer(snapshot: Snapshot, product: Product, page: Page, shared: dict[str, Any]) -> Offer:
-    values = _values_for(Offer, product)
-    values |= {
-        "name": page.title,
-        "other_prices": plain(values["other_prices"]) or None,
-        "variants": plain(values["variants"]) or None,
-        "evidence": _evidence(product.evidence),
-    }
-    return Offer(
-        id=snapshot.id,
-        run=snapshot.run,
-        product=product_id(snapshot.site, snapshot.url, product.variant),
-        key=product_id(snapshot.site, snapshot.url, product.variant),
-        page=page.id,
-        canonical=page.canonical,
-        requested_url=snapshot.requested_url,
-        labels=page.labels,
-        **values,
-        **shared,
-    )
-
-
-def _values_for(kind: type[Record], source: Product) -> dict[str, Any]:
-    return {f.name: getattr(source, f.name) for f in fields(source) if f.name in columns(kind)}
-
-
 def _labels(reading: Reading) -> list[str]:
     found = reading.match.fields if reading.match else []
     pairs = (f"{f.name or f.label}={f.value}" for f in found if f.label and not f.in_list)
     return list(dict.fromkeys(p for p in pairs if len(p) <= MAX_LABEL_LENGTH))[:MAX_LABELS]
-
-
-def _evidence(evidence: dict[str, Evidence]) -> dict[str, Any]:
-    """What was passed over is left out: `explain` reads it again from the snapshot."""
-    return {
-        name: {"method": e.method, "path": e.path, "confidence": round(e.confidence, 2)}
-        for name, e in evidence.items()
-    }
 
 
 def _moment(date: str | None) -> datetime | None:

@@ -12,19 +12,21 @@ from leadscrawl.clock import utc
 from leadscrawl.config.project import Config
 from leadscrawl.errors import InputError
 from leadscrawl.extraction.reader import Surveyor
-from leadscrawl.ingest.archives import read_captures
+from leadscrawl.ingest.archives import Archives
 from leadscrawl.ingest.indexing import index
-from leadscrawl.ingest.replay import replay_site
-from leadscrawl.ingest.snapshots import keep
+from leadscrawl.ingest.replay import replay_site, reread
+from leadscrawl.ingest.runs import summarise
+from leadscrawl.ingest.snapshots import keep, snapshot_id
 from leadscrawl.models.drift import why_due
+from leadscrawl.models.readers import site_reader
 from leadscrawl.models.training import train
-from leadscrawl.models.versions import find_site, site_reader, update_site
+from leadscrawl.models.versions import find_site, update_site
 from leadscrawl.records.base import record_id
-from leadscrawl.records.facts import Capture, Run
+from leadscrawl.records.facts import Capture, Run, Snapshot
 from leadscrawl.records.state import Site
 from leadscrawl.store.interface import Store
 from leadscrawl.store.leases import SiteLease
-from leadscrawl.store.query import In
+from leadscrawl.store.query import In, Is
 from leadscrawl.urls import site_of
 
 # An archive does not say where one crawl ends. A pause does, and so does a page that comes again.
@@ -45,8 +47,9 @@ class _Visiting:
 
 def import_files(store: Store, config: Config, paths: Sequence[Path]) -> list[Run]:
     """Importing a file again adds nothing. The runs come back by site and time."""
+    archives = Archives(paths, store)
     # Read through once first, so that a damaged file leaves the store as it was.
-    start_urls = {site_of(page.url): urljoin(page.url, "/") for page in _pages(paths)}
+    start_urls = {site_of(page.url): urljoin(page.url, "/") for page in _pages(archives, paths)}
     if not start_urls:
         raise InputError(f"No web page is in {', '.join(map(str, paths))}. Give a WARC of pages.")
     visiting: dict[str, list[_Visiting]] = defaultdict(list)
@@ -58,27 +61,30 @@ def import_files(store: Store, config: Config, paths: Sequence[Path]) -> list[Ru
             update_site(store, site, unsettled=True)
             reader = site_reader(store, config, site)
             readers[site] = reader if reader.model else Surveyor(reader.analyser)
-        for page in _pages(paths):
+        for page in _pages(archives, paths):
+            if page.problem and store.get(Snapshot, snapshot_id(page)):
+                continue  # another archive had the whole page
             site = site_of(page.url)
             snapshot, capture = keep(store, page, site, _run_of(store, visiting[site], page).id)
             index(store, [readers[site].derive(snapshot, capture)], readers[site].analyser)
+        archives.remember()
         for site, runs in visiting.items():
             store.put(replace(v.run, finished_at=v.last, outcome="finished") for v in runs)
-            _conclude(store, config, site)
+            _conclude(store, config, site, [each.run for each in runs])
     ids = [each.run.id for runs in visiting.values() for each in runs]
     return list(store.scan(Run, [In("id", ids)], order=["site", "started_at"]))
 
 
-def _pages(paths: Sequence[Path]) -> Iterator[Capture]:
+def _pages(archives: Archives, paths: Sequence[Path]) -> Iterator[Capture]:
     """Pages, redirects and errors: not the styles and images that archives also hold."""
     for path in paths:
-        for capture in read_captures(path):
+        for capture in archives.captures(path):
             if not site_of(capture.url):
                 raise InputError(
                     f"{path} does not say which URL it was saved from, so it belongs to no site. "
                     "Read it with 'leadscrawl extract', or import a WARC file."
                 )
-            if capture.is_html or (capture.status != 200 and not capture.body):
+            if capture.is_html or capture.problem or (capture.status != 200 and not capture.body):
                 saved = datetime.fromtimestamp(path.stat().st_mtime, UTC)
                 yield replace(capture, fetched_at=capture.fetched_at or utc(saved))
 
@@ -97,9 +103,14 @@ def _run_of(store: Store, visiting: list[_Visiting], page: Capture) -> Run:
     return current.run
 
 
-def _conclude(store: Store, config: Config, site: str) -> None:
+def _conclude(store: Store, config: Config, site: str, runs: list[Run]) -> None:
+    newest = store.first(Run, [Is("site", site)], order=["-started_at"])
+    is_newest = newest is not None and newest.id in {run.id for run in runs}
     if find_site(store, site).model is not None:
-        replay_site(store, config, site)  # the runs' figures show whether the model still fits
-    if reason := why_due(store, config.learning, site):
-        train(store, config, site, reason)
+        reread(store, config, site)
+    figures = (
+        summarise(store, newest) if newest and is_newest else None
+    )  # does the model still fit?
+    if reason := why_due(store, config.learning, site, figures):
+        train(store, config, site, reason, runs)
     replay_site(store, config, site)

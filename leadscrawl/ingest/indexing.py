@@ -1,50 +1,72 @@
 """Write what snapshots yielded, without doubling what is already known."""
 
-from collections.abc import Sequence
-from typing import TypeVar
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 
 from leadscrawl.extraction.analysis import Analyser
 from leadscrawl.extraction.records import Derivation
 from leadscrawl.ingest.addresses import address_records
 from leadscrawl.ingest.mentions import mention_writes
-from leadscrawl.records.base import Record
-from leadscrawl.records.readings import Derived, Offer, Page
+from leadscrawl.records.base import Record, plain
+from leadscrawl.records.readings import EarlierReading, Observation, Page
 from leadscrawl.store.batches import scan_among
-from leadscrawl.store.interface import Store
-from leadscrawl.store.query import In
+from leadscrawl.store.interface import Key, Store
 
-D = TypeVar("D", bound=Derived)
+MAX_EARLIER_READINGS = 20  # of one observation; each pin and each release adds one
 
 
 def index(
-    store: Store, derivations: Sequence[Derivation], analyser: Analyser, *, again: bool = False
+    store: Store,
+    derivations: Sequence[Derivation],
+    analyser: Analyser,
+    *,
+    live: bool = False,
+    again: bool = False,
+    outdone: Collection[str] = (),
 ) -> None:
     """Store the records and the visits' stamps, in one step.
 
+    `live` answers are the newest of their addresses, whatever the clock says.
     With `again`, what an earlier reading of these snapshots left goes in that same step.
+    `outdone` names the snapshots whose earlier model is replaced in all of their history.
     """
     read = [derivation for derivation in derivations if derivation.visit.stamp]
     snapshots = {derivation.snapshot.id for derivation in derivations} if again else set()
+    before = {old.id: old for old in scan_among(store, Observation, "snapshot", snapshots)}
     mentions, outdated = mention_writes(store, derivations, analyser, again=again)
-    outdated += [(Offer, id) for id in snapshots]
+    outdated += [(Observation, id) for id in before]
     outdated += [(Page, page.id) for page in scan_among(store, Page, "snapshot", snapshots)]
+    addresses, old_links = address_records(store, derivations), list[Key]()  # TEMPORARY
     records: list[Record] = [
-        *_earliest(store, Page, [d.page for d in read if d.page]),
+        *_first_shown(store, [d.page for d in read if d.page]),
         *mentions,
-        *(d.offer for d in read if d.offer),
-        *address_records(store, derivations),
+        *(
+            _succeeding(new, before.get(new.id), new.snapshot in outdone)
+            for derivation in read
+            for new in derivation.observations
+        ),
+        *addresses,
         *(d.visit for d in derivations),
     ]
-    store.put(records, deleting=outdated)
+    store.put(records, deleting=[*outdated, *old_links])
 
 
-def _earliest(store: Store, kind: type[D], records: list[D]) -> list[D]:
-    """Those that no earlier snapshot showed."""
-    if not records:
-        return []
-    latest_first = sorted(records, key=lambda record: record.fetched_at, reverse=True)
-    by_id = {record.id: record for record in latest_first}
-    for stored in store.scan(kind, [In("id", list(by_id))]):
+def _first_shown(store: Store, pages: list[Page]) -> Iterator[Page]:
+    """The versions that no earlier snapshot showed."""
+    latest_first = sorted(pages, key=lambda page: page.fetched_at, reverse=True)
+    by_id = {page.id: page for page in latest_first}
+    for stored in scan_among(store, Page, "id", by_id):
         if stored.fetched_at < by_id[stored.id].fetched_at:
             del by_id[stored.id]
-    return list(by_id.values())
+    return iter(by_id.values())
+
+
+def _succeeding(new: Observation, old: Observation | None, outdone: bool) -> Observation:
+    """The new reading remembers the old, which alone can be compared with a pruned page's."""
+    if old is None:
+        return new
+    earlier = list(old.earlier or ())
+    if (old.setup, old.model) != (new.setup, new.model):
+        values = plain(old.price), old.currency, old.availability
+        earlier.append(list(EarlierReading(old.setup, old.model, *values, outdone)))
+    return replace(new, earlier=earlier[-MAX_EARLIER_READINGS:] or None)

@@ -11,16 +11,17 @@ from leadscrawl.alerts.outbox import deliver
 from leadscrawl.config.project import Config
 from leadscrawl.extraction.reader import Draft, Surveyor
 from leadscrawl.extraction.records import Derivation
-from leadscrawl.html.document import Document
 from leadscrawl.ingest import snapshots
 from leadscrawl.ingest.indexing import index
 from leadscrawl.ingest.replay import reread, settle
 from leadscrawl.ingest.runs import summarise
 from leadscrawl.models.drift import why_due
 from leadscrawl.models.parsed_pages import ParsedPages
+from leadscrawl.models.readers import site_reader
 from leadscrawl.models.training import train
-from leadscrawl.models.versions import find_site, site_reader, update_site
-from leadscrawl.offers.identity import fold_products
+from leadscrawl.models.versions import find_site, update_site
+from leadscrawl.offers.lookout import Lookout
+from leadscrawl.offers.moves import note_move
 from leadscrawl.records.base import record_id
 from leadscrawl.records.facts import Capture, Run, RunGoal, RunOutcome, Snapshot
 from leadscrawl.records.readings import OfferSource, Visit
@@ -52,6 +53,8 @@ class Intake:
             self.signals = set(find_site(store, self.site).signals)
             self.run, self.resumed = self._open_run(goal)
             self.reader = site_reader(store, config, self.site)
+            self._surveyor = Surveyor(self.reader.analyser, self.reader.facts)
+            self._lookout = Lookout(store, self.site)
             if self.resumed:
                 self._read_leftovers()
         except BaseException:
@@ -61,28 +64,27 @@ class Intake:
     def keep(self, capture: Capture) -> tuple[Snapshot, Capture]:
         """Store the snapshot. For a 304, the capture that comes back has the confirmed body."""
         self._lease.check()
+        note_move(self.store, capture)
         self._new_layouts |= capture.layout is not None
         return snapshots.keep(self.store, capture, self.site, self.run.id)
 
     def draft(self, snapshot: Snapshot, capture: Capture, *, survey: bool = False) -> Draft:
         """The snapshot, ready to be read. A survey is cheap, and only steers a first crawl."""
-        return Draft(Surveyor(self.reader.analyser) if survey else self.reader, snapshot, capture)
+        return Draft(self._surveyor if survey else self.reader, snapshot, capture)
 
-    def read(
-        self, snapshot: Snapshot, capture: Capture, document: Document | None = None
-    ) -> Derivation:
-        draft = self.draft(snapshot, capture, survey=self.reader.model is None)
-        draft.document = document
-        return draft.records()
+    def read(self, snapshot: Snapshot, capture: Capture) -> Draft:  # TEMPORARY
+        return self.draft(snapshot, capture, survey=self.reader.model is None)
 
-    def index(self, draft: Draft | Derivation) -> Derivation:
+    def index(self, draft: Draft) -> Derivation:
         """Take the draft's remaining steps, and store its records."""
-        derivation = draft.records() if isinstance(draft, Draft) else draft
+        derivation = draft.records()
         with self._indexing:
-            index(self.store, [derivation], self.reader.analyser)
+            advice = self._lookout.look(derivation.observations)
+            derivation.surprising, derivation.to_confirm = advice
+            index(self.store, [derivation], self.reader.analyser, live=True)
             is_new = derivation.snapshot.id not in self._unmodelled
             if self.reader.model is None and derivation.page and is_new:
-                if isinstance(draft, Draft) and draft.document:
+                if draft.document:
                     self._parsed.keep(draft.snapshot, draft.document)
                 self._unmodelled.add(derivation.snapshot.id)
                 if len(self._unmodelled) % (SURVEY_SAMPLES * self.config.learning.k) == 0:
@@ -99,7 +101,7 @@ class Intake:
 
     def trusts(self, source: OfferSource) -> bool:
         """Whether the site's tiles, or its platform's answers, agree with its product pages."""
-        return source == "page"
+        return self._lookout.trusts(source)
 
     def add_layout(self, snapshot: Snapshot, layout: str) -> None:
         snapshots.add_layout(self.store, snapshot, layout)
@@ -132,7 +134,6 @@ class Intake:
             self._learn("first model")
         else:
             self._reread()
-            fold_products(self.store, self.site, run.id)
             why = why_due(self.store, self.config.learning, self.site, summarise(self.store, run))
             if not why and self._new_layouts and not site.held:
                 why = "new bounding boxes"
@@ -145,12 +146,11 @@ class Intake:
 
     def _learn(self, reason: str) -> None:
         self.update_site(signals=sorted(self.signals))
-        train(self.store, self.config, self.site, reason, self._parsed)
+        train(self.store, self.config, self.site, reason, [self.run], self._parsed)
         self._new_layouts = False
 
     def _reread(self) -> None:
-        reader = site_reader(self.store, self.config, self.site)
-        reread(self.store, reader, self.site, self.run.id, self._parsed)
+        reread(self.store, self.config, self.site, self.run.id, self._parsed)
         self._parsed.clear()
 
     def _open_run(self, goal: RunGoal) -> tuple[Run, bool]:

@@ -10,27 +10,37 @@ from leadscrawl.extraction.pins import ARTICLE_FIELDS, PRODUCT_FIELDS, Pins
 from leadscrawl.extraction.reading import Reading, read_page
 from leadscrawl.ingest.replay import replay_site
 from leadscrawl.models.describing import describe
+from leadscrawl.models.expectations import expectations
+from leadscrawl.models.rereading import Rereading
 from leadscrawl.models.training import stored_sample
 from leadscrawl.models.validation import score
 from leadscrawl.models.versions import find_site, model_version, update_site, using_model
+from leadscrawl.offers.sightings import address
 from leadscrawl.store.interface import Store
 from leadscrawl.store.leases import SiteLease
+from leadscrawl.urls import start_url
 
 SHOWN_DIFFERENCES = 30
 _SHOWN_LENGTH = 60
 
 
 def roll_back(store: Store, config: Config, site: str, version: int) -> int:
-    """Returns how many snapshots were read again."""
+    """Read all of the site's history with this model. Returns how many snapshots that was."""
     model = SiteModel.from_json(model_version(store, site, version).model)
+    everything = Rereading(everything=True)
     with SiteLease(store, site):
-        store.put([using_model(find_site(store, site), model, held=True)])
+        store.put([using_model(find_site(store, site), model, everything, held=True)])
         return replay_site(store, config, site)
 
 
 def set_pin(store: Store, config: Config, given: str, field: str, selector: str | None) -> int:
     """Without a selector, the pin is removed. Returns how many snapshots were read again."""
     site = find_site(store, given)
+    if given != site.id and address(start_url(given)) not in ("", address(site.start_url)):
+        raise InputError(
+            f"A pin applies to every page of {site.id}, but {given} is one page. To pin the field "
+            f"for the whole site, run 'leadscrawl pin {site.id} {field} …'."
+        )
     pins = dict(site.pins or {})
     if field in config.pins(site.id):
         raise InputError(f"The project file pins {field} for {site.id}. Change it there.")
@@ -58,10 +68,12 @@ def compare_models(store: Store, config: Config, site: str, old: int, new: int) 
     yield from (line for line in ndiff(describe(before), describe(after)) if line[0] in "+-")
     pages = stored_sample(store, site, config.learning)
     yield ""
-    yield (
-        f"On {len(pages)} stored pages, model {old} scores {score(before, pages):.2f} "
-        f"and model {new} scores {score(after, pages):.2f}."
-    )
+    known = expectations(store, pages)
+    if (scores := (score(before, known), score(after, known)))[0] is not None:
+        yield (
+            f"On {len(pages)} stored pages, model {old} scores {scores[0]:.2f} "
+            f"and model {new} scores {scores[1]:.2f}."
+        )
     differences = [
         f"{page.url} {field}: {_short(was.get(field))} -> {_short(now.get(field))}"
         for page in pages

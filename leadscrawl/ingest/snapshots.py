@@ -10,10 +10,12 @@ from leadscrawl.store.bodies import as_capture, known_url, load_capture, pack
 from leadscrawl.store.interface import Store
 from leadscrawl.urls import clean_url
 
+CHANGING_HEADERS = frozenset({"date", "age"})  # they tell a cache's older copy
 # What reading and revalidating a page need. Cookies and the like are never stored.
 KEPT_HEADERS = frozenset(
     {"content-type", "content-language", "etag", "last-modified", "location", "server"}
-    | {"retry-after", "cf-mitigated", "x-amzn-waf-action", "x-datadome"}
+    | {"retry-after", "cf-mitigated", "x-amzn-waf-action", "x-datadome", "x-wp-totalpages"}
+    | CHANGING_HEADERS
 )
 
 
@@ -25,7 +27,7 @@ def keep(store: Store, capture: Capture, site: str, run: str) -> tuple[Snapshot,
     body = pack(capture.body, fetched_at) if capture.body else None
     layout = pack(capture.layout.encode()) if capture.layout else None
     snapshot = Snapshot(
-        id=record_id(url, requested, fetched_at),
+        id=snapshot_id(replace(capture, fetched_at=fetched_at)),
         site=site,
         url=url,
         run=run,
@@ -47,7 +49,14 @@ def keep(store: Store, capture: Capture, site: str, run: str) -> tuple[Snapshot,
     return snapshot, loaded or as_capture(snapshot, capture.body, capture.layout)
 
 
+def snapshot_id(capture: Capture) -> str:
+    """The same for the same fetch, however often it is kept."""
+    requested = capture.requested_url and clean_url(capture.requested_url)
+    return record_id(clean_url(capture.url), requested, capture.fetched_at)
+
+
 def add_layout(store: Store, snapshot: Snapshot, layout: str) -> None:
+    """Keep the bounding boxes that were taken of a stored page."""
     body = pack(layout.encode())
     store.put([body, replace(snapshot, layout=body.id)])
 
@@ -57,10 +66,11 @@ def _confirming(store: Store, answer: Snapshot) -> Snapshot:
     earlier = store.get(Snapshot, known.content) if known and known.content else None
     if earlier is None:
         return replace(answer, problem="304 for a page that is not stored")
-    validators = {n: v for n, v in answer.headers.items() if n in ("etag", "last-modified")}
+    renewed = {"etag", "last-modified", *CHANGING_HEADERS}
+    kept = {name: value for name, value in earlier.headers.items() if name not in CHANGING_HEADERS}
     return replace(
         answer,
-        headers=earlier.headers | validators,
+        headers=kept | {name: value for name, value in answer.headers.items() if name in renewed},
         body=earlier.body,
         layout=earlier.layout,
         rendered=earlier.rendered,

@@ -14,15 +14,13 @@ from leadscrawl.store.interface import Store
 from leadscrawl.store.query import Is
 
 BASELINE_RUNS = 7  # a slow decay is measured against the best of about a week
-
-
 MIN_FIT = 0.5  # below it a model is due even if no earlier run did better
 
 
 def why_due(
     store: Store, settings: LearningSettings, name: str, run: Run | None = None
 ) -> str | None:
-    """`run` holds the newest figures, if they are not stored yet."""
+    """Why the site needs a new model, or None. `run` has the newest figures, if not stored."""
     site = find_site(store, name)
     attempt = store.first(ModelVersion, [Is("site", name)], order=["-version"])
     if site.model is None or attempt is None:
@@ -40,7 +38,8 @@ def why_due(
     latest = run or next(iter(runs), None)
     if latest is None or (run is None and attempt.learned_at >= latest.started_at):
         return None  # these pages were tried already
-    return _drift(latest, [other for other in runs if other.id != latest.id], settings)
+    alike = [other for other in runs if other.id != latest.id and other.goal == latest.goal]
+    return _drift(latest, alike, settings)
 
 
 def _drift(latest: Run, earlier: list[Run], settings: LearningSettings) -> str | None:
@@ -57,11 +56,13 @@ def _drift(latest: Run, earlier: list[Run], settings: LearningSettings) -> str |
 
 
 def _yield(run: Run) -> float | None:
-    return (run.products + run.articles) / run.pages if run.pages else None
+    # Lists give many products a page.
+    return min((run.products + run.articles) / run.pages, 1) if run.pages else None
 
 
 _MEASURES: dict[str, Callable[[Run], float | None]] = {
     "fit": lambda run: run.fit,
+    "the share of known products that are read": lambda run: run.recognised,
     "the price fill rate": lambda run: run.price_rate,
     "the share of product and article pages": _yield,
 }

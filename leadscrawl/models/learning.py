@@ -14,6 +14,8 @@ from leadscrawl.extraction.reading import read_page
 from leadscrawl.html.document import Document
 from leadscrawl.kinds.deciding import obstacle, page_kind
 from leadscrawl.shops.learning import learn_shop
+from leadscrawl.shops.lists.learning import learn_lists
+from leadscrawl.shops.reading import read_product
 from leadscrawl.sites.profiling import examine_ahead, learn_profile
 from leadscrawl.wrappers.induction import learn_templates
 from leadscrawl.wrappers.matching import match_template
@@ -24,6 +26,7 @@ R = TypeVar("R")
 
 SAMPLE_BYTES = 24 * 2**20  # of HTML; its trees take about eight times as much
 MIN_SAMPLE_PAGES = 30  # however heavy they are
+TILE_TEACHERS = 40  # product pages whose prices show which of a tile's amounts is the price
 METADATA_PAGES = 30  # enough to settle a site's language, topic and markets
 
 
@@ -73,8 +76,21 @@ def learn_site(
         lambda: learn_articles(articles, others) if articles else None,
         lambda: learn_shop(products) if products else None,
     )
+    lists = None
+    if profile.category == "shop" or any(kind == "category" for _, kind in kinds):
+        listing = [s.document for s, kind in kinds if kind in ("category", "listing", "other")]
+        read = {
+            s.document.url: read_product(s.document, shop, s.match)
+            for s in products[:TILE_TEACHERS]
+        }
+        lists = learn_lists(listing, read)
     return SiteModel(
-        site=site, profile=profile, templates=tuple(templates), shop=shop, articles=written
+        site=site,
+        profile=profile,
+        templates=tuple(templates),
+        shop=shop,
+        lists=lists,
+        articles=written,
     )
 
 

@@ -1,21 +1,26 @@
 """Learn a site from its stored pages, and promote the model if it is no worse."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from leadscrawl import clock
 from leadscrawl.config.learning import LearningSettings
 from leadscrawl.config.project import Config
 from leadscrawl.extraction.analysis import Analyser
+from leadscrawl.extraction.reader import has_page
 from leadscrawl.html.document import Document
+from leadscrawl.models.expectations import expectations
+from leadscrawl.models.improvements import improvements
 from leadscrawl.models.learning import learn_site, parse_sample, with_metadata
 from leadscrawl.models.lookups import site_lookups
 from leadscrawl.models.parsed_pages import ParsedPages
+from leadscrawl.models.rereading import Rereading
 from leadscrawl.models.sampling import draw
-from leadscrawl.models.validation import Verdict, judge
+from leadscrawl.models.validation import Promotion, judge
 from leadscrawl.models.versions import current_model, find_site, using_model
 from leadscrawl.records.addresses import KnownUrl
 from leadscrawl.records.base import record_id
-from leadscrawl.records.facts import Snapshot
+from leadscrawl.records.facts import Run, Snapshot
 from leadscrawl.records.state import ModelVersion
 from leadscrawl.store.bodies import load_capture
 from leadscrawl.store.interface import Store
@@ -27,9 +32,18 @@ RECENT_URLS = 20_000  # the newest addresses, from which the sample is drawn
 
 
 def train(
-    store: Store, config: Config, name: str, reason: str, parsed: ParsedPages | None = None
+    store: Store,
+    config: Config,
+    name: str,
+    reason: str,
+    runs: Sequence[Run] = (),
+    parsed: ParsedPages | None = None,
 ) -> ModelVersion | None:
-    """None if the site has too few real pages. The caller holds its lease, and replays it."""
+    """Learn and store a model. None if the site has too few real pages.
+
+    If promoted, it is the model of the time of `runs`, which are still being taken in. The caller
+    holds the site's lease, and replays it.
+    """
     site, current = find_site(store, name), current_model(store, name)
     documents = stored_sample(store, name, config.learning, parsed)
     aside = _hold_aside(documents, config.learning) if current else []
@@ -37,7 +51,10 @@ def train(
     model = learn_site(name, taught, config.learning, frozenset(site.signals))
     if model is None:
         return None
-    verdict = judge(model, current, aside or taught) if current else Verdict(True, None, "")
+    verdict = Promotion(True, None, "")
+    if current:
+        start = min((run.started_at for run in runs), default=None)
+        verdict = judge(model, current, expectations(store, aside or taught, start))
     (newest,) = store.aggregate(
         ModelVersion, [Is("site", name)], (), {"v": Metric("max", "version")}
     )
@@ -56,7 +73,12 @@ def train(
         score=verdict.score,
         model=model.as_json(),
     )
-    store.put([record, using_model(site, model) if verdict.promote else site])
+    if verdict.promote:
+        is_first = current is None
+        ids = sorted(run.id for run in runs)
+        due = Rereading(everything=True) if is_first else improvements(store, model, ids)
+        site = using_model(site, model, due)
+    store.put([record, site])
     return record
 
 
@@ -75,7 +97,7 @@ def stored_sample(
         if document := pages.take(snapshot):
             return document
         capture = load_capture(store, snapshot)
-        return Document(capture) if capture else None
+        return Document(capture) if capture and has_page(capture) else None
 
     sample = parse_sample(_drawn(store, site, settings), parse)
     for snapshot, document in sample:

@@ -1,22 +1,15 @@
-"""A site's stored models, and the reader that they make."""
+"""A site's record, and its stored models."""
 
 from dataclasses import replace
 from typing import Any
 
-from leadscrawl.config.project import Config
-from leadscrawl.decisions.keywords import watched
 from leadscrawl.errors import InputError
-from leadscrawl.extraction.analysis import Analyser
 from leadscrawl.extraction.model import SiteModel
-from leadscrawl.extraction.pins import Pins
-from leadscrawl.extraction.reader import Reader
+from leadscrawl.models.rereading import Rereading
 from leadscrawl.records.base import record_id
 from leadscrawl.records.state import ModelVersion, Site
 from leadscrawl.store.interface import Store
-from leadscrawl.store.query import Between, Is
 from leadscrawl.urls import site_name
-
-MODELS_IN_USE = 6  # the current one, and older ones for pages from before a redesign
 
 
 def find_site(store: Store, given: str) -> Site:
@@ -31,7 +24,7 @@ def find_site(store: Store, given: str) -> Site:
 
 
 def update_site(store: Store, name: str, **changes: Any) -> Site:
-    """The caller holds the site's lease."""
+    """Store these changes of the site, and return it. The caller holds its lease."""
     site = find_site(store, name)
     changed = replace(site, **changes)
     if changed != site:
@@ -40,6 +33,7 @@ def update_site(store: Store, name: str, **changes: Any) -> Site:
 
 
 def model_version(store: Store, site: str, version: int) -> ModelVersion:
+    """The stored version, promoted or not. Raises `InputError` if there is none."""
     record = store.get(ModelVersion, record_id(site, version))
     if record is None:
         raise InputError(f"{site} has no model {version}. 'leadscrawl models {site}' lists them.")
@@ -47,18 +41,21 @@ def model_version(store: Store, site: str, version: int) -> ModelVersion:
 
 
 def current_model(store: Store, site: str) -> SiteModel | None:
+    """The model that reads the site's new pages. None until one was learned."""
     record = store.get(Site, site)
     if record is None or record.model is None:
         return None
     return SiteModel.from_json(model_version(store, site, record.model).model)
 
 
-def using_model(site: Site, model: SiteModel, *, held: bool = False) -> Site:
+def using_model(site: Site, model: SiteModel, due: Rereading, *, held: bool = False) -> Site:
+    """The site with the model in use, and with the pages that it is to read again."""
     metadata = model.metadata
     return replace(
         site,
         model=model.version,
         held=held,
+        to_reread=Rereading.of(site).joined(due).model_dump(exclude_defaults=True) or None,
         category=model.profile.category,
         country=metadata.country,
         markets=list(metadata.markets),
@@ -68,15 +65,7 @@ def using_model(site: Site, model: SiteModel, *, held: bool = False) -> Site:
     )
 
 
-def site_reader(store: Store, config: Config, name: str) -> Reader:
-    site = find_site(store, name)
-    models = []
-    if site.model is not None:
-        older = [Is("site", site.id), Is("status", "promoted"), Between("version", end=site.model)]
-        records = [
-            model_version(store, site.id, site.model),
-            *store.scan(ModelVersion, older, order=["-version"], limit=MODELS_IN_USE - 1),
-        ]
-        models = [SiteModel.from_json(record.model) for record in records]
-    pins = Pins((site.pins or {}) | config.pins(site.id))
-    return Reader(models, Analyser(config, watched(store, config)), pins)
+def site_reader(store: Store, config: Any, name: str) -> Any:  # TEMPORARY
+    from leadscrawl.models import readers
+
+    return readers.site_reader(store, config, name)

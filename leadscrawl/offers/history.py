@@ -1,225 +1,185 @@
-"""A shop's products from run to run, and the changes between. No store and no clock."""
+"""A shop's products from run to run, and the changes between. No store and no clock.
 
-from collections.abc import Collection, Iterator
+Each run is identified, then checked against the past, and only then believed.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
-from datetime import timedelta
 
-from leadscrawl.offers.sightings import Observation, Sightings
-from leadscrawl.records.base import record_id
-from leadscrawl.records.facts import Run
-from leadscrawl.records.offers import Change, ChangeKind, Hold, ListedProduct
-from leadscrawl.records.readings import Visit
+from leadscrawl.offers.absence import miss, proof_of_absence, retire
+from leadscrawl.offers.believing import Believer
+from leadscrawl.offers.coverage import Coverage
+from leadscrawl.offers.evidence import (
+    RECENT,
+    Comparison,
+    RunEvidence,
+    as_known_was_read,
+    is_large,
+)
+from leadscrawl.offers.holds import HoldBook
+from leadscrawl.offers.identity import Identification, Identified, identify
+from leadscrawl.offers.listing import Appearance, appearance, take_in
+from leadscrawl.offers.outcome import Outcome, change_of
+from leadscrawl.offers.sightings import Proof, Sighting, Sightings
+from leadscrawl.offers.sources import Trust, best_sightings, compare_sources
+from leadscrawl.offers.tracking import Memory, TrackedProduct
+from leadscrawl.records.offers import Hold
 from leadscrawl.store.spilling import Spilling
-from leadscrawl.urls import url_key
 
-MISSES_TO_DISAPPEAR = 2  # one 404 may be a deployment
-LARGE_SHARE = 0.3  # more than a shop drops in a day, even at the end of a season
-MIN_LARGE = 5  # fewer are no mass event, unless they are all that there is
-MIN_ALL = 3
-MIN_FLOOD = 20  # new products that outnumber the known ones: a wider crawl, or new addresses
-FLOOD_LAPSES = timedelta(days=7)  # no later crawl can disprove a flood, so time ends its hold
-MAX_ADDRESSES = 10
-
-_LASTING = ("country", "language", "name", "brand", "sku", "mpn", "gtin", "condition")
-_CURRENT = ("url", "price", "regular_price", "currency", "availability")
+# Given new products by their URLs, those whose pages an earlier run took for something else.
+VisitedBefore = Callable[[Mapping[str, str]], Collection[str]]
 
 
 @dataclass(slots=True)
 class History:
-    products: Spilling[ListedProduct] = field(default_factory=Spilling)
+    """What is believed of one shop after the runs so far."""
+
+    products: Spilling[TrackedProduct] = field(default_factory=Spilling)
     holds: dict[str, Hold] = field(default_factory=dict)
-    covered_by: str | None = None
-    blind_spots: set[str] = field(default_factory=set)
+    coverage: Coverage = field(default_factory=Coverage)
+    trust: Trust = field(default_factory=Trust)
     touched: set[str] = field(default_factory=set)  # products that need writing
 
-    def digest(self, seen: Sightings, visited_before: Collection[str]) -> Iterator[Change]:
-        """Take in the next run. `visited_before` has the new products whose pages are not new."""
-        arrivals = self._arrivals(seen, visited_before)
-        yield from self._departures(seen)
-        held = self._holds_currency(seen)
-        for offer in seen.offers.each():
-            if listed := self.products.get(offer.product):
-                yield from _compare(listed, offer, held=held)
-            else:
-                listed = _new(offer)
-                # Another country's storefront has other products.
-                if offer.product in arrivals and not held:
-                    yield _change("appeared", listed, offer)
-            self._keep(listed)
-        self._extend_coverage(seen)
+    def digest(self, seen: Sightings, visited_before: VisitedBefore) -> Outcome:
+        """Take in the next run."""
+        self.trust = self.trust.updated(Counter(compare_sources(seen)))
+        return _Digestion(self, seen).run(visited_before)
 
-    def unknown(self, seen: Sightings) -> Iterator[Observation]:
-        return (seen.offers[product] for product in seen.offers if product not in self.products)
+    def keep(self, product: TrackedProduct) -> None:
+        self.products[product.record.id] = product
+        self.touched.add(product.record.id)
 
-    def _is_baseline(self, seen: Sightings) -> bool:
-        """Whether the run may have reached pages that earlier ones could not."""
-        opened = (seen.answered[spot] for spot in self.blind_spots & seen.answered.keys())
-        # An archive may hold any part of a site, so it is a baseline only for other archives.
-        return self.covered_by not in ("crawl", seen.run.source) or any(
-            kind not in ("product", "article", "gone") for kind in opened
+
+class _Digestion:
+    def __init__(self, history: History, seen: Sightings) -> None:
+        self.history, self.products, self.seen = history, history.products, seen
+        self.evidence = RunEvidence(seen.placed, history.trust)
+        self.book, self.outcome = HoldBook(history.holds, self.evidence), Outcome()
+        self.proofs: dict[str, Proof] = {}
+        self.retired: set[str] = set()
+        self.addresses: set[str] = set()  # of the known products that the run did not see
+        self.reshaped = 0  # products that gained or lost an offer
+
+    def run(self, visited_before: VisitedBefore) -> Outcome:
+        identified = identify(self.products, self._sightings(), self.seen)
+        for product in self.products.each():
+            self._survey_known(product, identified)
+        for each in self._appearances(identified):
+            self._survey_seen(each)
+        self._find_arrivals(identified, visited_before)
+        self.book.run_checks()
+        self._take_absences(identified)
+        for each in self._appearances(identified):
+            self._take(each)
+        self.book.close(self.products.each())
+        self.history.coverage.extend(self.seen, self.outcome.products)
+        return self.outcome
+
+    def _sightings(self) -> Iterator[Sighting]:
+        has_pages = "product" in self.seen.answered.values() or any(
+            product.record.has_page for product in self.products.each()
         )
+        return best_sightings(self.seen, self.history.trust, has_pages=has_pages)
 
-    def _extend_coverage(self, seen: Sightings) -> None:
-        if self._is_baseline(seen):
-            yielded = any(kind in ("product", "article") for kind in seen.answered.values())
-            whole = seen.run.outcome == "finished" and yielded
-            self.covered_by = seen.run.source if whole else None
-            self.blind_spots = self.blind_spots | seen.failed if whole else set()
-        self.blind_spots -= seen.answered.keys()
+    def _appearances(self, identified: Identification) -> Iterator[Appearance]:
+        for found in identified.found.each():
+            known = self.products.get(found.product)
+            main = found.sightings[0].main
+            # A tile may outlive its product's page, so only the page brings a product back.
+            if not (known and known.record.misses and main.source != "page" and main.has_page):
+                yield appearance(known, found)
 
-    def _arrivals(self, seen: Sightings, visited_before: Collection[str]) -> set[str]:
-        if (hold := self._open("flood")) and seen.run.started_at - hold.time >= FLOOD_LAPSES:
-            hold.state = "cleared"
-        if self._is_baseline(seen):
-            return set()
-        new = {
-            offer.product
-            for offer in self.unknown(seen)
-            if offer.product not in visited_before
-            and self.blind_spots.isdisjoint(_addresses(offer))
-        }
-        flood = len(new) >= MIN_FLOOD and len(new) > sum(not p.gone for p in self.products.each())
-        return set() if flood and self._hold("flood", seen.run, len(new)) else new
+    def _survey_known(self, product: TrackedProduct, identified: Identification) -> None:
+        listed, evidence = product.record, self.evidence
+        if listed.gone:
+            since = listed.missing_since
+            evidence.lately_gone += bool(since and self.seen.placed.start - since < RECENT)
+            return
+        if product.was_believed:
+            evidence.listed += 1
+            evidence.markets.add(listed.country)
+        if listed.id in identified.found:
+            return
+        self.addresses.update(listed.addresses)
+        proof = proof_of_absence(listed, self.seen, identified)
+        is_stray_tile = proof and listed.source != "page" and self._leads_to_product(product)
+        if listed.id in identified.duplicates or is_stray_tile:
+            self.retired.add(listed.id)
+        elif not product.was_believed:
+            self.retired.update([listed.id] if listed.doubt == "other_country" else [])
+        elif proof:
+            self.proofs[listed.id] = proof
+            evidence.missing[listed.id] = not listed.misses or product.absence is not None
+        else:
+            evidence.still_missing += listed.misses > 0
 
-    def _departures(self, seen: Sightings) -> Iterator[Change]:
-        absent = [id for id in self.products if id not in seen.offers]
-        present, newly, missed = len(self.products) - len(absent), 0, 0
-        overdue: dict[str, Visit] = {}
-        for listed in (p for id in absent if not (p := self.products[id]).gone):
-            if proof := seen.found_gone(listed.addresses):
-                newly += not listed.misses
-                listed.misses += 1
-                self._keep(listed)
-                if listed.misses >= MISSES_TO_DISAPPEAR:
-                    overdue[listed.id] = proof
-            missed += listed.misses > 0
-        if hold := self._open("vanished"):
-            hold.products = missed
-            if present and not _is_large(missed, present):
-                hold.state = "cleared"
-        elif _is_large(newly, present):
-            self._hold("vanished", seen.run, newly)
-        if not self._open("vanished"):
-            for id, proof in overdue.items():
-                listed = self.products[id]
-                listed.gone = True
-                self._keep(listed)
-                yield _change("disappeared", listed, proof)
+    def _leads_to_product(self, product: TrackedProduct) -> bool:
+        return any(self.seen.answered.get(p) == "product" for p in product.record.addresses)
 
-    def _holds_currency(self, seen: Sightings) -> bool:
-        priced = flipped = 0
-        for offer in seen.offers.each() if self.products else ():
-            listed = self.products.get(offer.product)
-            if listed and listed.known_currency and offer.currency:
-                priced += 1
-                flipped += _flips(listed, offer)
-        large = _is_large(flipped, priced - flipped)
-        if hold := self._open("currency"):
-            if flipped < priced and not large:
-                hold.state = "cleared"
-        elif large:
-            self._hold("currency", seen.run, flipped)
-        return self._open("currency") is not None
+    def _survey_seen(self, each: Appearance) -> None:
+        evidence, product = self.evidence, each.product.record.id
+        is_known = bool(each.product.offers) and each.product.was_believed
+        evidence.seen_again += is_known
+        self.reshaped += is_known and bool(each.gained or each.lost)
+        if any(not self.addresses.isdisjoint(s.redirected_from) for s in each.found.sightings):
+            evidence.redirected.add(product)
+        is_priced = False
+        for observation in each.seen:
+            offer = each.pairing.known.get(observation.id)
+            known = offer.memory if offer else Memory()
+            seen = as_known_was_read(observation, known)
+            comparison = Comparison(product, seen, known)
+            is_priced |= bool(known.price and seen.price)
+            if seen.availability:
+                since = known.sold_out_at
+                evidence.offers_in_stock += known.availability == "InStock"
+                is_recent = since and seen.fetched_at - since < RECENT
+                evidence.offers_lately_sold_out += bool(is_recent and not comparison.stock_differs)
+            is_other = seen.price != known.price or comparison.currency_differs
+            if is_other or comparison.stock_differs:
+                evidence.differing[seen.id] = comparison
+        evidence.priced_again += is_priced
 
-    def _keep(self, listed: ListedProduct) -> None:
-        self.products[listed.id] = listed
-        self.touched.add(listed.id)
+    def _find_arrivals(self, identified: Identification, visited_before: VisitedBefore) -> None:
+        if not self.history.coverage.is_baseline(self.seen):
+            new = {
+                found.sightings[0].main.url: found.product
+                for found in identified.found.each()
+                if self._is_new(found) and found.sightings[0].main.has_page
+            }
+            self.evidence.arrivals = {
+                found.product for found in identified.found.each() if self._is_new(found)
+            } - set(visited_before(new))
 
-    def _open(self, cause: str) -> Hold | None:
-        return next(
-            (h for h in self.holds.values() if h.cause == cause and h.state == "open"), None
-        )
+    def _is_new(self, found: Identified) -> bool:
+        places = (p for s in found.sightings for p in (s.address, *s.redirected_from))
+        is_hidden = found.is_unnoticed or not self.history.coverage.blind_spots.isdisjoint(places)
+        return found.product not in self.products and not is_hidden
 
-    def _hold(self, cause: str, run: Run, products: int) -> bool:
-        """False if a user has released what this run found."""
-        hold = Hold(
-            id=record_id(run.site, cause, run.id),
-            site=run.site,
-            cause=cause,
-            run=run.id,
-            time=run.started_at,
-            products=products,
-        )
-        return self.holds.setdefault(hold.id, hold).state == "open"
+    def _take_absences(self, identified: Identification) -> None:
+        for id in sorted(self.retired if len(identified.found) else ()):
+            retire(product := self.products[id])
+            self.history.keep(product)
+        for id, proof in sorted(self.proofs.items()):
+            product = self.products[id]
+            self.outcome.add(miss(product, proof, self.book))
+            self.history.keep(product)
 
-
-def _is_large(affected: int, others: int) -> bool:
-    enough = MIN_LARGE if others else MIN_ALL
-    return affected >= enough and affected >= LARGE_SHARE * (affected + others)
-
-
-def _addresses(offer: Observation) -> list[str]:
-    return [url_key(url) for url in (offer.url, offer.requested_url) if url]
-
-
-def _flips(listed: ListedProduct, offer: Observation) -> bool:
-    both = offer.currency and listed.known_currency
-    return bool(both) and offer.currency != listed.known_currency
-
-
-def _new(offer: Observation) -> ListedProduct:
-    time = offer.fetched_at
-    listed = ListedProduct(
-        id=offer.product, site=offer.site, url=offer.url, first_seen=time, last_seen=time
-    )
-    _observe(listed, offer)
-    _accept(listed, offer)
-    return listed
-
-
-def _compare(listed: ListedProduct, offer: Observation, *, held: bool) -> Iterator[Change]:
-    _observe(listed, offer)
-    if listed.gone:
-        listed.gone = False
-        yield _change("reappeared", listed, offer)
-    if not held or (offer.currency and not _flips(listed, offer)):
-        yield from _differences(listed, offer)
-        _accept(listed, offer)
-
-
-def _observe(listed: ListedProduct, offer: Observation) -> None:
-    for name in _LASTING:
-        setattr(listed, name, getattr(offer, name) or getattr(listed, name))
-    for name in _CURRENT:
-        setattr(listed, name, getattr(offer, name))
-    listed.last_seen, listed.offer, listed.misses = offer.fetched_at, offer.id, 0
-    address = url_key(offer.url)
-    earlier = [other for other in listed.addresses if other != address]
-    listed.addresses = [*earlier, address][-MAX_ADDRESSES:]
-
-
-def _differences(listed: ListedProduct, offer: Observation) -> Iterator[Change]:
-    old, new = listed.known_price, offer.price
-    if old and new and old != new and not _flips(listed, offer):
-        change = _change("price_changed", listed, offer)
-        change.old_price, change.percent = old, round(float((new - old) / old * 100), 4)
-        yield change
-    was, now = listed.known_availability, offer.availability
-    if was and now and was != now:
-        yield _change("restocked" if now == "InStock" else "sold_out", listed, offer)
-
-
-def _accept(listed: ListedProduct, offer: Observation) -> None:
-    if offer.price:
-        listed.known_price = offer.price
-        listed.known_currency = offer.currency or listed.known_currency
-    listed.known_availability = offer.availability or listed.known_availability
-
-
-def _change(kind: ChangeKind, listed: ListedProduct, proof: Observation | Visit) -> Change:
-    return Change(
-        id=record_id(listed.id, proof.run, kind),
-        change=kind,
-        time=proof.fetched_at,
-        site=listed.site,
-        url=listed.url,
-        product=listed.id,
-        run=proof.run,
-        snapshot=proof.snapshot,
-        country=listed.country,
-        language=listed.language,
-        name=listed.name,
-        brand=listed.brand,
-        price=listed.price,
-        currency=listed.currency or listed.known_currency,
-    )
+    def _take(self, each: Appearance) -> None:
+        listed, main = each.product.record, each.seen[0]
+        is_back = listed.gone and listed.misses > 0
+        believer = Believer(listed, self.book, self.outcome)
+        # Offers that come or go on many pages at once show a change of the pages' markup.
+        is_redesign = is_large(self.reshaped, self.evidence.seen_again - self.reshaped)
+        take_in(each, believer, tell_offers=not is_redesign)
+        proof = Proof(main.run, main.snapshot, main.fetched_at)
+        if is_back:
+            believer.changes.insert(0, change_of("reappeared", listed, proof))
+        elif listed.id in self.evidence.arrivals:
+            claim = self.book.claim(listed.id, "arrival", None, listed.id, main.snapshot)
+            if claim is None or self.book.is_believed(claim):
+                believer.changes.append(change_of("appeared", listed, proof))
+        self.outcome.add(believer.changes)
+        self.outcome.products += 1
+        self.history.keep(each.product)

@@ -1,160 +1,201 @@
-"""One product, however many addresses it has, and wherever it moves."""
+"""Map a run's sightings to products: one product, at any address and under any name.
 
-from bisect import insort
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from typing import Any, NamedTuple
-from urllib.parse import urlsplit
+Codes outrank addresses and names. No observation is changed, and the result does not depend on
+the order in which the run fetched its pages.
+"""
 
-from rapidfuzz import fuzz
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
 
-from leadscrawl.batches import batched
 from leadscrawl.clock import iso
-from leadscrawl.extraction.records import product_id
+from leadscrawl.offers import clues
+from leadscrawl.offers.clues import Traits, known_traits, page_traits
+from leadscrawl.offers.sightings import Sighting, Sightings
+from leadscrawl.offers.tracking import TrackedProduct
 from leadscrawl.records.base import record_id
-from leadscrawl.records.readings import Alias, Offer
-from leadscrawl.store.batches import scan_among
-from leadscrawl.store.interface import Store
-from leadscrawl.store.query import In, Is
 from leadscrawl.store.spilling import Spilling
-from leadscrawl.text import squash
 from leadscrawl.urls import url_key
 
-# A redirect is a move only to a like name: shops also redirect a product to its successor.
-MOVED_NAME_SIMILARITY = 90
-_BATCH = 500
+_SHARED = ""  # in place of a product's id: several have the clue, so it tells nothing
 
 
-def likeness(offer: Offer) -> str:
-    """Equal for one product's page at any address."""
-    if not offer.name:
-        return product_id(offer.site, offer.url, offer.variant)
-    image = urlsplit(offer.image or "").path.rpartition("/")[2]
-    codes = (offer.sku, offer.gtin)
-    # Without a code, only the price tells two sizes with one name and picture apart.
-    tell = codes if any(codes) else offer.price
-    market = (offer.currency, offer.country)
-    return record_id(offer.site, squash(offer.name), offer.variant, image, tell, market)
+@dataclass(slots=True)
+class Identified:
+    """One product's sightings in one run. The first is the one that its offers are taken from."""
 
-
-class _Sighting(NamedTuple):
-    """As little of an offer as folding needs."""
-
-    rank: str  # the lowest of a product's sightings is kept
-    offer: str
     product: str
-    name: str | None
-    addresses: dict[str, str]  # URLs by alias id: its own first, then those folded into it before
-    moved_from: str | None
-    looks: tuple[str, ...]  # alias ids, the surest first
-    known: dict[str, str]  # the product of each of its clues that is a stored alias
-
-    @property
-    def clues(self) -> list[str]:
-        return [*self.addresses, *filter(None, [self.moved_from]), *self.looks]
+    sightings: list[Sighting]
+    is_unnoticed: bool = False  # new to us, but perhaps not to the shop, so it did not appear
 
 
-def fold_products(store: Store, site: str, run: str) -> None:
-    """Give the run's offers their products' ids, and keep one offer for each product.
-
-    Runs must be folded in time order. The result does not depend on the order of a run's pages,
-    nor on whether the run was folded before.
-    """
-    grouped = _by_product(_recognised(store, run))
-    for aliases in batched(_new_aliases(site, grouped), _BATCH):
-        store.put(aliases)
-    for batch in batched(_corrections(grouped), _BATCH):
-        changed = dict(batch)
-        store.put([replace(o, **changed[o.id]) for o in store.scan(Offer, [In("id", changed)])])
-    for doubles in batched((s.offer for _, same in grouped.each() for s in same[1:]), _BATCH):
-        store.delete(Offer, [In("id", doubles)])
+@dataclass(slots=True)
+class Identification:
+    found: Spilling[Identified] = field(default_factory=Spilling)  # by product
+    occupants: Spilling[str] = field(default_factory=Spilling)  # the product at each address
+    duplicates: set[str] = field(default_factory=set)  # products that turned out to be another
 
 
-def _recognised(store: Store, run: str) -> Iterator[_Sighting]:
-    """Known addresses first, so that a new one joins their product and not the other way round."""
-    sightings: Spilling[_Sighting] = Spilling()
-    for batch in batched(map(_sighting, store.scan(Offer, [Is("run", run)])), _BATCH):
-        clues = [id for sighting in batch for id in sighting.clues]
-        aliases = {alias.id: alias for alias in scan_among(store, Alias, "id", clues)}
-        for sighting in batch:
-            sighting.known.update(
-                (id, aliases[id].product) for id in sighting.clues if id in aliases
-            )
-            origin = aliases.get(sighting.moved_from or "")
-            if sighting.moved_from and not (origin and _is_same_name(origin.name, sighting.name)):
-                sighting = sighting._replace(moved_from=None)
-            is_new = sighting.known.keys().isdisjoint(sighting.addresses)
-            sightings[f"{is_new:d}{sighting.rank}"] = sighting
-    return sightings.by_key()
+def identify(
+    products: Spilling[TrackedProduct], sightings: Iterable[Sighting], seen: Sightings
+) -> Identification:
+    """`products` are those that earlier runs found."""
+    return _Identifier(products, seen).identify(sightings)
 
 
-def _sighting(offer: Offer) -> _Sighting:
-    own = url_key(offer.url)
-    canonical = url_key(offer.canonical) if offer.canonical else own
-    # With name and price in it, a canonical that unlike pages share joins nothing.
-    declared = record_id(canonical, offer.variant, squash(offer.name or own), offer.price)
-    origin = offer.requested_url
-    addresses: dict[str, str] = {}
-    for url in (offer.url, *offer.other_urls):
-        addresses.setdefault(product_id(offer.site, url, offer.variant), url)
-    plainest = f"{canonical != own:d}{len(own):05}{offer.url}"
-    return _Sighting(
-        rank=f"{offer.price is None:d}{plainest} {not origin:d}{iso(offer.fetched_at)}{offer.id}",
-        offer=offer.id,
-        product=offer.product,
-        name=offer.name,
-        addresses=addresses,
-        moved_from=product_id(offer.site, origin, offer.variant) if origin else None,
-        looks=(declared, likeness(offer)),
-        known={},
-    )
+def product_id(site: str, url: str, variant: str | None = None) -> str:
+    """The id of a product that was first seen at this address."""
+    return record_id(site, url_key(url), variant)
 
 
-_Groups = Spilling[tuple[str, list[_Sighting]]]  # a product, and its sightings by rank
+class _Identifier:
+    def __init__(self, products: Spilling[TrackedProduct], seen: Sightings) -> None:
+        self.products, self.seen, self.result = products, seen, Identification()
+        self.twins: Spilling[str] = Spilling()  # the product of each clue of this run
+        self.owners: Spilling[tuple[str, bool]] = Spilling()  # and whether it is its own address
+        for product in products.each():
+            for place in product.record.addresses:
+                self.owners[place] = product.record.id, place == product.record.addresses[-1]
+
+    def identify(self, sightings: Iterable[Sighting]) -> Identification:
+        # Known addresses come first, so that a new one joins their product and never the reverse.
+        queue = Spilling((self._turn(sighting), sighting) for sighting in sightings)
+        for sighting in queue.by_key():
+            owner, _ = self.owners.get(sighting.address, (None, False))
+            known = self.products[owner] if owner else None
+            reused = known is not None and self._is_another(known, sighting)
+            product = self._at_home(sighting, None if reused else known) or self._moved(sighting)
+            is_evident = known is None or (reused and _has_new_codes(known, sighting))
+            self._assign(sighting, product or self._new_id(sighting), not is_evident)
+        return self.result
+
+    def _turn(self, sighting: Sighting) -> str:
+        owner, is_own = self.owners.get(sighting.address, (None, False))
+        is_led_to = any(place in self.owners for place in sighting.redirected_from)
+        standing = 0 if is_own else 1 if owner else 2 if is_led_to else 3
+        return f"{sighting.main.source != 'page':d}{standing}{_rank(sighting)}"
+
+    def _at_home(self, sighting: Sighting, known: TrackedProduct | None) -> str | None:
+        """The product of its address, or that of a twin page in this run."""
+        relative = self.twins.get(clues.family(sighting) or "")
+        if known and known.record.id not in self.result.found:
+            if relative:
+                self.result.duplicates.add(known.record.id)
+            return relative or known.record.id
+        if known and _stays(self.result.found[known.record.id].sightings[0], sighting):
+            return known.record.id
+        tile = [clues.tile_clue(sighting) or ""] if sighting.main.source != "page" else []
+        twins = map(self.twins.get, (*clues.twin_clues(sighting), *tile))
+        return relative or next(filter(None, twins), None)
+
+    def _moved(self, sighting: Sighting) -> str | None:
+        """A known product that this run has not seen elsewhere, and that the page shows."""
+        traits = page_traits(sighting.offers)
+        past = [(kind, self._past.get(clue)) for kind, clue in clues.past_clues(traits)]
+        led = [("redirect", self.owners.get(p, [None])[0]) for p in sighting.redirected_from]
+        by_code = [(kind, id) for kind, id in past if kind in ("gtin", "sku")]
+        for kind, id in (*by_code, *led, *past[len(by_code) :]):
+            if id and id not in self.result.found and self._is_move(kind, id, sighting, traits):
+                return id
+        return None
+
+    def _is_move(self, kind: str, id: str, sighting: Sighting, new: Traits) -> bool:
+        listed, old = self.products[id].record, known_traits(self.products[id])
+        if clues.codes_differ(old, new) or old.market[0] != new.market[0]:
+            return False
+        if kind == "redirect":
+            # Shops also redirect a product to its sibling or its successor.
+            is_renamed = self._has_own_picture(old, new) and clues.is_like_name(old.name, new.name)
+            is_same = clues.share_a_code(old, new) or clues.is_same_name(old.name, new.name)
+            return is_same or is_renamed or listed.source != "page"
+        place = listed.addresses[-1] if listed.addresses else None
+        is_taken = self.result.occupants.get(place or "", id) != id
+        has_left = listed.site != sighting.main.site or place in self.seen.gone or is_taken
+        if kind == "sku":  # colours may share one
+            return has_left or listed.gone or clues.is_same_name(old.name, new.name)
+        return kind != "name" or has_left
+
+    def _is_another(self, known: TrackedProduct, sighting: Sighting) -> bool:
+        """Whether the known product's address now shows another one."""
+        main, old, new = sighting.main, known_traits(known), page_traits(sighting.offers)
+        readers = {(offer.memory.setup, offer.memory.model) for offer in known.offers}
+        is_comparable = main.source == known.record.source == "page"
+        if not is_comparable or main.setup not in {setup for setup, _ in readers}:
+            return False
+        same_name = clues.is_same_name(old.name, new.name)
+        if not clues.codes_differ(old, new):
+            is_unlike = old.name and new.name and not clues.is_like_name(old.name, new.name)
+            is_tied = clues.share_a_code(old, new) or self._has_own_picture(old, new)
+            return bool(is_unlike) and not is_tied
+        if old.gtins and new.gtins:  # a page may give only the barcode of the selected variant
+            return not (same_name and (clues.share_a_code(old, new) or len(sighting.offers) > 1))
+        # Shops renumber their own codes, and a new model may take another number for one.
+        is_reread = (main.setup, main.model) not in readers
+        return not (same_name or (is_reread and clues.is_like_name(old.name, new.name)))
+
+    def _has_own_picture(self, old: Traits, new: Traits) -> bool:
+        """Whether both show one picture, which is no logo or placeholder."""
+        is_same = bool(old.picture) and old.picture == new.picture
+        return is_same and self._past.get(_picture_clue(old)) != _SHARED
+
+    @cached_property
+    def _past(self) -> Spilling[str]:
+        """The known product of each clue."""
+        index: Spilling[str] = Spilling()
+        for product in self.products.each():
+            traits, id = known_traits(product), product.record.id
+            for clue in (*(clue for _, clue in clues.past_clues(traits)), _picture_clue(traits)):
+                index[clue] = id if index.get(clue, id) == id else _SHARED
+        return index
+
+    def _new_id(self, sighting: Sighting) -> str:
+        main = sighting.main
+        variant = main.variant if len(sighting.offers) == 1 else None
+        id = product_id(main.site, main.url, variant if main.has_page else sighting.address)
+        is_taken = id in self.products or id in self.result.found
+        return record_id(id, main.run) if is_taken else id
+
+    def _assign(self, sighting: Sighting, product: str, is_unnoticed: bool) -> None:
+        found = self.result.found.get(product) or Identified(product, [], is_unnoticed)
+        found.sightings = sorted([*found.sightings, sighting], key=_rank)
+        self.result.found[product] = found
+        self.result.occupants[sighting.address] = product
+        self.result.duplicates.discard(product)
+        for clue in (
+            clues.family(sighting),
+            clues.tile_clue(sighting),
+            *clues.twin_clues(sighting),
+        ):
+            if clue and clue not in self.twins:
+                self.twins[clue] = product
 
 
-def _by_product(sightings: Iterable[_Sighting]) -> _Groups:
-    claimed: Spilling[str] = Spilling()  # the product of each clue that is no stored alias
-    grouped: _Groups = Spilling()
-    for sighting in sightings:
-        products = {id: sighting.known.get(id) or claimed.get(id) for id in sighting.clues}
-        product = next(filter(None, products.values()), sighting.clues[0])
-        for id in products:
-            if not products[id]:
-                claimed[id] = product
-        _, same = grouped.get(product, (product, []))
-        insort(same, sighting)
-        grouped[product] = product, same
-    return grouped
+def _rank(sighting: Sighting) -> str:
+    """The lowest is a priced page, at its canonical address or else the shortest."""
+    main = sighting.main
+    is_copy = clues.canonical_of(main) != sighting.address
+    plainest = f"{is_copy:d}{len(sighting.address):05}{main.url}"
+    return f"{main.source != 'page':d}{not main.price:d}{plainest} {iso(main.fetched_at)}{main.id}"
 
 
-def _new_aliases(site: str, grouped: _Groups) -> Iterator[Alias]:
-    given: Spilling[bool] = Spilling()
-    for product, same in grouped.each():
-        addresses = _addresses(same)
-        known = {id for sighting in same for id in sighting.known}
-        for id in (*addresses, *same[0].looks):
-            if id not in known and id not in given:
-                given[id], url = True, addresses.get(id)
-                yield Alias(id=id, site=site, product=product, name=same[0].name, url=url)
+def _stays(first: Sighting, other: Sighting) -> bool:
+    """Whether a further address of a product still shows it. Those that only looked alike part."""
+    one, two = page_traits(first.offers), page_traits(other.offers)
+    if other.main.source != "page":
+        return True
+    if clues.codes_differ(one, two) or one.market[0] != two.market[0]:
+        return False
+    is_tied = clues.share_a_code(one, two) or one.canonical == two.canonical
+    return (is_tied and clues.is_same_name(one.name, two.name)) or not other.main.price
 
 
-def _corrections(grouped: _Groups) -> Iterator[tuple[str, dict[str, Any]]]:
-    """The offers that are kept but not right as they are, each with its new values."""
-    for product, same in grouped.each():
-        kept = same[0]
-        if len(same) > 1 or kept.product != product:
-            own = next(iter(kept.addresses.values()))
-            other_urls = sorted(set(_addresses(same).values()) - {own})
-            yield kept.offer, {"product": product, "other_urls": other_urls}
+def _has_new_codes(known: TrackedProduct, sighting: Sighting) -> bool:
+    old, new = known_traits(known), page_traits(sighting.offers)
+    return clues.codes_differ(old, new) and not clues.is_same_name(old.name, new.name)
 
 
-def _addresses(same: list[_Sighting]) -> dict[str, str]:
-    """URLs by alias id. Of two spellings, that of the sighting that is kept."""
-    return {id: url for each in (*same[1:], same[0]) for id, url in each.addresses.items()}
+def _picture_clue(traits: Traits) -> str:
+    return record_id("picture", traits.market[0], traits.picture)
 
 
-def _is_same_name(old: str | None, new: str | None) -> bool:
-    old, new = squash(old or ""), squash(new or "")
-    same_numbers = [c for c in old if c.isdigit()] == [c for c in new if c.isdigit()]
-    return same_numbers and fuzz.ratio(old, new) >= MOVED_NAME_SIMILARITY
+likeness = clues.likeness  # TEMPORARY

@@ -92,6 +92,7 @@ class Run(Record):
     gone: int = 0
     errors: int = 0  # no answer, a 5xx, or a page that could not be read
     fit: float | None = None  # the share of product and article pages that a template fits
+    recognised: float | None = None  # the share of known products' pages that read as such
     name_rate: float | None = None  # fill rates, as shares of the products
     price_rate: float | None = None
     currency_rate: float | None = None

@@ -57,17 +57,13 @@ class ListedProduct(Record):
     source: OfferSource = "page"  # the best that has shown it
     has_page: bool = True
     picture: str | None = None  # its image's file name
-    canonical: str | None = None  # as a `url_key`
+    canonical: str | None = None  # without the host
     # Shared by the same product in other shops. A product without a match has one to itself.
     match: str | None = None
-    addresses: list[str] = field(default_factory=list)  # as `url_key`s, the newest last
-    misses: int = 0  # runs, hours apart, that found it gone since it was last seen
+    addresses: list[str] = field(default_factory=list)  # without the host; its own one last
+    misses: int = 0  # runs that found it gone since it was last seen
     missing_since: datetime | None = None
     held: Json = None  # the `HeldClaim` that it has gone
-    # What the next offer is compared with. A page that lacks a value leaves it as it was.
-    known_price: Decimal | None = None
-    known_currency: str | None = None
-    known_availability: Availability | None = None
 
 
 @dataclass(slots=True, kw_only=True)
@@ -187,7 +183,7 @@ class HistoryProgress(Record):
 
     runs: Json = None  # id: a stamp of the run as it was digested
     covered_by: str | None = None  # the source of a run that reached all but the blind spots
-    blind_spots: Json = None  # addresses that have failed ever since, as `url_key`s
+    blind_spots: Json = None  # addresses that have failed ever since
     stale: bool = False  # a rebuild was begun, and must be finished
     releasing: bool = False  # the events that this rebuild adds are news
     method: int = 1  # the version of the derivation; another one starts again

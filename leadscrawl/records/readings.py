@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 from decimal import Decimal
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from leadscrawl.records.base import Json, Record, Text
 
@@ -109,6 +109,17 @@ class OfferValues(Derived):
     evidence: Json = None  # each field's method, element and confidence
 
 
+class EarlierReading(NamedTuple):
+    """What another setup or model read from the same snapshot."""
+
+    setup: str
+    model: int | None
+    price: str | None
+    currency: str | None
+    availability: Availability | None
+    outdone: bool  # its model was replaced in the past too, as far as bodies were left
+
+
 @dataclass(slots=True, kw_only=True)
 class Observation(OfferValues):
     """An offer as it was read, believed or not. Only another reading of its snapshot replaces it.
@@ -170,7 +181,7 @@ class Link(Derived):
 
 @dataclass(slots=True, kw_only=True)
 class Alias(Record):
-    """One way to recognise a product: an address, or what its page shows."""
+    """The product that an address showed when it was last seen."""
 
     table = "aliases"
     indexes = (("site",), ("product",), ("url",))
@@ -178,7 +189,7 @@ class Alias(Record):
     site: str
     product: str
     name: str | None = None
-    url: str | None = None  # set when the alias is an address
+    url: str | None = None
 
 
 @dataclass(slots=True, kw_only=True)

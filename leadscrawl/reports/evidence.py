@@ -5,8 +5,9 @@ from leadscrawl.errors import InputError
 from leadscrawl.extraction.reader import has_page
 from leadscrawl.extraction.reading import Reading
 from leadscrawl.html.document import Document
-from leadscrawl.models.versions import site_reader
+from leadscrawl.models.readers import SiteReaders
 from leadscrawl.records.facts import Snapshot
+from leadscrawl.records.readings import Visit
 from leadscrawl.store.bodies import known_url, load_capture
 from leadscrawl.store.interface import Store
 from leadscrawl.urls import start_url
@@ -31,10 +32,12 @@ def newest_snapshot(store: Store, url: str) -> Snapshot:
 
 
 def reread_snapshot(store: Store, config: Config, snapshot: Snapshot) -> Reading:
+    """The stored page, read by the model of its own time."""
     capture = load_capture(store, snapshot)
     if capture is None:
         raise InputError(f"The body of {snapshot.url} was pruned. Crawl its site again.")
     if not has_page(capture):
         why = snapshot.problem or f"status {snapshot.status}"
         raise InputError(f"No page was stored for {snapshot.url} ({why}). Crawl its site again.")
-    return site_reader(store, config, snapshot.site).read(Document(capture))
+    readers, visit = SiteReaders(store, config, snapshot.site), store.get(Visit, snapshot.id)
+    return (readers.of(visit) if visit else readers.current).read(Document(capture))

@@ -1,5 +1,6 @@
 """How each site's newest run did against those before it."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -7,23 +8,21 @@ from typing import Literal
 
 from leadscrawl import clock
 from leadscrawl.errors import InputError
+from leadscrawl.offers.holds import DECIDED, open_holds
+from leadscrawl.offers.moves import hosts_of
 from leadscrawl.records.facts import Run
 from leadscrawl.records.offers import Hold
 from leadscrawl.records.state import ModelVersion, Site
 from leadscrawl.store.interface import Store
-from leadscrawl.store.query import Between, Is, Metric, Not
+from leadscrawl.store.query import Between, In, Is, Metric, Not
 
 COLLAPSE = 0.5  # of the usual yield or fill rate; also the share of answers that are blocks
 WORRY = 0.2  # the share of blocks or errors that is worth a look
 USUAL_RUNS = 7  # a second bad day is no recovery, but a week of them is the shop's new size
 MIN_YIELD = 4  # the yield of a smaller shop halves by chance
 OVERDUE = timedelta(days=8)  # a weekly crawl is still on time
+BELIEVED = ("released", "confirmed")
 FILLED = ("name", "price", "currency", "availability", "sku", "gtin", "brand")
-_HOLDS = {
-    "vanished": "{} products vanished at once",
-    "currency": "{} products changed currency",
-    "flood": "{} products are new at once",
-}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -43,6 +42,7 @@ class Health:
     fill_rates: dict[str, float | None] | None = None
     model: int | None = None
     model_age_days: float | None = None
+    held: dict[str, int] | None = None  # by check: the products of which it holds something
 
 
 def site_health(store: Store, sites: Collection[str] = ()) -> list[Health]:
@@ -51,20 +51,20 @@ def site_health(store: Store, sites: Collection[str] = ()) -> list[Health]:
     known = [row["site"] for row in rows]
     if unknown := sorted(set(sites) - set(known)):
         raise InputError(f"The store has no run of {unknown[0]}. Check its spelling, or crawl it.")
-    return [_health(store, site) for site in sites or known]
+    return [_health(store, site) for site in sites or _at_present_hosts(store, known)]
 
 
 def problems(store: Store, run: Run) -> list[str]:
     """Why a run counts as a collapse. Empty if it does not."""
     holds = list(store.scan(Hold, [Is("site", run.site)], order=["time"]))
-    # A user who released a mass disappearance has said that the shop is smaller now.
-    shrunk = [h.time for h in holds if h.cause == "vanished" and h.state == "released"]
+    # A mass disappearance that was believed says that the shop is smaller now.
+    shrunk = [h.time for h in holds if h.cause == "vanished" and h.state in BELIEVED]
     since = max((time for time in shrunk if time <= run.started_at), default=None)
-    earlier = runs_before(store, run.site, run.started_at, since)
+    earlier = [r for r in runs_before(store, run.site, run.started_at, since) if r.goal == run.goal]
     held = [
         hold
         for hold in holds
-        if hold.cause != "flood" and hold.state != "released" and hold.time <= run.started_at
+        if hold.widespread and hold.state not in DECIDED and hold.time <= run.started_at
         if hold.state == "open" or hold.run == run.id
     ]
     return [
@@ -82,12 +82,28 @@ def runs_before(
     return list(store.scan(Run, [*where, *during], order=["-started_at"], limit=USUAL_RUNS))
 
 
+def _at_present_hosts(store: Store, sites: list[str]) -> list[str]:
+    """Without the hosts that a shop has moved away from."""
+    left = set()
+    for first in {site.moved_from for site in store.scan(Site, [Not(Is("moved_from", None))])}:
+        hosts = hosts_of(store, first or "")
+        newest = store.first(Run, [In("site", hosts)], order=["-started_at"])
+        left |= set(hosts) - {newest.site if newest else ""}
+    return [site for site in sites if site not in left]
+
+
 def _health(store: Store, site: str) -> Health:
     runs = runs_before(store, site, None)
     if not runs:
         return Health(site=site, state="warning", problems=[], warnings=["no crawl has ended yet"])
     run = runs[0]
+    if run.number:  # by a clock that jumped, the last crawl may not be the latest
+        ended = [Is("site", site), Not(Is("outcome", "running"))]
+        run = store.first(Run, ended, order=["-number"]) or run
     found, warnings = problems(store, run), list(_warnings(store, run))
+    held: Counter[str] = Counter()
+    for hold in open_holds(store, site):
+        held[hold.cause] += hold.products
     known = store.get(Site, site)
     version = known.model if known else None
     model = store.first(ModelVersion, [Is("site", site), Is("version", version)])
@@ -96,7 +112,7 @@ def _health(store: Store, site: str) -> Health:
         site=site,
         state="collapsed" if found else "warning" if warnings else "ok",
         problems=found,
-        warnings=[] if found else warnings,
+        warnings=[w for w in _holding(store, run) if w not in found] if found else warnings,
         last_run=run.started_at,
         outcome=run.outcome,
         pages=run.pages,
@@ -107,6 +123,7 @@ def _health(store: Store, site: str) -> Health:
         error_rate=_share(run, run.errors),
         fill_rates={name: getattr(run, f"{name}_rate") for name in FILLED},
         model=version,
+        held=dict(held),
         model_age_days=None if age is None else round(age, 1),
     )
 
@@ -161,11 +178,17 @@ def _warnings(store: Store, run: Run) -> Iterator[str]:
         yield "most products have no price"
     if run.source == "crawl" and (age := clock.now() - run.started_at) > OVERDUE:
         yield f"no crawl for {age.days} days"
-    yield from map(_held, store.scan(Hold, [Is("site", run.site), Is("state", "open")]))
+    yield from _holding(store, run)
+
+
+def _holding(store: Store, run: Run) -> Iterator[str]:
+    return map(_held, open_holds(store, run.site))
 
 
 def _held(hold: Hold) -> str:
-    return f"{_HOLDS[hold.cause].format(hold.products)}, and their events are held"
+    if not hold.products:
+        return hold.reason
+    return f"{hold.reason}, and {'its' if hold.products == 1 else 'their'} events are held"
 
 
 def _requests(run: Run) -> int:

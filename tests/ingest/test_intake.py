@@ -29,6 +29,10 @@ def prices(store, run):
     return {offer.url: str(offer.price) for offer in store.scan(Offer, [Is("run", run.id)])}
 
 
+def from_pages(store, run):
+    return store.count(Offer, [Is("run", run.id), Is("source", "page"), Is("main", True)])
+
+
 def changes(store):
     return sorted((change.change, change.url.rpartition("/")[2]) for change in store.scan(Change))
 
@@ -109,7 +113,7 @@ def test_a_move_keeps_the_history_even_with_a_new_price(store, redirected):
 def test_a_redirect_to_the_successor_is_no_move(store):
     pages = shop_pages("gipfelkorb")
     old, successor = page_at(pages, "nr=1"), page_at(pages, "nr=2")
-    others = [page for page in pages if page not in (old, successor)]
+    others = [page for page in pages[5:] if page not in (old, successor)]  # no list shows it
     take_in(store, [*others, old])
     take_in(store, [*others, replace(successor, requested_url=old.url)], day=1)
     assert changes(store) == [("appeared", "artikel.php?nr=2")]
@@ -129,7 +133,7 @@ def test_a_page_that_cannot_be_read_costs_only_itself(store, monkeypatch):
     too_deep = replace(pages[0], url=f"{pages[0].url}deep", body=b"<html>" + b"<div>" * 600)
     run = take_in(store, [*pages, too_deep], day=1)
     problems = sorted(visit.problem for visit in store.scan(Visit, [Not(Is("problem", None))]))
-    assert (run.errors, run.products) == (2, len(true_prices("tarnside")) - 1)
+    assert (run.errors, from_pages(store, run)) == (2, len(true_prices("tarnside")) - 1)
     assert "ZeroDivisionError" in problems[0]
     assert "nest more than" in problems[1]
 
@@ -151,12 +155,15 @@ def test_a_run_that_is_not_resumed_in_time_is_closed_and_read(store):
     stopped.close()
     take_in(store, pages, day=1)
     runs = store.scan(Run, order=["started_at"])
-    assert [(run.outcome, run.products) for run in runs] == [("cut_short", 3), ("finished", 14)]
+    assert [(run.outcome, from_pages(store, run)) for run in runs] == [
+        ("cut_short", 3),
+        ("finished", 14),
+    ]
     assert changes(store) == []
 
 
 def test_a_replay_lets_sqlite_empty_its_log(store, monkeypatch):
-    def checkpoint(*_, again):
+    def checkpoint(*_, **__):
         with closing(sqlite3.connect(store.path, timeout=0)) as database:
             assert database.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone() == (0, 0, 0)
 

@@ -47,7 +47,7 @@ def test_only_an_old_model_is_relearned(store):
         (result,) = retrain_due(store, CONFIG)
         assert (result.model.version, result.model.status) == (2, "promoted")
         assert "held aside" in result.model.reason
-        assert result.replayed == store.count(Visit)
+        assert result.replayed == 0
         assert retrain_due(store, CONFIG)[0].model is None
 
 
@@ -115,7 +115,7 @@ def test_a_model_survives_json_and_a_newer_or_damaged_one_is_refused(store):
     take_in(store, shop_pages("tarnside"))
     stored = store.first(ModelVersion).model
     assert SiteModel.from_json(stored).as_json() == stored
-    with pytest.raises(InputError, match="format 2"):
-        SiteModel.from_json(stored | {"format": 2})
+    with pytest.raises(InputError, match="format 3"):
+        SiteModel.from_json(stored | {"format": 3})
     with pytest.raises(InputError, match="damaged at templates"):
         SiteModel.from_json(stored | {"templates": [7]})

@@ -3,11 +3,13 @@
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 
-from leadscrawl.offers.update import update_changes
+from leadscrawl.offers.holds import open_holds
+from leadscrawl.offers.identity import product_id
+from leadscrawl.offers.update import decide_holds, update_changes
 from leadscrawl.records.base import record_id
 from leadscrawl.records.facts import Run
 from leadscrawl.records.offers import Change
-from leadscrawl.records.readings import Offer, Visit
+from leadscrawl.records.readings import Observation, Visit
 from leadscrawl.store.query import Is
 
 START = datetime(2025, 3, 1, 6, tzinfo=UTC)
@@ -21,7 +23,10 @@ def day(number):
 
 
 class Shop:
-    """`pages` maps a path to an offer's fields, or to a visit's `status`, `kind` and `to`."""
+    """`pages` maps a path to an offer's fields, or to a visit's `status`, `kind` and `to`.
+
+    A page's `offers` lists what each of its variants and sellers has of its own.
+    """
 
     def __init__(self, store, site="shop.example", size=10, country="DE"):
         self.store, self.site, self.country = store, site, country
@@ -31,10 +36,11 @@ class Shop:
 
     def add(self, path, **fields):
         usual = {"price": "100", "currency": "EUR", "availability": "InStock"}
-        self.pages[path] = {"product": path, "name": f"Thing {path}", **usual, **fields}
+        self.pages[path] = {"product": path, **usual, **fields}
+        self.pages[path].setdefault("name", f"Thing {self.pages[path]['product']}")
 
     def product(self, path):
-        return record_id(self.site, path)
+        return product_id(self.site, f"https://{self.site}/{path}")
 
     def everywhere(self, answer):
         return dict.fromkeys(self.pages, answer)
@@ -58,7 +64,7 @@ class Shop:
             r for p in (pages if only is None else only) for r in self._visit(run, p, pages[p])
         ]
         visits = [record for record in records if isinstance(record, Visit)]
-        offers = [record for record in records if isinstance(record, Offer)]
+        offers = [record for record in records if isinstance(record, Observation) and record.main]
         run.pages = sum(visit.status == 200 for visit in visits)
         run.products = len(offers)
         run.blocked = sum(visit.kind == "blocked" for visit in visits)
@@ -85,12 +91,17 @@ class Shop:
             "requested_url": None if target is None else asked,
             "fetched_at": run.started_at,
             "run": run.id,
-            "country": self.country,
+            "country": page.pop("country", self.country),
             "kind": page.pop("kind", "product"),
         }
         yield Visit(status=page.pop("status", 200), **shared)
-        if "product" in page:
-            page["product"] = self.product(page["product"])
-            for name in ("price", "regular_price"):
-                page[name] = page.get(name) and Decimal(page[name])
-            yield Offer(**page, **shared)
+        if page.pop("product", None):
+            for number, own in enumerate(page.pop("offers", [{}])):
+                values = page | own | {"main": not number}
+                for name in ("price", "regular_price", "stated_price"):
+                    values[name] = values.get(name) and Decimal(values[name])
+                id = record_id(shared["id"], number) if number else shared["id"]
+                yield Observation(**values, **shared | {"id": id})
+
+    def release(self, state="released"):
+        return decide_holds(self.store, open_holds(self.store, self.site), state)

@@ -5,11 +5,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from leadscrawl.offers.update import open_holds, release_holds, update_changes
+from leadscrawl.offers.holds import open_holds
+from leadscrawl.offers.update import update_changes
 from leadscrawl.records.alerts import PendingAlertCheck
 from leadscrawl.records.base import record_id
 from leadscrawl.records.facts import Snapshot
-from leadscrawl.records.offers import Change, Hold, ListedProduct
+from leadscrawl.records.offers import Change, CurrentOffer, Hold, ListedProduct
+from leadscrawl.records.readings import Offer
 from leadscrawl.store import open_store
 from tests.offers.shops import BLOCKED, DOWN, GONE, Shop, day
 
@@ -24,7 +26,10 @@ def shop(store):
 
 
 def derived(store):
-    return [list(store.scan(kind, order=["id"])) for kind in (Change, ListedProduct, Hold)]
+    return [
+        list(store.scan(kind, order=["id"]))
+        for kind in (Change, ListedProduct, CurrentOffer, Offer, Hold)
+    ]
 
 
 def test_a_scripted_history_gives_exactly_the_true_changes(shop):
@@ -171,7 +176,7 @@ def test_a_mass_disappearance_is_held_until_the_site_recovers(shop):
 @pytest.mark.parametrize("held_days", [(1,), (1, 2)])
 def test_released_events_stay_released(shop, held_days):
     vanish(shop, *held_days)
-    release_holds(shop.store, shop.site)
+    shop.release()
     vanish(shop, *range(len(held_days) + 1, 4))
     update_changes(shop.store, shop.site, rebuild=True)
     assert shop.changes() == [(2, "disappeared", f"p{n}") for n in range(6)]
@@ -193,7 +198,7 @@ def test_a_released_currency_is_the_new_base(shop):
     shop.crawl(1)
     shop.pages["p0"]["price"] = "60"
     shop.crawl(2)
-    assert release_holds(shop.store, shop.site) == 1
+    assert shop.release() == 1
     assert shop.store.first(Change).percent == -50
 
 
@@ -210,7 +215,7 @@ def test_a_flood_of_new_products_is_held_for_a_week(shop, released):
     shop.crawl(1)
     assert [hold.cause for hold in open_holds(shop.store)] == ["flood"]
     if released:
-        release_holds(shop.store, shop.site)
+        shop.release()
     shop.crawl(8)
     assert (len(shop.changes()), open_holds(shop.store)) == (25 if released else 0, [])
 
@@ -246,17 +251,17 @@ def test_a_rebuild_keeps_matches(shop):
 
 
 @pytest.mark.parametrize("rebuild", [False, True])
-@pytest.mark.parametrize("writes", range(4))
+@pytest.mark.parametrize("writes", range(0, 13, 3))
 def test_a_crash_at_any_write_loses_nothing(shop, monkeypatch, writes, rebuild):
     shop.pages["p0"]["price"] = "50"
     for number in (1, 2, 3):
         shop.crawl(number, {"p1": GONE}, digest=False)
     allowed, put = iter(range(writes)), shop.store.put
 
-    def dying(records):
+    def dying(records, **more):
         if next(allowed, None) is None:
             raise KeyboardInterrupt
-        put(records)
+        put(records, **more)
 
     with monkeypatch.context() as patch:
         patch.setattr(shop.store, "put", dying)

@@ -3,7 +3,6 @@ from datetime import UTC, datetime
 import pytest
 
 from leadscrawl.clock import SHIFT_VARIABLE
-from leadscrawl.offers.update import release_holds
 from leadscrawl.records.state import ModelVersion, Site
 from leadscrawl.reports.health import site_health
 from tests.offers.shops import BLOCKED, DOWN, GONE, Shop, day
@@ -61,7 +60,7 @@ def test_a_second_bad_day_is_no_recovery(shop):
 def test_a_release_accepts_the_shops_new_size(shop):
     for number in (1, 2):
         shop.crawl(number, first(8, GONE))
-    release_holds(shop.store, shop.site)
+    shop.release()
     assert site_health(shop.store)[0].state == "ok"
 
 

@@ -1,4 +1,4 @@
-"""`status` and `release`: how the sites are doing, and the events that are held."""
+"""`status`, `release` and `dismiss`: how the sites are doing, and what their checks hold."""
 
 from typing import TYPE_CHECKING, Annotated
 
@@ -6,7 +6,6 @@ import typer
 
 from leadscrawl.cli.options import JsonOption, SiteArgument, StoreOption, opened
 from leadscrawl.cli.terminal import note, print_json, print_table, say
-from leadscrawl.errors import InputError
 
 if TYPE_CHECKING:
     from leadscrawl.reports.health import Health
@@ -14,10 +13,13 @@ if TYPE_CHECKING:
 _HEADERS = ("site", "state", "last run", "products", "before", "articles", "blocked")
 _FILLED = ("name", "price", "availability", "gtin")
 
+CheckOption = Annotated[str | None, typer.Option(help="Only what this check holds.")]
+
 
 def register(app: typer.Typer) -> None:
     app.command()(status)
     app.command()(release)
+    app.command()(dismiss)
 
 
 def status(
@@ -42,29 +44,37 @@ def status(
         for health in found:
             for remark in (*health.problems, *health.warnings):
                 say(f"{health.site}: {remark}")
+            if checks := [name for name, products in (health.held or {}).items() if products]:
+                say(
+                    f"{health.site}: held by {', '.join(checks)}, until a later crawl settles it "
+                    f"or you run 'leadscrawl release|dismiss {health.site}'"
+                )
     else:
         note("No site has been crawled yet. Run 'leadscrawl crawl SITE'.")
     if any(health.state == "collapsed" for health in found):
         raise typer.Exit(1)
 
 
-def release(site: SiteArgument, store: StoreOption = None) -> None:
-    """Believe a site's held events: add them to its changes, and show them to the rules."""
-    from leadscrawl.alerts.evaluation import check_rules
-    from leadscrawl.alerts.outbox import deliver
-    from leadscrawl.matching.update import update_matches
-    from leadscrawl.offers.update import open_holds, release_holds
-    from leadscrawl.store.leases import SiteLease
+def release(site: SiteArgument, check: CheckOption = None, store: StoreOption = None) -> None:
+    """Believe what is held of a site: add it to its changes, and show those to the rules."""
+    from leadscrawl.ingest.settling import decide_site
     from leadscrawl.urls import site_name
 
     name = site_name(site)
-    with opened(store) as (records, config), SiteLease(records, name):
-        if not open_holds(records, name):
-            raise InputError(f"No events of {name} are held. 'leadscrawl status' shows whose are.")
-        note(f"Released {name}. New changes: {release_holds(records, name)}.")
-        update_matches(records, name)
-        check_rules(records, config)
-        deliver(records, config)
+    with opened(store) as (records, config):
+        changes = decide_site(records, config, name, "released", check)
+    note(f"Released {name}. New changes: {changes}.")
+
+
+def dismiss(site: SiteArgument, check: CheckOption = None, store: StoreOption = None) -> None:
+    """Never believe what is held of a site, however long its pages go on showing it."""
+    from leadscrawl.ingest.settling import decide_site
+    from leadscrawl.urls import site_name
+
+    name = site_name(site)
+    with opened(store) as (records, config):
+        decide_site(records, config, name, "dismissed", check)
+    note(f"Dismissed what was held of {name}.")
 
 
 def _row(health: "Health") -> list[object]:

@@ -1,0 +1,103 @@
+"""Tell a sale on everything from a conversion of everything: another currency, tax or unit."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import median
+
+# The standard and common reduced rates of sales tax in the world's larger markets, in percent.
+TAX_RATES = (
+    5,
+    5.5,
+    6,
+    7,
+    8,
+    8.1,
+    9,
+    10,
+    12,
+    13,
+    15,
+    16,
+    17,
+    18,
+    19,
+    20,
+    21,
+    22,
+    23,
+    24,
+    25,
+    25.5,
+    27,
+)
+SPREAD = 0.02  # among converted prices, from their rounding to .95 or to a whole unit
+NEGLIGIBLE = 0.02  # prices that follow an exchange rate really move by this much overnight
+ROUNDED_SALE = 0.006  # how far the rounding of its prices takes a sale from its round percentage
+MIN_DISTINCT_PRICES = 3  # one price moving to one other shows no factor
+OUT_OF_SCALE = 5.0  # no shop asks five times, or a fifth of, yesterday's price for everything
+_EXACT_SHARE = 0.8
+_CENT = 0.011
+
+Move = tuple[float, float]  # the old price and the new
+
+
+@dataclass(frozen=True, slots=True)
+class CommonFactor:
+    factor: float
+    moves: Sequence[Move]
+
+    @property
+    def is_price_change(self) -> bool:
+        """Whether it is what shops do on purpose: a round percentage, or a fixed amount."""
+        percent = round((self.factor - 1) * 100)
+        sales = (*(1 - step / 20 for step in range(1, 17)), 2 / 3, 1 / 3)
+        rises = (1.05, 1.1, 1.15)
+        is_exact = -80 <= percent < 16 and self._is_exactly(1 + percent / 100)
+        is_near = any(abs(self.factor - usual) <= ROUNDED_SALE for usual in (*sales, *rises))
+        return (
+            abs(self.factor - 1) < NEGLIGIBLE
+            or len({round(new - old, 2) for old, new in self.moves}) == 1
+            or len({old for old, _ in self.moves}) < MIN_DISTINCT_PRICES
+            or is_exact
+            or (is_near and not self._takes_off_tax)
+        )
+
+    @property
+    def is_other_scale(self) -> bool:
+        """Whether these are hardly prices that a shopper pays: without tax, or in cents."""
+        return is_out_of_scale(self.factor) or self._takes_off_tax
+
+    @property
+    def _takes_off_tax(self) -> bool:
+        return any(self._is_exactly(1 / (1 + rate / 100)) for rate in TAX_RATES)
+
+    def _is_exactly(self, factor: float) -> bool:
+        exact = sum(abs(old * factor - new) <= _rounding(new) for old, new in self.moves)
+        return exact >= _EXACT_SHARE * len(self.moves) and abs(self.factor / factor - 1) < 0.002
+
+
+def common_factor(moves: Sequence[Move]) -> CommonFactor | None:
+    """The factor by which the most prices moved, with those moves."""
+    ordered = sorted(moves, key=lambda move: move[1] / move[0])
+    ratios = [new / old for old, new in ordered]
+    spans = [(at, bisect_right(ratios, ratio * (1 + SPREAD))) for at, ratio in enumerate(ratios)]
+    if not spans:
+        return None
+    start, end = max(spans, key=lambda span: span[1] - span[0])
+    return CommonFactor(median(ratios[start:end]), ordered[start:end])
+
+
+def is_out_of_scale(ratio: float) -> bool:
+    return not 1 / OUT_OF_SCALE <= ratio <= OUT_OF_SCALE
+
+
+def is_tax(move: Move) -> bool:
+    """Whether the two prices are one price with and without a usual rate of tax."""
+    net, gross = sorted(move)
+    return any(abs(net * (1 + rate / 100) - gross) <= 1.3 * _rounding(net) for rate in TAX_RATES)
+
+
+def _rounding(price: float) -> float:
+    """How far a computed price may be from the shown one. Some currencies have no cents."""
+    return 0.51 if price.is_integer() and price >= 500 else _CENT
