@@ -6,6 +6,7 @@ from collections import Counter
 from leadscrawl.html.document import Document, Text, per_document
 from leadscrawl.kinds.classifier import Scores, shipped_classifier
 from leadscrawl.kinds.clusters import nearest_cluster
+from leadscrawl.kinds.declared_kind import address_claims
 from leadscrawl.kinds.features import features
 from leadscrawl.kinds.model import Cluster, Profile, Tally
 from leadscrawl.kinds.obstacles import obstacle
@@ -24,6 +25,7 @@ __all__ = ["obstacle", "page_kind"]
 # The log of a kind's count among like pages is a prior. A page's template, URL pattern and cluster
 # tell much the same, so each gives a part of it.
 PRIOR_SHARE = 0.5
+MAX_MISTAKEN = 3  # pages of one template; more of a kind show that it serves that kind
 
 
 def page_kind(
@@ -47,21 +49,10 @@ def own_scores(document: Document) -> Scores:
 
 def site_scores(document: Document, profile: Profile, match: Match | None) -> Scores:
     """The page's own scores, moved by what the site's like pages were."""
-    scores = dict(own_scores(document))
-    template = match.template.id if match else ""
-    for tally in (
-        profile.url_patterns.get(url_pattern(document.url)),
-        profile.templates.get(template),
-    ):
-        for kind in scores:
-            scores[kind] += PRIOR_SHARE * math.log1p((tally or {}).get(kind, 0))
+    scores = _with_priors(document, profile, match)
     if match and _has_price_field(document, match):
         scores["product"] += SIGN
-    if cluster := nearest_cluster(profile.clusters, document):
-        _part(scores, cluster)
-    if not _is_mostly_products(profile.templates.get(template)) and _quotes_products(
-        document, profile
-    ):
+    if _is_a_list_of_one(document, profile, match):
         scores["category"] = max(scores["category"], scores["product"]) + HINT
     if platform_kind(document) == "static":
         scores["article"] -= PROOF
@@ -71,6 +62,33 @@ def site_scores(document: Document, profile: Profile, match: Match | None) -> Sc
         # A shop's front page shows products without being their page; a blog's has whole posts.
         scores["other" if profile.category == "shop" else "listing"] += 2 * PROOF
     return scores
+
+
+def _with_priors(document: Document, profile: Profile, match: Match | None) -> Scores:
+    """A sample may hold few of the site's products or articles, so it counts only so much against
+    a page that looks like one, and not at all against a page that makes an offer of its own.
+    """
+    own = own_scores(document)
+    scores = dict(own)
+    for tally in (
+        profile.url_patterns.get(url_pattern(document.url)),
+        profile.templates.get(match.template.id if match else ""),
+    ):
+        for kind in scores:
+            scores[kind] += PRIOR_SHARE * math.log1p((tally or {}).get(kind, 0))
+    if cluster := nearest_cluster(profile.clusters, document):
+        _part(scores, cluster)
+    if (alone := best(own)) not in ("product", "article"):
+        return scores
+    most = scores[alone] - own[alone] + (0 if alone == "product" and _sells(document) else SIGN)
+    return {kind: min(score, own[kind] + most) for kind, score in scores.items()}
+
+
+def _sells(document: Document) -> bool:
+    """Whether a price and a buy button stand outside any tile, or markup offers what it names."""
+    found, measures = page_prices(document), features(document).measures
+    is_stated = measures.get("markup:own_product") and measures.get("markup:offer")
+    return bool(found.prices and (found.buttons or is_stated))
 
 
 def _has_price_field(document: Document, match: Match) -> bool:
@@ -108,15 +126,25 @@ def _stands_alone(document: Document, price: Amount, priced: set[Text]) -> bool:
     )
 
 
-def _quotes_products(document: Document, profile: Profile) -> bool:
-    """Whether each price follows a link to another product page, as in a category of one."""
-    prices = page_prices(document).prices
-    if not prices or platform_kind(document) == "product":
+def _is_a_list_of_one(document: Document, profile: Profile, match: Match | None) -> bool:
+    """Whether each price follows a link to a product's page, and the page is not built like one.
+
+    Where all addresses look alike, that link may as well be a brand's.
+    """
+    prices, measures = page_prices(document).prices, features(document).measures
+    built_like = profile.templates.get(match.template.id if match else "", {})
+    is_named = platform_kind(document) == "product" or measures.get("markup:own_product")
+    is_like_products = built_like.get("product", 0) > MAX_MISTAKEN or _is_mostly_products(
+        built_like
+    )
+    if not prices or is_named or is_like_products:
         return False
+    is_list_template = built_like.get("category", 0) > MAX_MISTAKEN
     return all(
         url is not None
         and site_of(url) == document.site
         and url_key(url) != url_key(document.url)
+        and (is_list_template or url_pattern(url) != url_pattern(document.url))
         and _is_mostly_products(profile.url_patterns.get(url_pattern(url)))
         for url in (named_link(document, price) for price in prices)
     )
@@ -148,8 +176,13 @@ def _settled_kind(document: Document, profile: Profile, match: Match | None) -> 
         return None
     key = (match.template.id, platform_kind(document))
     settled = next((s for s in profile.settled if (s.template, s.platform) == key), None)
-    if settled and (
-        settled.platform == settled.kind or url_pattern(document.url) in settled.url_patterns
-    ):
-        return settled.kind
-    return None
+    if settled is None:
+        return None
+    # A first crawl meets a site's lists first, and they may share their template with its products.
+    is_archive = settled.kind == "listing" and address_claims(document.url).get(
+        "just_under_listing"
+    )
+    is_alike = (is_archive or settled.kind in ("product", "article")) and url_pattern(
+        document.url
+    ) in settled.url_patterns
+    return settled.kind if is_alike or settled.platform == settled.kind else None

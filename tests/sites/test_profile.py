@@ -196,3 +196,21 @@ def test_the_order_of_the_sample_does_not_matter():
 )
 def test_url_patterns(path, pattern):
     assert url_pattern(SITE + path) == pattern
+
+
+def test_a_sample_of_lists_alone_does_not_turn_the_products_into_lists():
+    lists = [framed("Hats", "<h1>Hats</h1>" + tiles(12), f"{SITE}/hats-{n}") for n in range(40)]
+    profile = learn_profile([Sample(page, fits("a")) for page in lists], LearningSettings())
+    assert page_kind(framed("Cap", offer("Cap"), f"{SITE}/cap"), profile, fits("a")) == "product"
+
+
+@pytest.mark.parametrize("button", ["Add to basket", "Make it mine"])
+def test_a_brands_link_before_the_price_does_not_make_a_list_of_one(button):
+    box = f"<div><a href=/velmora>Velmora</a> <span class=price>£42.00</span></div><button>{button}"
+    names = [f"{GOODS[n % 6]} {n}" for n in range(12)]
+    goods = [
+        framed(name, f"<h1>{name}</h1>{box}", f"{SITE}/{n}-cap") for n, name in enumerate(names)
+    ]
+    profile = learn(goods + categories())
+    assert [page_kind(page, profile) for page in goods] == [page_kind(page) for page in goods]
+    assert page_kind(goods[0]) == "product"
