@@ -75,6 +75,8 @@ def _wishes(members: list[_Usage]) -> tuple[str, str]:
     path = members[0].slot.path
     tag = "h1" if "/h1/" in path else path.removesuffix("/text()").rpartition("/")[2]
     name = "-".join(words(members[0].name)[-3:])
+    if members[0].shape == "date" and "updat" not in name and "modif" not in name:
+        name = "date"  # a theme's classes are often named after the theme or the site
     stem = next((usage.slug for usage in members if usage.slug), "h1" if tag == "h1" else name)
     return stem, f"{stem or tag}-{path_id(path)}"
 

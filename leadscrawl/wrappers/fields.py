@@ -1,5 +1,6 @@
 """Read the fields of a page, once its texts have been placed in a template."""
 
+import re
 from collections.abc import Iterator
 
 from leadscrawl.html.document import Document, Text, join
@@ -22,6 +23,9 @@ from leadscrawl.wrappers.phrases import (
 )
 from leadscrawl.wrappers.placing import Piece, Slot
 
+MAX_BYLINE_FIELDS = 30
+_YEAR = re.compile(r"(?:19|20)\d\d")
+
 
 def read_fields(document: Document, pieces: list[Piece]) -> list[Field]:
     """The page's fields with their labels, from its texts as they were placed in a template."""
@@ -40,6 +44,8 @@ def read_fields(document: Document, pieces: list[Piece]) -> list[Field]:
             continue
         if known and node.variant:
             field = _variant_field(texts, piece, node.variant, shown)
+            if field.name == "author" and field.in_list:
+                _end_byline(texts, field, fields)
             if _tells_something(field):
                 fields.append(field)
             if node.variant.inner_labels:
@@ -52,6 +58,19 @@ def read_fields(document: Document, pieces: list[Piece]) -> list[Field]:
         if taken.get(field.id, field.value) != field.value:
             field.id += "-other"
     return _without_repeats(sorted(fields + unforeseen, key=lambda field: field.texts[0].index))
+
+
+def _end_byline(texts: list[Text], field: Field, earlier: list[Field]) -> None:
+    """A byline's links are one list, but after its date come categories, and no more authors."""
+    label = field.label_text
+    same = [
+        f
+        for f in earlier[-MAX_BYLINE_FIELDS:]
+        if label and f.label_text is label and f.id == field.id
+    ]
+    between = texts[same[-1].texts[-1].index + 1 : field.texts[0].index] if same else []
+    if any(_YEAR.search(text.value) for text in between):
+        field.id, field.label, field.name = f"after-{field.id}", None, None
 
 
 def _tells_something(field: Field) -> bool:

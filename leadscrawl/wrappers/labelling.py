@@ -15,6 +15,8 @@ from leadscrawl.wrappers.phrases import (
     COLONS,
     common_name,
     could_be_label,
+    credits_author,
+    is_a_sentence,
     label_key,
     shape_of,
     split_label,
@@ -56,7 +58,20 @@ def label_variants(pages: Sequence[PlacedPage]) -> dict[Slot, tuple[FieldLabel, 
         )
     for slot, found in by_geometry.items():
         labels[slot] = found + labels.get(slot, ())
+    for slot, values in variant_values(pages).items():
+        if slot in labels and not _may_be_names(values):
+            labels[slot] = tuple(label for label in labels[slot] if not _is_byline(label))
     return labels | _shared_labels(pages, labels)
+
+
+def _may_be_names(values: list[str]) -> bool:
+    """On a blog of one author the name is an invariant, and its "by" meets the date or the text."""
+    others = (v for v in values if shape_of(v) == "date" or is_a_sentence(v))
+    return 2 * sum(1 for _ in others) < len(values)
+
+
+def _is_byline(label: FieldLabel) -> bool:
+    return credits_author(label.text) and common_name(label.text) in (None, "author")
 
 
 def _join_label_parts(page: PlacedPage) -> list[Unit]:

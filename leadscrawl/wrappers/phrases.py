@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 
 from leadscrawl import lexicons
 from leadscrawl.html.document import Document, Text
-from leadscrawl.text import words
+from leadscrawl.text import fold, words
 
 MAX_LABEL_CHARACTERS = 100
 MAX_LABEL_WORDS = 14
@@ -27,7 +27,7 @@ _SHAPES = re.compile(
     rf"(?P<money>{_SIGN} ?{_AMOUNT}(?: ?[A-Z]{{3}})?|{_AMOUNT} ?{_SIGN} ?(?:\d\d|\*)?)"
     r"|(?P<phone>(?:\+?\d{1,3}[ .-])?\(?\d{3}\)?[ ./-]{1,2}\d{3}[ .-]\d{4}|\+\d[\d ()./-]{7,18})"
     r"|(?P<date>\d{1,4}[./-]\d\d?[./-]\d{2,4}"
-    r"|(?:\d\d? )?[^\W\d]{3,10}\.? (?:\d\d?, )?(?:19|20)\d\d)"
+    r"|(?:\d\d?\.? )?[^\W\d]{3,10}\.? (?:\d\d?, )?(?:19|20)\d\d)"
     r"|(?P<number>[\d.,]+ ?%?)"
     r"|(?P<link>(?:https?://|www\.)\S+)"
     r"|(?P<email>[^\s@]+@[^\s@]+)"
@@ -122,6 +122,19 @@ def _shape_of(value: str) -> str | None:
 def rough_shape_of(value: str) -> str | None:
     """Also "figure" for whatever else starts with a digit, such as a street or a measure."""
     return shape_of(value) or ("figure" if value[:1].isdigit() else None)
+
+
+def credits_author(label: str) -> bool:
+    """Whether it is "by", or a whole byline such as "Posted by Ann Lee"."""
+    return common_name(label) == "author" or bool(lexicons.pattern("article.by").match(fold(label)))
+
+
+def is_a_sentence(value: str) -> bool:
+    """Whether it is long and mostly in lower case, as no list of names is."""
+    said = value.split()
+    return len(value) > MAX_LABEL_CHARACTERS / 2 and 2 * sum(w[0].isupper() for w in said) < len(
+        said
+    )
 
 
 def leads_to_more(text: Text) -> bool:

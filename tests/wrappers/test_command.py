@@ -3,6 +3,7 @@ import re
 import pytest
 
 from leadscrawl.store import open_store
+from tests.articles.blog_themes import page, post, wordpress_classic
 from tests.command_line import leadscrawl
 from tests.demo_pages import take_in
 from tests.wrappers.sites import category, product
@@ -22,6 +23,20 @@ def test_it_shows_the_grammar_and_a_sample_table(learned):
     assert ran.code == 0
     assert "<td> $weight" in ran.out
     assert re.search(r"\$weight +Weight +structure +\d+ kg +\d+ kg *\n", ran.out)
+
+
+def test_it_says_which_field_holds_the_price_and_the_name(learned):
+    shown = leadscrawl("wrapper", "shop.example", "--store", learned).out
+    assert re.search(r"\n\$\S+ +price .*\d", shown)
+    assert re.search(r"\n\$\S+ +name +Lamp", shown)
+
+
+def test_it_says_which_fields_hold_a_posts_parts(tmp_path):
+    with open_store(tmp_path / "store.db") as store:
+        take_in(store, [page(wordpress_classic, post(n)).capture for n in range(1, 9)])
+    shown = leadscrawl("wrapper", "notes.example", "--store", tmp_path / "store.db").out
+    for role in ("title", "date", "author", "body"):
+        assert re.search(rf"\n\$\S+ +{role} ", shown), role
 
 
 def test_crawled_text_stays_text(learned):

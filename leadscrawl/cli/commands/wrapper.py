@@ -32,8 +32,9 @@ def wrapper(
     store: StoreOption = None,
 ) -> None:
     """Show a site's templates, the grammar of one, and its fields on a few pages."""
+    from leadscrawl.extraction.field_roles import field_roles
     from leadscrawl.models.versions import current_model, find_site
-    from leadscrawl.records.readings import Page
+    from leadscrawl.records.readings import Offer, Page
     from leadscrawl.store.query import Is
     from leadscrawl.wrappers.grammar import grammar_lines
 
@@ -49,8 +50,17 @@ def wrapper(
         if (chosen := by_id.get(template or model.templates[0].id)) is None:
             raise InputError(f"{name} has no template {template}. It has {', '.join(by_id)}.")
         where = [Is("site", name), Is("template", chosen.id)]
-        newest = records.scan(Page, where, order=["-fetched_at"], limit=_PAGES_SCANNED * pages or 1)
+        newest = records.scan(
+            Page, where, order=["-fetched_at"], limit=_PAGES_SCANNED * max(pages, 1)
+        )
         by_url = {page.url: page for page in reversed(list(newest))}
+        offers = {
+            url: offer
+            for url, page in by_url.items()
+            for offer in records.scan(Offer, [Is("site", name), Is("fetched_at", page.fetched_at)])
+            if offer.main and offer.snapshot == page.snapshot
+        }
+    roles = field_roles((page, offers.get(url)) for url, page in by_url.items())
     print_table(
         ["template", "pages", "fields", "labelled", "labelled by"], map(_summary, model.templates)
     )
@@ -59,7 +69,7 @@ def wrapper(
         say(line)
     if sample := list(reversed(by_url.values()))[:pages]:
         say()
-        _print_sample(chosen, sample)
+        _print_sample(chosen, sample, roles)
     if len(by_id) > 1 and template is None:
         note("\n--template ID shows another template.")
 
@@ -71,7 +81,7 @@ def _summary(template: "Template") -> tuple[object, ...]:
     return template.id, template.pages, len(fields), len(labelled), template.labelled_by
 
 
-def _print_sample(template: "Template", sample: "list[Page]") -> None:
+def _print_sample(template: "Template", sample: "list[Page]", roles: dict[str, str]) -> None:
     """The paper's figure 2, turned on its side, since a template has many fields."""
     variants = [node.variant for node in template.nodes if node.variant]
     methods = {v.id: v.labels[0].method for v in variants if v.labels}
@@ -85,9 +95,15 @@ def _print_sample(template: "Template", sample: "list[Page]") -> None:
                 labels.setdefault(field["id"], field["label"])
     say()
     print_table(
-        ["field", "label", "by", *(f"page {number + 1}" for number in range(len(sample)))],
+        ["field", "holds", "label", "by", *(f"page {number + 1}" for number in range(len(sample)))],
         [
-            (f"${field}", labels.get(field), methods.get(field), *map(_cell, values))
+            (
+                f"${field}",
+                roles.get(field),
+                labels.get(field),
+                methods.get(field),
+                *map(_cell, values),
+            )
             for field, values in rows.items()
             if any(values)
         ],
