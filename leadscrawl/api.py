@@ -23,7 +23,7 @@ from leadscrawl.extraction.output import reading_line
 from leadscrawl.extraction.pins import Pins
 from leadscrawl.extraction.reading import read_page
 from leadscrawl.html.document import Document
-from leadscrawl.models.versions import site_reader
+from leadscrawl.models.readers import site_reader
 from leadscrawl.records.facts import Capture, Run
 from leadscrawl.records.state import Site
 from leadscrawl.reports.exports import EXPORTS, export

@@ -46,7 +46,7 @@ def on_day(day):
 
 def feed(intake, pages):
     for page in pages:
-        intake.index(intake.read(*intake.keep(page)))
+        intake.index(intake.draft(*intake.keep(page), survey=intake.reader.model is None))
 
 
 def take_in(store, pages, day=0, config=CONFIG):

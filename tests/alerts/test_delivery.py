@@ -78,6 +78,8 @@ def queue(store, *receivers, count=3, day=0, name="Thing"):
     rules = [{"name": "cuts", "type": "price_drop"}]
     config = Config.model_validate({"alerts": {"rules": rules, "receivers": named}})
     shop = Shop(store, size=count)
+    for place in range(count):
+        shop.add(f"p{place}", sku=f"SKU-{place}")
     shop.crawl(day, shop.each(name=name))
     shop.crawl(day + 1, shop.each(name=name, price="50"))
     check_rules(store, config)

@@ -10,7 +10,7 @@ from leadscrawl.alerts.evaluation import check_rules, try_rule
 from leadscrawl.config.alerts import Receiver, Rule
 from leadscrawl.config.project import Config
 from leadscrawl.matching.update import update_matches
-from leadscrawl.offers.update import release_holds, update_changes
+from leadscrawl.offers.update import update_changes
 from leadscrawl.records.alerts import Alert
 from leadscrawl.records.base import record_id
 from leadscrawl.records.mentions import Mention
@@ -100,7 +100,7 @@ def test_held_events_are_announced_when_they_are_released(store):
     crawl(shop, config, 0)
     shop.pages |= {f"p{number}": GONE for number in range(6)}
     assert crawl(shop, config, 1) + crawl(shop, config, 2) == []
-    release_holds(store, shop.site)
+    shop.release()
     assert len(check_rules(store, config)) == 6
 
 
