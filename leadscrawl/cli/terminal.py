@@ -14,7 +14,7 @@ from decimal import Decimal
 from leadscrawl.errors import LeadscrawlError
 from leadscrawl.text import printable
 
-_PIPED_WIDTH = 200
+_PIPED_WIDTH = 400  # so that a row stays on one line, for grep
 _WRITE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF, errno.EPIPE)
 
 

@@ -11,6 +11,7 @@ from leadscrawl import clock
 from leadscrawl.config.analysis import Keyword
 from leadscrawl.config.project import Config
 from leadscrawl.decisions.keywords import watched
+from leadscrawl.decisions.paused import Inactivity, inactive_sites
 from leadscrawl.records.base import Record, columns
 from leadscrawl.records.mentions import OPINIONS, Mention
 from leadscrawl.records.offers import Change, CurrentOffer, ListedProduct
@@ -80,8 +81,18 @@ class Scope:
         return [*where, In("url", self.values(Page, "url", self.words()))]
 
     def listed(self) -> list[Condition]:
-        """Holds for the products that were listed at the scope's end."""
-        return [*self.where(ListedProduct), self._not_gone]
+        """Holds for the products that were listed at the scope's end.
+
+        Today, a site that is paused or removed lists none, unless the filters name it.
+        """
+        resting = [Not(In("site", list(self.inactive)))] if self.inactive else []
+        return [*self.where(ListedProduct), self._not_gone, *resting]
+
+    @cached_property
+    def inactive(self) -> dict[str, Inactivity]:
+        """The sites that are left out of today's figures. None for a past day."""
+        is_past = self.filters.until is not None and self.filters.until < clock.now()
+        return {} if is_past or self.filters.sites else inactive_sites(self.store, self.config)
 
     @cached_property
     def _not_gone(self) -> Condition:

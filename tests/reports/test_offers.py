@@ -8,6 +8,7 @@ import pytest
 from leadscrawl import clock
 from leadscrawl.api import Project
 from leadscrawl.config.project import Config
+from leadscrawl.decisions.paused import pause
 from leadscrawl.offers.change_lines import mark_lines
 from leadscrawl.records.facts import Run
 from leadscrawl.records.offers import CurrentOffer, ListedProduct
@@ -140,6 +141,12 @@ def test_counts_of_products_count_products(store, project):
     country = project.report("assortment", by="country")
     assert column(country, "products", "listings") == [(1, 1), (1, 2), (1, 1)]
     assert column(project.report("assortment", by="country", period="all"), "products") == [1]
+
+
+def test_a_paused_site_has_a_past_and_no_present_unless_it_is_named(store, project):
+    pause(store, "a.example")
+    asked = ({}, {"until": day(3)}, {"site": "a.example"})
+    assert [project.report("offers", **filters).total for filters in asked] == [0, 1, 1]
 
 
 def test_each_offer_has_a_history(project):
