@@ -10,6 +10,7 @@ from leadscrawl.text import squash
 
 PROBE_LETTERS = 40  # of a field, sought in the body; fewer could be there by chance
 MAX_PRICE_LENGTH = 25  # a longer text that has the price's digits is a name or a sentence
+_IN_PIECES = {"body", "description"}
 
 
 def field_roles(pages: Iterable[tuple[Page, OfferValues | None]]) -> dict[str, str]:
@@ -23,8 +24,9 @@ def field_roles(pages: Iterable[tuple[Page, OfferValues | None]]) -> dict[str, s
         for field in page.fields or ():
             held[field["id"]].append(set(_roles(field["value"], page, offer)))
         for name, members in held.items():
-            # One member of a list of other products has this one's price by chance.
-            votes[name].append(members[0] | (set().union(*members) & {"body", "description"}))
+            # Lists of other products and of comments have this price or this day by chance.
+            roles = set().union(*members)
+            votes[name].append(roles if len(members) == 1 else roles & _IN_PIECES)
     return {
         name: role
         for name, found in votes.items()
@@ -37,7 +39,8 @@ def _roles(value: str, page: Page, offer: OfferValues | None) -> Iterator[str]:
     said = squash(value)
     texts = {"name": offer.name, "sku": offer.sku, "gtin": offer.gtin} if offer else {}
     for role, text in (texts or {"title": page.title, "author": page.author}).items():
-        if text and said == squash(text):
+        is_byline = role == "author" and len(said) < PROBE_LETTERS
+        if text and (text in value if is_byline else said == squash(text)):
             yield role
     if len(said) >= PROBE_LETTERS and said[:PROBE_LETTERS] in squash(page.text or ""):
         yield "description" if offer else "body"
