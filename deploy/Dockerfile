@@ -9,9 +9,10 @@ COPY pyproject.toml requirements.lock README.md /src/
 COPY leadscrawl /src/leadscrawl
 RUN pip install --no-cache-dir --constraint /src/requirements.lock '/src[fleet]'
 
-RUN useradd --create-home leadscrawl && install --directory --owner leadscrawl /state
+# Open to every user, because the container is run as whoever owns the project's folder.
+RUN useradd leadscrawl && install --directory --mode 1777 /state
 USER leadscrawl
-# Records wait here while the search server is away.
-ENV XDG_STATE_HOME=/state
+# Records wait here while the search server is away, and Chromium needs a home.
+ENV XDG_STATE_HOME=/state HOME=/state
 WORKDIR /project
 ENTRYPOINT ["leadscrawl"]

@@ -1,5 +1,6 @@
 # Elasticsearch, Kibana, Redis, a worker and its schedule, for a trial on one machine.
 # An example that has not been run by this project's tests. docs/kibana.md says how to start it.
+# Every compose command takes PROJECT_FOLDER and PROJECT_USER from the file .env beside this one.
 # Nothing here asks for a password, so the ports are open on loopback only.
 name: leadscrawl
 
@@ -7,6 +8,11 @@ x-leadscrawl: &leadscrawl
   build:
     context: ..
     dockerfile: deploy/Dockerfile
+  user: ${PROJECT_USER:?Put PROJECT_USER=UID:GID, who owns that folder, in deploy/.env}
+  # The secrets that receivers and sites name in their *_env settings, as NAME=value lines.
+  env_file:
+    - path: ${PROJECT_FOLDER}/secrets.env
+      required: false
   init: true
   restart: unless-stopped
   stop_grace_period: 2m
@@ -14,7 +20,7 @@ x-leadscrawl: &leadscrawl
     LEADSCRAWL_STORE: http://elasticsearch:9200
     LEADSCRAWL_BROKER: redis://redis:6379/0
   volumes:
-    - ${PROJECT_FOLDER:?Set PROJECT_FOLDER to the folder that holds leadscrawl.toml}:/project
+    - ${PROJECT_FOLDER:?Put PROJECT_FOLDER, the folder of leadscrawl.toml, in deploy/.env}:/project
     - state:/state
   depends_on:
     elasticsearch:

@@ -5,9 +5,11 @@ may be lost or delivered twice without harm.
 """
 
 import os
+import re
 import time
 from collections.abc import Callable
 from typing import Any, TypeVar
+from urllib.parse import parse_qsl, urlencode
 
 from leadscrawl.config.project import Config
 from leadscrawl.errors import InputError, LeadscrawlError, MissingExtraError
@@ -19,6 +21,7 @@ BROKER_VARIABLE = "LEADSCRAWL_BROKER"
 TASK, QUEUE = "leadscrawl.crawl_site", "leadscrawl"
 START_SECONDS = 30.0  # from a worker taking a task to its job claiming the site
 _PING_SECONDS = 10.0
+_BESIDE_THE_CRAWL_SECONDS = 6 * 3600  # ample for waiting, learning and reading history again
 
 
 def celery_app(config: Config) -> Any:
@@ -32,7 +35,7 @@ def celery_app(config: Config) -> Any:
             f"The fleet needs a Redis server. Set schedule.broker or ${BROKER_VARIABLE} "
             "to a URL such as redis://127.0.0.1:6379/0."
         )
-    app = Celery("leadscrawl", broker=broker)
+    app = Celery("leadscrawl", broker=_checking_certificates(broker))
     app.conf.update(
         accept_content=["json"],
         task_default_queue=QUEUE,
@@ -43,8 +46,27 @@ def celery_app(config: Config) -> Any:
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
         worker_redirect_stdouts=False,
+        broker_transport_options={"visibility_timeout": _longest_task_seconds(config)},
     )
     return app
+
+
+def _checking_certificates(broker: str) -> str:
+    """Kombu checks none unless the URL tells it to. The URL's own options win."""
+    if not broker.startswith("rediss://"):
+        return broker
+    address, _, query = broker.partition("?")
+    options = {"ssl_cert_reqs": "required"} | dict(parse_qsl(query))
+    if options["ssl_cert_reqs"].lower() not in ("none", "cert_none"):
+        options.setdefault("ssl_check_hostname", "true")
+    return f"{address}?{urlencode(options)}"
+
+
+def _longest_task_seconds(config: Config) -> float:
+    """After this time Redis hands a task out again, though its worker may still be at it."""
+    sites = [config.crawl_settings(site) for site in config.all_sites]
+    minutes = max(each.max_minutes for each in (config.crawl, *sites))
+    return 60 * minutes + _BESIDE_THE_CRAWL_SECONDS
 
 
 def work(config: Config, jobs: Jobs, at_once: int) -> None:
@@ -104,6 +126,12 @@ class FleetCrew:
             return request()
         except (OperationalError, RedisError, OSError) as error:
             where = self._app.connection().as_uri()  # without its password
+            if found := re.search(r"certificate verify failed: ([^(]+)", str(error)):
+                raise LeadscrawlError(
+                    f"The Redis server {where} has a certificate that cannot be checked "
+                    f"({found[1].strip(' .')}). For a private authority, add "
+                    "?ssl_ca_certs=FILE to the URL."
+                ) from None
             raise LeadscrawlError(
                 f"The Redis server {where} cannot be used ({type(error).__name__}). "
                 "Check that it runs, and the URL's password."

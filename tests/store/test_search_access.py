@@ -2,13 +2,20 @@
 
 import ssl
 from base64 import b64encode
+from datetime import UTC, datetime, timedelta
 
 import pytest
 import trustme
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes
+from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 
 from leadscrawl.errors import LeadscrawlError
+from leadscrawl.records import TABLES
 from leadscrawl.records.state import Tag
 from leadscrawl.store import open_store
+from leadscrawl.store.interface import FORMAT_VERSION
 from leadscrawl.store.query import Is
 from tests.command_line import leadscrawl
 from tests.crawling.web import ROOT, SCRAPY, crawl, run, shop
@@ -78,6 +85,49 @@ def test_an_unknown_authority_is_sent_nothing(guarded, tmp_path):
     (tmp_path / "ca.pem").write_text("not a certificate")
     assert "is no file of PEM certificates" in export(guarded.url).err
     assert guarded.log == []
+
+
+def test_a_tls_error_gives_its_reason(guarded):
+    assert "Hostname mismatch" in export(guarded.url.replace("127.0.0.1", "localhost")).err
+    assert "write https:// for http://" in export(guarded.url.replace("https:", "http:")).err
+    with Server(lambda _: None) as plain:
+        assert "If it has no TLS" in export(plain.origin.replace("http:", "https:")).err
+
+
+def test_an_authority_without_key_usage_serves_a_strict_python(tmp_path, monkeypatch):
+    key, name = ec.generate_private_key(ec.SECP256R1()), x509.Name.from_rfc4514_string("CN=auto")
+    now, day = datetime.now(UTC), timedelta(days=1)
+    old = x509.CertificateBuilder(name, name, key.public_key(), 1, now - day, now + day)
+    old = old.add_extension(x509.BasicConstraints(True, None), critical=True)
+    old = old.add_extension(x509.SubjectKeyIdentifier.from_public_key(key.public_key()), False)
+    pem = old.sign(key, hashes.SHA256()).public_bytes(Encoding.PEM)
+    secret = key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption())
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    trustme.CA.from_pem(pem, secret).issue_cert("127.0.0.1").configure_cert(tls)
+    (tmp_path / "ca.pem").write_bytes(pem)
+    monkeypatch.setenv("LEADSCRAWL_STORE_CA_CERTS", str(tmp_path / "ca.pem"))
+
+    def as_from_python_3_13(usual=ssl.create_default_context):
+        context = usual()
+        context.verify_flags |= ssl.VERIFY_X509_STRICT
+        return context
+
+    monkeypatch.setattr(ssl, "create_default_context", as_from_python_3_13)
+    with Server(lambda _: Reply(200, {}), tls) as server:
+        assert "There is no store" in export(f"opensearch+{server.origin}").err
+
+
+def test_serverless_gets_its_indices_without_the_settings_that_it_refuses():
+    def serverless(request):
+        if b"number_of_shards" in request.body or b"auto_expand_replicas" in request.body:
+            reason = "Settings [index.x] are not available when running in serverless mode"
+            return Reply(400, {"error": {"type": "illegal_argument_exception", "reason": reason}})
+        return Reply(200, {}, {"X-Elastic-Product": "Elasticsearch"})
+
+    with Server(serverless) as server:
+        open_store(server.origin).close()
+    made = [r.path for r in server.log if r.method == "PUT" and not r.endpoint]
+    assert made == [f"/leadscrawl-{kind.table}-v{FORMAT_VERSION}" for kind in TABLES]
 
 
 def test_no_secret_reaches_the_most_verbose_logs_or_the_disk(guarded, web, tmp_path):

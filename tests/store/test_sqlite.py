@@ -1,7 +1,11 @@
 """A SQLite file that cannot be used loses nothing, and the error says why."""
 
+import os
+import shutil
 import sqlite3
-from contextlib import closing
+import subprocess
+import sys
+from contextlib import ExitStack, closing
 
 import pytest
 
@@ -11,8 +15,11 @@ from leadscrawl.records.offers import ListedProduct
 from leadscrawl.records.state import Tag
 from leadscrawl.store import open_store
 from leadscrawl.store.query import In, Is, Words
+from leadscrawl.store.sqlite import file
 from leadscrawl.store.sqlite import store as sqlite
 from leadscrawl.store.sqlite.query import Query
+from tests.crawling.web import ROOT
+from tests.formats.stores import released_file
 
 TAG = Tag(id="1", tag="kept", site="a")
 
@@ -102,3 +109,70 @@ def test_words_among_many_values_are_not_looked_up_in_pairs(store, field):
 
 def test_listed_ids_are_not_sought_in_all_of_a_site(store):
     assert "(id=?)" in plan(store, MatchEntry, In("id", ["1", "2"]), Is("site", "a"))
+
+
+def test_no_checkpoint_runs_beside_a_writer_and_the_log_stays_short(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite, "LOG_BYTES", 200_000)
+    path, could_write = tmp_path / "a.db", []
+    with open_store(path) as store, closing(sqlite3.connect(path, timeout=0)) as other:
+
+        def at_each(statement):
+            if "wal_checkpoint" in statement:
+                try:
+                    other.executescript("BEGIN IMMEDIATE; ROLLBACK")
+                    could_write.append(True)
+                except sqlite3.OperationalError:
+                    could_write.append(False)
+
+        with store._reader() as reader:
+            reader.set_trace_callback(at_each)
+        assert store._writer.execute("PRAGMA wal_autocheckpoint").fetchone() == (0,)
+        for number in range(200):
+            store.put([Tag(id=str(number), tag="x" * 5000, site="a")])
+        assert file.log_of(path).stat().st_size < 300_000
+    assert set(could_write) == {False}
+
+
+def test_a_library_that_is_too_old_is_refused(tmp_path, monkeypatch):
+    file.require_capable_library.cache_clear()
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 22, 0))
+    with pytest.raises(StoreError, match=r"has SQLite 3\.22\.0"):
+        open_store(tmp_path / "a.db")
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("state", ["at rest", "in use", "copied with its log", "format 1"])
+def test_a_read_only_store_serves_report_export_and_sql(tmp_path, state):
+    (folder := tmp_path / "archive").mkdir()
+    path = released_file(folder)
+    with ExitStack() as stack:
+        if state != "format 1":
+            store = stack.enter_context(open_store(path))
+            store.put([TAG])
+        if state == "copied with its log":
+            folder = shutil.copytree(
+                folder, tmp_path / "copy", ignore=shutil.ignore_patterns("*shm")
+            )
+        if state != "in use":
+            stack.close()
+        before = sorted(folder.iterdir())
+        for each in (*before, folder):
+            each.chmod(0o555)
+        stack.callback(folder.chmod, 0o755)
+        # Root may write anything, until it gives that right up.
+        runner = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+        command = [*runner, sys.executable, "-c", READING, folder / path.name]
+        done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
+        assert done.stdout == f"[0, 0, 0, 1] 409 {int(state != 'format 1')} True\n", done.stderr
+        assert sorted(folder.iterdir()) == before
+
+
+READING = """
+import sys
+from tests.command_line import leadscrawl
+asked = ("report", "changes"), ("export", "offers"), ("sql", "SELECT * FROM tags")
+ran = [leadscrawl(*each, "--format", "jsonl", "--store", sys.argv[1]) for each in asked]
+ran.append(leadscrawl("tag", "a.example", "x", "--store", sys.argv[1]))
+print([r.code for r in ran], len(ran[1].lines), len(ran[2].lines), "is read-only" in ran[3].err)
+print([r.err for r in ran], file=sys.stderr)
+"""

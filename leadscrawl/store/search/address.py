@@ -7,6 +7,8 @@ from base64 import b64encode
 from dataclasses import dataclass, field
 from urllib.parse import parse_qs, unquote, urlsplit
 
+import certifi
+
 from leadscrawl.config.storage import StoreSettings
 from leadscrawl.errors import InputError
 
@@ -47,6 +49,41 @@ def address_of(given: str, settings: StoreSettings) -> Address:
         _authorization(unquote(parts.username or ""), unquote(parts.password or "")),
         _authority(settings) if parts.scheme == "https" else None,
     )
+
+
+def trusting(authority: str | None) -> ssl.SSLContext:
+    """Checks certificates against the public authorities, and the one in the PEM file."""
+    context = ssl.create_default_context()
+    context.load_verify_locations(certifi.where())  # not every Python can read the system's
+    if authority:
+        context.load_verify_locations(authority)
+        # The authority that Elasticsearch made until 2025 lacks keyUsage, which from Python 3.13
+        # is an error by default. The user has vouched for this one.
+        context.verify_flags &= ~ssl.VERIFY_X509_STRICT
+        context.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN
+    return context
+
+
+def tls_trouble(error: BaseException) -> str:
+    """What is wrong with a server, with OpenSSL's reason, and the mend."""
+    cause = error
+    while not isinstance(cause, ssl.SSLError) and (inner := _inner(cause)):
+        cause = inner
+    reason = getattr(cause, "verify_message", None)
+    if reason is None:
+        reason = str(getattr(cause, "reason", None) or cause).lower().replace("_", " ")
+        return f"does not speak https as expected ({reason}). If it has no TLS, use http://."
+    if "mismatch" in reason:
+        mend = "Put a name that the certificate has into the URL."
+    elif "expired" in reason or "not yet valid" in reason:
+        mend = "Renew it, or set this machine's clock."
+    else:
+        mend = f"Name its certificate authority's file in store.ca_certs or {CA_VARIABLE}."
+    return f"has a certificate that cannot be checked ({reason.rstrip('.')}). {mend}"
+
+
+def _inner(error: BaseException) -> BaseException | None:
+    return error.__cause__ or next((a for a in error.args if isinstance(a, BaseException)), None)
 
 
 def index_prefix(settings: StoreSettings) -> str:

@@ -7,14 +7,16 @@ from typing import Any, TypeVar
 
 from elastic_transport import HttpHeaders, TlsError, TransportError, Urllib3HttpNode
 from elasticsearch import ApiError, Elasticsearch, UnsupportedProductError
+from urllib3.exceptions import ProtocolError
 
 from leadscrawl.config.storage import StoreSettings
 from leadscrawl.errors import StoreError
 from leadscrawl.store.search.address import (
-    CERTIFICATE_TROUBLE,
     CREDENTIALS_MEND,
     address_of,
     index_prefix,
+    tls_trouble,
+    trusting,
 )
 
 logger = logging.getLogger(__name__)
@@ -25,6 +27,7 @@ REQUEST_SECONDS = 120
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.1, 5.0
 _OPENSEARCH = "opensearch+"
 _OPENSEARCH_MEND = f"For OpenSearch, start the URL with {_OPENSEARCH}."
+_TLS_MEND = "If it expects TLS, as new servers do, write https:// for http://."
 
 
 class AwayError(StoreError):
@@ -54,10 +57,10 @@ class Connection:
         self.location = _OPENSEARCH * is_opensearch + address.url
         self.prefix = index_prefix(settings)
         self.patience = settings.wait_seconds
-        self._gave_up = False
+        self._gave_up = self._has_answered = False
         options: dict[str, Any] = {"node_class": _OpenSearchNode} if is_opensearch else {}
         if address.ca_certs:
-            options["ca_certs"] = address.ca_certs
+            options["ssl_context"] = trusting(address.ca_certs)
         self.client = Elasticsearch(
             address.url,
             headers=address.headers,
@@ -95,11 +98,15 @@ class Connection:
     def _once(self, request: Callable[[Elasticsearch], T]) -> T:
         store = f"The store {self.location}"
         try:
-            return request(self.client)
+            answer = request(self.client)
         except TlsError as error:
-            raise StoreError(f"{store} {CERTIFICATE_TROUBLE}") from error
+            # Once it has worked, a broken connection is a server that goes down.
+            failure: type[StoreError] = AwayError if self._has_answered else StoreError
+            raise failure(f"{store} {tls_trouble(error)}") from error
         except TransportError as error:
-            raise AwayError(f"{store} does not answer. Check that the server runs.") from error
+            hung_up = isinstance(error.__cause__, ProtocolError) and not self._has_answered
+            mend = _TLS_MEND if hung_up and "http://" in store else "Check that the server runs."
+            raise AwayError(f"{store} does not answer. {mend}") from error
         except UnsupportedProductError as error:
             raise StoreError(f"{store} is not Elasticsearch. {_OPENSEARCH_MEND}") from error
         except ApiError as error:
@@ -107,6 +114,8 @@ class Connection:
                 raise AwayError(f"{store} is busy or starting ({error.message}).") from error
             failure = TooLargeError if error.status_code == 413 else StoreError
             raise failure(f"{store} {refusal(error.status_code, str(error))}") from error
+        self._has_answered = True
+        return answer
 
 
 def refusal(status: int, reason: str) -> str:
@@ -116,4 +125,6 @@ def refusal(status: int, reason: str) -> str:
             "for a user with rights on its indices."
         )
     mend = _OPENSEARCH_MEND if status == 406 else "See the server's log."
+    if status == 400 and "HTTPS" in reason:  # a proxy's word for a plain request to its TLS port
+        mend = _TLS_MEND
     return f"refused a request: {reason[:300]}. {mend}"

@@ -4,7 +4,7 @@ import re
 from functools import partial
 from typing import Any
 
-from elasticsearch import Elasticsearch
+from elasticsearch import BadRequestError, Elasticsearch
 
 from leadscrawl.config.storage import StoreSettings
 from leadscrawl.errors import StoreError
@@ -12,13 +12,15 @@ from leadscrawl.records import TABLES
 from leadscrawl.records.base import Record
 from leadscrawl.records.facts import Body, Snapshot
 from leadscrawl.records.ranks import Rank
-from leadscrawl.records.readings import Link, Offer, Page, Visit
+from leadscrawl.records.readings import Link, Observation, Offer, Page, Visit
 from leadscrawl.store.interface import FORMAT_VERSION, missing_store, newer_format
 from leadscrawl.store.search import schema
 from leadscrawl.store.search.connection import Connection
 from leadscrawl.store.search.delivery import BRIEF_PATIENCE
 
-_GROWING = (Body, Snapshot, Visit, Page, Offer, Link, Rank)  # with the pages fetched
+# With the pages fetched.
+_GROWING = (Body, Snapshot, Visit, Page, Observation, Offer, Link, Rank)
+_COMPRESSION = {"codec": "best_compression"}
 
 
 def prepare(connection: Connection, settings: StoreSettings, *, create: bool) -> int:
@@ -85,16 +87,24 @@ def _create_index(
 ) -> None:
     alias = schema.alias(connection.prefix, kind)
     index = f"{alias}-v{FORMAT_VERSION}"
-    tuning = {
+    layout = {
         "number_of_shards": settings.shards if kind in _GROWING else 1,
         "auto_expand_replicas": f"0-{settings.replicas}",
-        "codec": "best_compression",
     }
-    template = {"settings": tuning, "mappings": schema.mapping(kind), "aliases": {alias: {}}}
-    # The priority is above that of the servers' own templates.
-    client.indices.put_index_template(
-        name=alias, index_patterns=[index], template=template, priority=501
-    )
+
+    def put_template(tuning: dict[str, Any]) -> None:
+        template = {"settings": tuning, "mappings": schema.mapping(kind), "aliases": {alias: {}}}
+        # The priority is above that of the servers' own templates.
+        client.indices.put_index_template(
+            name=alias, index_patterns=[index], template=template, priority=501
+        )
+
+    try:
+        put_template(layout | _COMPRESSION)
+    except BadRequestError as refusal:
+        if "serverless" not in str(refusal.body):
+            raise
+        put_template(_COMPRESSION)  # Elastic Serverless lays out its shards itself
     answer = client.options(ignore_status=400).indices.create(index=index)
     error = answer.body.get("error", {})
     if error and error["type"] != "resource_already_exists_exception":  # another process won
