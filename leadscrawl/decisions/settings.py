@@ -16,6 +16,7 @@ from leadscrawl import clock
 from leadscrawl.config.portable import portable, restored
 from leadscrawl.config.project import PROJECT_FILE, Config, Origin, load_config, read_project
 from leadscrawl.config.storage import MAX_KEEP_DAYS
+from leadscrawl.decisions.added import with_added
 from leadscrawl.decisions.paused import note_unlisted
 from leadscrawl.errors import StoreError
 from leadscrawl.records.base import record_id
@@ -32,9 +33,13 @@ logger = logging.getLogger(__name__)
 def governing(store: Store, config: Config) -> Config:
     """The settings of the store's own project, given those that `load_config` found here.
 
-    Writes nothing. How to reach the store stays as in `config`. Settings that were built in a
-    program rather than loaded are taken as they are.
+    They include what was set up in the dashboard. How to reach the store stays as in `config`,
+    and settings that were built in a program are taken as the store's own. Writes nothing.
     """
+    return with_added(store, _own_settings(store, config))
+
+
+def _own_settings(store: Store, config: Config) -> Config:
     origin, known = config.origin, _remembered(store)
     if origin is None or _belongs(store, config, origin, known):
         return config
