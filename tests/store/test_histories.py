@@ -65,7 +65,7 @@ class Product:
             f"<p>Club: <span class=club>£{self.price - CLUB_DISCOUNT}</span></p>"
             f"{buy if self.in_stock else '<p class=stock>Sold out</p>'}"
             f"<dl><dt>SKU<dd>TO-{1000 + GOODS.index(self.name)}</dl>"
-            f"<p class=description>The {self.name} is made of {self.brand} cloth for long days.</p>",
+            f"<p class=description>The {self.name} is made of {self.brand} cloth to last.</p>",
             token,
         )
 
