@@ -1,9 +1,7 @@
 """Import the saved objects through Kibana's API."""
 
-import ssl
 from typing import Any
 
-import certifi
 import urllib3
 from urllib3.exceptions import HTTPError, SSLError
 
@@ -11,10 +9,11 @@ from leadscrawl.config.storage import StoreSettings
 from leadscrawl.errors import InputError, LeadscrawlError
 from leadscrawl.kibana.objects import ndjson
 from leadscrawl.store.search.address import (
-    CERTIFICATE_TROUBLE,
     CREDENTIALS_MEND,
     address_of,
     index_prefix,
+    tls_trouble,
+    trusting,
 )
 
 TIMEOUT_SECONDS = 120
@@ -33,7 +32,7 @@ def install(url: str, settings: StoreSettings) -> dict[str, str]:
     kibana = f"Kibana at {address.url}"
     upload = ("leadscrawl.ndjson", ndjson(index_prefix(settings)), "application/ndjson")
     try:
-        with urllib3.PoolManager(ssl_context=_trust(address.ca_certs)) as pool:
+        with urllib3.PoolManager(ssl_context=trusting(address.ca_certs)) as pool:
             response = pool.request(
                 "POST",
                 f"{address.url}/api/saved_objects/_import?overwrite=true",
@@ -43,9 +42,7 @@ def install(url: str, settings: StoreSettings) -> dict[str, str]:
                 retries=False,  # nor redirects, which would take the credentials elsewhere
             )
     except SSLError as error:
-        cause = error.args[0] if error.args else error
-        reason = getattr(cause, "verify_message", None) or getattr(cause, "reason", cause)
-        raise LeadscrawlError(f"{kibana} {CERTIFICATE_TROUBLE} ({reason})") from None
+        raise LeadscrawlError(f"{kibana} {tls_trouble(error)}") from None
     except HTTPError:
         raise LeadscrawlError(f"{kibana} does not answer. Check that it runs.") from None
     answer = _json(response)
@@ -59,17 +56,6 @@ def install(url: str, settings: StoreSettings) -> dict[str, str]:
         for each in answer.get("successResults", ())
         if each["type"] == "dashboard"
     }
-
-
-def _trust(authority: str | None) -> ssl.SSLContext:
-    """Kibana often has a public certificate where its store has a private one: both hold."""
-    context = ssl.create_default_context()
-    context.load_verify_locations(certifi.where())  # not every Python can read the system's
-    if authority:
-        context.load_verify_locations(authority)
-        # The authority that Elasticsearch made until 2025 lacks keyUsage.
-        context.verify_flags &= ~ssl.VERIFY_X509_STRICT
-    return context
 
 
 def _json(response: urllib3.BaseHTTPResponse) -> dict[str, Any]:
