@@ -1,10 +1,12 @@
 """The pure function from a snapshot to its records: no clock, no network, no store."""
 
 import logging
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from leadscrawl import __version__
 from leadscrawl.errors import LeadscrawlError, LimitError
@@ -17,6 +19,7 @@ from leadscrawl.html.document import Document
 from leadscrawl.records.base import record_id
 from leadscrawl.records.facts import Capture, Snapshot
 from leadscrawl.records.readings import PageKind
+from leadscrawl.shops.lists.entries import ListEntry
 from leadscrawl.shops.lists.platforms import Answer, read_answer
 from leadscrawl.sites.markets import MarketPage, page_market
 from leadscrawl.wrappers.matching import match_template
@@ -30,10 +33,23 @@ _KIND_OF_STATUS: dict[int, PageKind] = {
 
 
 class SiteFacts(NamedTuple):
-    """What the user has said of a site, for the pages that do not say it themselves."""
+    """What the user has said of a site. Its country and currency hold where a page names none."""
 
     country: str | None = None
     currency: str | None = None
+    include: tuple[str, ...] = ()  # the crawl's patterns, which also hold for the products of lists
+    exclude: tuple[str, ...] = ()
+
+    def wanted(self, entries: list[ListEntry]) -> list[ListEntry]:
+        """The entries whose pages a crawl may fetch."""
+        return [
+            entry
+            for entry in entries
+            if not entry.url
+            or (
+                _matches(self.include or ("",), entry.url) and not _matches(self.exclude, entry.url)
+            )
+        ]
 
 
 NO_FACTS = SiteFacts()
@@ -55,7 +71,7 @@ class Reader:
     ) -> None:
         self.models, self.analyser, self.pins, self.facts = models, analyser, pins, facts
         self.model = models[0] if models else None
-        self.setup = record_id(__version__, pins.selectors, *facts)
+        self.setup = record_id(__version__, pins.selectors, facts.country, facts.currency)
         self.stamp = record_id(self.setup, analyser.stamp)
 
     def read(self, document: Document) -> Reading:
@@ -72,7 +88,9 @@ class Reader:
         return reading
 
     def extract(self, reading: Reading) -> Reading:
-        return extract_values(reading, self.pins, self.facts.currency)
+        extract_values(reading, self.pins, self.facts.currency)
+        reading.entries = self.facts.wanted(reading.entries)
+        return reading
 
     def analyse(self, reading: Reading) -> Analysis:
         analysis = self.analyser.page(reading)
@@ -139,7 +157,8 @@ class Draft:
                     self.reading = reader.extract(self.reading)
                 else:
                     currency = list_model(reader.model, reader.facts.currency).currency
-                    self.answer = read_answer(self.capture, currency)
+                    if answer := read_answer(self.capture, currency):
+                        self.answer = replace(answer, entries=reader.facts.wanted(answer.entries))
 
     def analyse(self) -> None:
         """Fill in `analysis`: language, market, topic, sentiment and the keywords' mentions."""
@@ -190,3 +209,7 @@ def describe_failure(url: str, error: Exception) -> str:
         problem = f"not read: {type(error).__name__}: {error}"
     logger.warning("%s was %s", url, problem, exc_info=logger.isEnabledFor(logging.DEBUG))
     return problem
+
+
+def _matches(patterns: Sequence[str], url: str) -> bool:
+    return any(re.search(p, url) or re.search(p, unquote(url)) for p in patterns)

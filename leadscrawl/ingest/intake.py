@@ -72,9 +72,6 @@ class Intake:
         """The snapshot, ready to be read. A survey is cheap, and only steers a first crawl."""
         return Draft(self._surveyor if survey else self.reader, snapshot, capture)
 
-    def read(self, snapshot: Snapshot, capture: Capture) -> Draft:  # TEMPORARY
-        return self.draft(snapshot, capture, survey=self.reader.model is None)
-
     def index(self, draft: Draft) -> Derivation:
         """Take the draft's remaining steps, and store its records."""
         derivation = draft.records()

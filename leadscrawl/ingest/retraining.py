@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from leadscrawl.config.project import Config
+from leadscrawl.decisions.paused import inactive_sites
 from leadscrawl.errors import BusyError
 from leadscrawl.ingest.replay import replay_site
 from leadscrawl.models.drift import why_due
@@ -25,15 +26,23 @@ class Retrained:
 def retrain_due(
     store: Store, config: Config, sites: Sequence[str] = (), *, force: bool = False
 ) -> list[Retrained]:
-    """Of the given sites, or of all. Also finishes a replay that was cut off."""
+    """Relearn those of the given sites, or of all active ones, that are due.
+
+    Also finishes a replay that was cut off.
+    """
+    inactive = inactive_sites(store, config)
     chosen = [find_site(store, site) for site in sites] or list(store.scan(Site, order=["id"]))
-    return [_retrain(store, config, site.id, force) for site in chosen]
+    return [
+        _retrain(store, config, site.id, force, may_learn=bool(sites) or site.id not in inactive)
+        for site in chosen
+    ]
 
 
-def _retrain(store: Store, config: Config, site: str, force: bool) -> Retrained:
+def _retrain(store: Store, config: Config, site: str, force: bool, *, may_learn: bool) -> Retrained:
     try:
         with SiteLease(store, site):
             reason = "asked for" if force else why_due(store, config.learning, site)
+            reason = reason if may_learn else None
             model = train(store, config, site, reason) if reason else None
             replayed = replay_site(store, config, site)
     except BusyError:

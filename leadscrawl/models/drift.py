@@ -14,6 +14,7 @@ from leadscrawl.store.interface import Store
 from leadscrawl.store.query import Is
 
 BASELINE_RUNS = 7  # a slow decay is measured against the best of about a week
+GROWTH = 3  # a sample may rightly be only two fifths of the known pages
 MIN_FIT = 0.5  # below it a model is due even if no earlier run did better
 
 
@@ -32,14 +33,15 @@ def why_due(
         return f"{age.days} days since it was last learned"
     if attempt.pages < settings.k / 2:
         known = store.count(KnownUrl, readable(name))
-        if known > 2 * attempt.pages:
+        if known > GROWTH * attempt.pages:
             return f"learned from {attempt.pages} pages, and {known} are known now"
     runs = list(store.scan(Run, [Is("site", name)], order=["-started_at"], limit=BASELINE_RUNS + 1))
     latest = run or next(iter(runs), None)
     if latest is None or (run is None and attempt.learned_at >= latest.started_at):
         return None  # these pages were tried already
     alike = [other for other in runs if other.id != latest.id and other.goal == latest.goal]
-    return _drift(latest, alike, settings)
+    # A few pages are no measure for many: they may all have been products.
+    return _drift(latest, [run for run in alike if run.pages >= latest.pages / 2], settings)
 
 
 def _drift(latest: Run, earlier: list[Run], settings: LearningSettings) -> str | None:

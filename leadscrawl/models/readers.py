@@ -22,12 +22,13 @@ class SiteReaders:
     def __init__(self, store: Store, config: Config, name: str) -> None:
         self._store, self._site = store, find_site(store, name)
         self.due = Rereading.of(self._site)
-        own = config.all_sites.get(self._site.id)
+        own, crawl = config.all_sites.get(self._site.id), config.crawl_settings(self._site.id)
+        market = (own.country, own.currency) if own else (None, None)
         self.current = Reader(
             _models_in_use(store, self._site),
             Analyser(config, watched(store, config)),
             Pins((self._site.pins or {}) | config.pins(self._site.id)),
-            SiteFacts(own.country, own.currency) if own else SiteFacts(),
+            SiteFacts(*market, crawl.include, crawl.exclude),
         )
         self._earlier: dict[tuple[int, bool], Reader] = {}
 

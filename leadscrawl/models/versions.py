@@ -63,9 +63,3 @@ def using_model(site: Site, model: SiteModel, due: Rereading, *, held: bool = Fa
         topic=metadata.topic,
         extras=list(metadata.extras),
     )
-
-
-def site_reader(store: Store, config: Any, name: str) -> Any:  # TEMPORARY
-    from leadscrawl.models import readers
-
-    return readers.site_reader(store, config, name)

@@ -84,7 +84,8 @@ class Believer:
         memory, old, new = offer.memory, offer.memory.price, step.price
         same_currency = step.currency in (memory.currency or step.currency, None)
         if old and new and old != new:
-            memory.earlier_prices = [*memory.earlier_prices, old][-EARLIER_PRICES:]
+            comparable = [*memory.earlier_prices, old] if is_event and same_currency else []
+            memory.earlier_prices = comparable[-EARLIER_PRICES:]
             memory.tax = step.tax
             if is_event and same_currency:
                 change = change_of("price_changed", self.listed, step, offer.record)

@@ -48,14 +48,21 @@ def other_country(evidence: RunEvidence) -> Iterator[Doubt]:
             yield Doubt(each.product, each.product, "", ("arrival",))
 
 
+def repriced_elsewhere(evidence: RunEvidence) -> Iterator[Doubt]:
+    """Many products redirect to pages with other prices: a storefront that names no country."""
+    moved = [each for each in evidence.moved_prices() if each.product in evidence.relocated]
+    if _is_widespread(moved, evidence):
+        yield from (each.doubt(each.seen.price, "price", "availability") for each in moved)
+
+
 def other_currency(evidence: RunEvidence) -> Iterator[Doubt]:
     """Another country's storefront has its own stock and products too."""
     flipped = [each for each in evidence.differing.each() if each.currency_differs]
     yield from (each.doubt(each.seen.currency, "price", "availability") for each in flipped)
     if _is_widespread(flipped, evidence):
         shown = {each.seen.currency for each in flipped}
-        for each in evidence.differing.each():
-            if not each.known.price and each.seen.currency in shown:
+        for each in evidence.first_prices():
+            if each.seen.currency in shown:
                 yield each.doubt(each.seen.currency, "price", "availability")
                 yield Doubt(each.product, each.product, "", ("arrival",))
 
@@ -64,7 +71,8 @@ def other_tax_wording(evidence: RunEvidence) -> Iterator[Doubt]:
     """A price that moves by a rate of tax, as its page begins or ceases to include the tax."""
     reworded = [c for c in evidence.differing.each() if c.ratio and c.seen.tax != c.known.tax]
     retaxed = [each for each in reworded if _follows_wording(each) and is_tax(_move(each))]
-    doubted = reworded if _is_widespread(retaxed, evidence) else retaxed
+    is_all = _is_widespread(retaxed, evidence)
+    doubted = [*reworded, *evidence.first_prices()] if is_all else retaxed
     return (each.doubt(each.seen.tax) for each in doubted)
 
 
@@ -99,22 +107,34 @@ def placeholder(evidence: RunEvidence) -> Iterator[Doubt]:
         alike = [each for each in moved if each.seen.price == price]
         were_different = len({each.known.price for each in alike}) >= MIN_DISTINCT_PRICES
         if were_different and _is_widespread(alike, evidence):
+            alike += [each for each in evidence.first_prices() if each.seen.price == price]
             yield from (each.doubt(price, "price", "availability") for each in alike)
 
 
 def other_scale(evidence: RunEvidence) -> Iterator[Doubt]:
     """Many prices lose a rate of tax, or gain or lose their decimal point."""
     if (common := _conversion(evidence)) and common.is_other_scale:
-        yield from (each.doubt(f"{common.factor:.2g}") for each in evidence.moved_prices())
+        for each in (*evidence.moved_prices(), *evidence.first_prices()):
+            yield each.doubt(f"{common.factor:.2g}")
 
 
 def odd_factor(evidence: RunEvidence) -> Iterator[Doubt]:
     """Many prices move by one factor that no sale has. The others may hide a real change in it."""
     if _conversion(evidence):
-        yield from (each.doubt(each.seen.price) for each in evidence.moved_prices())
+        for each in (*evidence.moved_prices(), *evidence.first_prices()):
+            yield each.doubt(each.seen.price)
+
+
+def decimal_slip(evidence: RunEvidence) -> Iterator[Doubt]:
+    """The same digits, with the decimal point elsewhere. One of the two prices was a mistake."""
+    for each in evidence.moved_prices():
+        low, high = sorted((each.known.price or 0, each.seen.price or 0))
+        if high in (low * 100, low * 1000):
+            yield each.doubt(each.seen.price)
 
 
 def price_jump(evidence: RunEvidence) -> Iterator[Doubt]:
+    """One price moves further than any but the last day of a clearance takes it."""
     for each in evidence.moved_prices():
         if is_out_of_scale(each.ratio or 1):
             yield each.doubt(each.seen.price)
@@ -163,12 +183,14 @@ CHECKS = (
     Check("other_country", "are of another country's section", other_country, WEEK),
     Check("currency", "changed currency", other_currency, WEEK),
     Check("tax", "changed their tax wording and price", other_tax_wording, WEEK, is_change=False),
+    Check("redirect", "led to pages with other prices", repriced_elsewhere, LONG_WEEKEND),
     Check("older_copy", "came from a cache's older copy", older_copy, LONG_WEEKEND),
     Check("markup", "have a price only in markup that is often wrong", wrong_source, None),
     Check("placeholder", "suddenly show one price", placeholder, LONG_WEEKEND),
     Check("scale", "lost their tax or decimal point", other_scale, WEEK, is_change=False),
     Check("unconfirmed", "changed in a list only", unconfirmed, None, collapses=False),
     Check("factor", "moved by one odd factor", odd_factor, SECOND_LOOK),
+    Check("decimal", "moved their decimal point", decimal_slip, LONG_WEEKEND, is_change=False),
     Check("jump", "moved more than fivefold", price_jump, SECOND_LOOK),
     Check("sold_out", "sold out within a few days", sold_out, LONG_WEEKEND),
     Check("vanished", "vanished at once", vanished, WEEK),

@@ -81,12 +81,17 @@ class RunEvidence:
     arrivals: set[str] = field(default_factory=set)
     markets: set[str | None] = field(default_factory=set)  # the countries of believed products
     redirected: set[str] = field(default_factory=set)  # products that a known one's address led to
+    relocated: set[str] = field(default_factory=set)  # products whose own address redirected
 
     def moved_prices(self) -> Iterator[Comparison]:
         """Those whose price differs, in the same currency, with nothing to explain it."""
         for each in self.differing.each():
             if each.ratio and not (each.currency_differs or each.is_explained):
                 yield each
+
+    def first_prices(self) -> Iterator[Comparison]:
+        """Those of offers that had none. On an odd day they are as doubtful as the others."""
+        return (each for each in self.differing.each() if each.seen.price and not each.known.price)
 
 
 def is_large(affected: int, others: int, share: float = LARGE_SHARE) -> bool:

@@ -27,6 +27,8 @@ from leadscrawl.offers.tracking import Memory, TrackedProduct
 from leadscrawl.records.offers import Hold
 from leadscrawl.store.spilling import Spilling
 
+_ELSEWHERE = ("other_country", "currency")  # checks that doubt whether a product is this shop's
+
 # Given new products by their URLs, those whose pages an earlier run took for something else.
 VisitedBefore = Callable[[Mapping[str, str]], Collection[str]]
 
@@ -107,7 +109,7 @@ class _Digestion:
         if listed.id in identified.duplicates or is_stray_tile:
             self.retired.add(listed.id)
         elif not product.was_believed:
-            self.retired.update([listed.id] if listed.doubt == "other_country" else [])
+            self.retired.update([listed.id] if listed.doubt in _ELSEWHERE else [])
         elif proof:
             self.proofs[listed.id] = proof
             evidence.missing[listed.id] = not listed.misses or product.absence is not None
@@ -124,6 +126,8 @@ class _Digestion:
         self.reshaped += is_known and bool(each.gained or each.lost)
         if any(not self.addresses.isdisjoint(s.redirected_from) for s in each.found.sightings):
             evidence.redirected.add(product)
+        if set(each.product.record.addresses[-1:]) & set(each.found.sightings[0].redirected_from):
+            evidence.relocated.add(product)
         is_priced = False
         for observation in each.seen:
             offer = each.pairing.known.get(observation.id)
@@ -176,10 +180,21 @@ class _Digestion:
         proof = Proof(main.run, main.snapshot, main.fetched_at)
         if is_back:
             believer.changes.insert(0, change_of("reappeared", listed, proof))
-        elif listed.id in self.evidence.arrivals:
-            claim = self.book.claim(listed.id, "arrival", None, listed.id, main.snapshot)
-            if claim is None or self.book.is_believed(claim):
-                believer.changes.append(change_of("appeared", listed, proof))
+        elif self._has_appeared(each):
+            believer.changes.append(change_of("appeared", listed, proof))
         self.outcome.add(believer.changes)
         self.outcome.products += 1
         self.history.keep(each.product)
+
+    def _has_appeared(self, each: Appearance) -> bool:
+        id, memories = each.product.record.id, [offer.memory for offer in each.product.offers]
+        if id in self.evidence.arrivals:
+            claim = self.book.claim(id, "arrival", None, id, each.seen[0].snapshot)
+            if claim is None or self.book.is_believed(claim):
+                return True
+            memories[0].is_unannounced = claim.check == "currency"
+        elif each.product.was_believed and any(memory.is_unannounced for memory in memories):
+            for memory in memories:
+                memory.is_unannounced = False
+            return True
+        return False

@@ -56,6 +56,7 @@ class Memory(BaseModel):
     served_at: datetime | None = None
     made_at: datetime | None = None  # when the shop made the answer, by our clock
     markup_is_wrong: bool = False
+    is_unannounced: bool = False  # it was new on an odd day, and appears once it is believed
     missing_since: datetime | None = None  # from its product's page
     held: dict[Aspect, HeldClaim] = {}
 

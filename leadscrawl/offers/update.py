@@ -196,9 +196,3 @@ def _release_news(run: Run, changes: list[str]) -> PendingAlertCheck:
     return PendingAlertCheck(
         id=record_id(run.id, changes), site=run.site, start=moment, end=moment, changes=changes
     )
-
-
-def release_holds(store: Store, site: str) -> int:  # TEMPORARY
-    return decide_holds(
-        store, list(store.scan(Hold, [Is("site", site), Is("state", "open")])), "released"
-    )

@@ -2,11 +2,14 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Literal
 
 from leadscrawl import clock
+from leadscrawl.config.project import Config
+from leadscrawl.decisions.paused import inactive_sites
+from leadscrawl.decisions.settings import governing
 from leadscrawl.errors import InputError
 from leadscrawl.offers.holds import DECIDED, open_holds
 from leadscrawl.offers.moves import hosts_of
@@ -28,7 +31,7 @@ FILLED = ("name", "price", "currency", "availability", "sku", "gtin", "brand")
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Health:
     site: str
-    state: Literal["ok", "warning", "collapsed"]
+    state: Literal["ok", "warning", "collapsed", "paused"]
     problems: list[str]  # the reasons for a collapse
     warnings: list[str]
     last_run: datetime | None = None
@@ -45,13 +48,25 @@ class Health:
     held: dict[str, int] | None = None  # by check: the products of which it holds something
 
 
-def site_health(store: Store, sites: Collection[str] = ()) -> list[Health]:
-    """Of the given sites, or of all that have a run."""
+def site_health(
+    store: Store, sites: Collection[str] = (), config: Config | None = None
+) -> list[Health]:
+    """Of the given sites, or of all that have a run and were not removed.
+
+    `config` says which sites the project pauses or no longer lists; the store's memory by default.
+    """
     rows = store.aggregate(Run, (), ["site"], {"runs": Metric("count")})
     known = [row["site"] for row in rows]
     if unknown := sorted(set(sites) - set(known)):
         raise InputError(f"The store has no run of {unknown[0]}. Check its spelling, or crawl it.")
-    return [_health(store, site) for site in sites or _at_present_hosts(store, known)]
+    inactive = inactive_sites(store, config or governing(store, Config()))
+    shown = sites or [s for s in _at_present_hosts(store, known) if inactive.get(s) != "removed"]
+    return [
+        replace(_health(store, site), state="paused", problems=[], warnings=[])
+        if site in inactive
+        else _health(store, site)
+        for site in shown
+    ]
 
 
 def problems(store: Store, run: Run) -> list[str]:

@@ -34,8 +34,8 @@ def status(
     from leadscrawl.reports.health import site_health
     from leadscrawl.urls import site_name
 
-    with opened(store) as (records, _):
-        found = site_health(records, [site_name(site) for site in sites or ()])
+    with opened(store) as (records, config):
+        found = site_health(records, [site_name(site) for site in sites or ()], config)
     if as_json:
         for health in found:
             print_json(plain(asdict(health)))
