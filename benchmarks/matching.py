@@ -15,12 +15,15 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from contextlib import contextmanager
 from datetime import UTC, datetime
+from decimal import Decimal
 from pathlib import Path
 
 from rapidfuzz import fuzz, process, utils
 
-from leadscrawl.matching.update import suggestions, update_matches
+from leadscrawl.matching.suggestions import suggested_pairs
+from leadscrawl.matching.update import update_matches
 from leadscrawl.records.offers import ListedProduct
 from leadscrawl.store import open_store
 
@@ -69,83 +72,110 @@ def catalogues(folder):
         yield path.stem, [name for name, *_ in sorted(distinct)]
 
 
-def deal(folder, rng):
-    """For each of the two shops, a (brand, name) by the product's true number."""
-    one, other = {}, {}
-    products = [(brand, name) for brand, names in catalogues(folder) for name in names]
+def deal(shops, rng, branded):
+    """Offers of two made-up shops, from the (brand, names) of real ones."""
+    offers = []
+    products = [(brand, name) for brand, names in shops for name in names]
     for number, (brand, name) in enumerate(products):
+        offer = {"product": number, "brand": brand if branded else None}
         lot = rng.randrange(3)
         if lot != 0:
-            one[number] = brand, name
+            offers.append(offer | {"shop": "a", "name": name})
         if lot != 1:
-            other[number] = brand, restyled(name, rng)
-    return one, other
+            offers.append(offer | {"shop": "b", "name": restyled(name, rng)})
+    return offers
 
 
-def ours(one, other, branded):
+@contextmanager
+def matched_store(offers, model=None):
+    """A store in which both shops' offers were matched. A product's id is its place in `offers`."""
     with tempfile.TemporaryDirectory() as folder, open_store(Path(folder, "store.db")) as store:
-        for site, products in (("a", one), ("b", other)):
+        for site in "ab":
             store.put(
                 ListedProduct(
-                    id=f"{site}{number}",
+                    id=str(place),
                     site=site,
-                    url=str(number),
+                    url=str(place),
                     first_seen=SEEN,
                     last_seen=SEEN,
-                    name=name,
-                    brand=brand if branded else None,
+                    name=offer["name"],
+                    brand=offer["brand"],
+                    price=Decimal(offer["price"]) if offer.get("price") else None,
+                    currency=offer.get("currency"),
                 )
-                for number, (brand, name) in products.items()
+                for place, offer in enumerate(offers)
+                if offer["shop"] == site
             )
-            update_matches(store, site)
+            update_matches(store, site, model)
+        yield store
+
+
+def ours(offers, model=None):
+    """The automatic pairs and the suggested ones, as sets of two places in `offers`."""
+    with matched_store(offers, model) as store:
         listed = list(store.scan(ListedProduct))
-        first = {p.match: int(p.url) for p in listed if p.site == "a"}
-        automatic = {
-            (first[p.match], int(p.url)) for p in listed if p.site == "b" and p.match in first
+        first = {p.match: int(p.id) for p in listed if p.site == "a"}
+        second = (p for p in listed if p.site == "b" and p.match in first)
+        automatic = {frozenset((first[p.match], int(p.id))) for p in second}
+        waiting = (pair for pair, _, _ in suggested_pairs(store))
+        return automatic, {frozenset((int(pair.one), int(pair.other))) for pair in waiting}
+
+
+def baseline(offers):
+    names = {
+        site: {
+            n: utils.default_process(o["name"]) for n, o in enumerate(offers) if o["shop"] == site
         }
-        return automatic, {(int(a.url), int(b.url)) for _, b, a in suggestions(store)}
-
-
-def baseline(one, other):
-    names = {number: utils.default_process(name) for number, (_, name) in one.items()}
+        for site in "ab"
+    }
     found = set()
-    for number, (_, name) in other.items():
-        wanted = utils.default_process(name)
+    for place, name in names["b"].items():
         best = process.extractOne(
-            wanted, names, scorer=fuzz.token_sort_ratio, score_cutoff=BASELINE_CUTOFF
+            name, names["a"], scorer=fuzz.token_sort_ratio, score_cutoff=BASELINE_CUTOFF
         )
-        found |= {(best[2], number)} if best else set()
+        found |= {frozenset((best[2], place))} if best else set()
     return found, set()
 
 
+def tally(offers, automatic, suggested):
+    def right(pairs):
+        return sum(len({offers[place]["product"] for place in pair}) == 1 for pair in pairs)
+
+    return Counter(
+        true=len(offers) - len({offer["product"] for offer in offers}),
+        made=len(automatic),
+        right=right(automatic),
+        found=right(automatic | suggested),
+        suggested=len(suggested),
+    )
+
+
+def in_words(counts):
+    return (
+        f"precision {counts['right'] / max(counts['made'], 1):.3f} "
+        f"({counts['right']} of {counts['made']}), recall {counts['right'] / counts['true']:.3f}, "
+        f"with its {counts['suggested']} suggestions {counts['found'] / counts['true']:.3f}"
+    )
+
+
 def main(folder):
+    shops = list(catalogues(folder))
     methods = {
-        "with brands": lambda *shops: ours(*shops, True),
-        "without brands": lambda *shops: ours(*shops, False),
-        f"nearest name, token_sort_ratio >= {BASELINE_CUTOFF}": baseline,
+        "with brands": (ours, True),
+        "without brands": (ours, False),
+        f"nearest name, token_sort_ratio >= {BASELINE_CUTOFF}": (baseline, False),
     }
-    print(sum(len(names) for _, names in catalogues(folder)), "products")
-    for title, method in methods.items():
-        tally, start = Counter(), time.process_time()
+    print(sum(len(names) for _, names in shops), "products")
+    for title, (method, branded) in methods.items():
+        counts, start = Counter(), time.process_time()
         for seed in SEEDS:
-            one, other = deal(folder, random.Random(seed))
-            truth = {(number, number) for number in one.keys() & other.keys()}
-            automatic, suggested = method(one, other)
-            tally.update(
-                true=len(truth),
-                made=len(automatic),
-                right=len(automatic & truth),
-                found=len((automatic | suggested) & truth),
-                suggested=len(suggested),
-            )
-            for a, b in sorted(automatic - truth) if method is not baseline else ():
-                print(f"  wrong: {one[a][1]!r} = {other[b][1]!r}", file=sys.stderr)
-        print(
-            f"{title}: precision {tally['right'] / max(tally['made'], 1):.3f} "
-            f"({tally['right']} of {tally['made']}), recall {tally['right'] / tally['true']:.3f}, "
-            f"with its {tally['suggested']} suggestions {tally['found'] / tally['true']:.3f}, "
-            f"{time.process_time() - start:.1f} CPU s"
-        )
+            offers = deal(shops, random.Random(seed), branded)
+            automatic, suggested = method(offers)
+            counts += tally(offers, automatic, suggested)
+            for a, b in ([offers[n] for n in pair] for pair in automatic if method is ours):
+                if a["product"] != b["product"]:
+                    print(f"  wrong: {a['name']!r} = {b['name']!r}", file=sys.stderr)
+        print(f"{title}: {in_words(counts)}, {time.process_time() - start:.1f} CPU s")
 
 
 if __name__ == "__main__":

@@ -1,13 +1,15 @@
 """What tells a product from others, read from its name and identifiers."""
 
 import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 
 from leadscrawl import lexicons
+from leadscrawl.matching.words import LETTER, label_list, tokens, word_list
 from leadscrawl.shops.labelled import valid_gtin
-from leadscrawl.text import UNSPACED, fold, squash
+from leadscrawl.text import fold, squash
 
 MAX_NAME_LENGTH = 300
 MIN_PART_LENGTH = 4  # shorter part numbers recur within one brand
@@ -31,35 +33,46 @@ _UNITS = {
     "m": ("mm", 1000),
     "mah": ("mah", 1),
 }
-_LETTER = rf"[^\W\d_{UNSPACED}]"
 _NUMBER = r"\d{1,6}(?:[.,]\d{1,3})?"
-_ALONE = rf"(?<![\d.,])(?<!{_LETTER})"
-_UNIT = rf"({'|'.join(sorted(_UNITS, key=len, reverse=True))})(?!{_LETTER}|\d)"
+_ALONE = rf"(?<![\d.,])(?<!{LETTER})"
+_UNIT = rf"({'|'.join(sorted(_UNITS, key=len, reverse=True))})(?!{LETTER}|\d)"
 _MEASURE = re.compile(rf"{_ALONE}({_NUMBER})[ -]?{_UNIT}")
 _MULTIPACK = re.compile(
     rf"{_ALONE}(\d{{1,3}}) ?[x×] ?(?={_NUMBER} ?(?:[mc]?l|k?g)\b)|^(\d\d?) ?[x×] "
 )
-_TOKEN = re.compile(rf"\d+(?:[.,]\d+)?|[{UNSPACED}]|{_LETTER}+")
 _CODE = re.compile(r"[a-z0-9]+(?:[-/.][a-z0-9]+)*")
+_LETTER_SIZE = r"(?:x{0,3}[sl]|m|[2-6]xl)"
+_SIZE_NAMES = {"small": "s", "medium": "m", "large": "l", "2xl": "xxl", "3xl": "xxxl"}
 _CONDITIONS = ("refurbished", "damaged", "used")
 _IN_STORE_PREFIXES = ("02", "04", "2")  # GS1 leaves these to each shop's own use
 
 
 @dataclass(frozen=True, slots=True)
-class Traits:
-    barcode: str | None  # padded to 14 digits
-    gtin: str | None  # the barcode, if it can be trusted on its own
-    brand: tuple[str, ...]
-    mpn: str | None
-    sku: str | None
+class Specifics:
+    """What two listings of one product cannot state differently."""
+
     condition: str
     pack: int | None
     measures: frozenset[tuple[str, Decimal]]
     colours: frozenset[str]
     wearers: frozenset[str]
+    sizes: frozenset[str]  # of clothes and shoes
+    gtins: frozenset[str]  # the barcodes that can be trusted on their own
+
+
+@dataclass(frozen=True, slots=True)
+class Traits:
+    """A product in the form in which it is compared. One with variants has all their codes."""
+
+    specifics: Specifics
+    barcodes: frozenset[str]  # padded to 14 digits
+    brand: tuple[str, ...]
+    mpns: frozenset[str]
+    skus: frozenset[str]
     editions: frozenset[str]
-    tokens: tuple[str, ...]  # the name without the above: "WH-1000XM5" is wh, 1000, xm, 5
+    tokens: tuple[str, ...]  # the name without its specifics: "WH-1000XM5" is wh, 1000, xm, 5
     codes: frozenset[str]  # the name's words that could be part numbers, such as "wh1000xm5"
+    letters: str  # the whole name, without spaces and marks
     accessory: bool  # the name may speak of another product: "battery for ..."
     directed: bool  # the order of its words counts: "HDMI to VGA"
 
@@ -72,44 +85,104 @@ def describe(
     gtin: str | None = None,
     sku: str | None = None,
     condition: str | None = None,
+    variant: str | None = None,
+    labels: Iterable[str] = (),
+    variant_codes: Sequence[str] = (),
 ) -> Traits:
-    """Read a product's name and codes into the form in which products are compared."""
-    whole = fold((name or "")[:MAX_NAME_LENGTH].replace("™", " ")).replace("’", "'")
+    """Read a product's name and codes into the form in which products are compared.
+
+    `labels` are its page's fields, as "label=value". They speak only where the name is silent.
+    `variant_codes` are those of its other variants, as "gtin=...", "mpn=..." and "sku=...".
+    """
+    whole = _folded(name)
     state = _condition(condition, whole)
-    text = whole.replace("+", " plus ")
-    for key in _CONDITIONS:
-        text = lexicons.pattern(f"matching.{key}").sub(" ", text)
+    sizes, text = _sizes(whole.replace("+", " plus "), _folded(variant))
+    if state != "new":
+        text = lexicons.pattern(f"matching.{state}").sub(" ", text)
     pack, text = _pack(text)
-    measures = frozenset(_measure(*found) for found in _MEASURE.findall(text))
-    text = _MEASURE.sub(" ", text)
-    codes = frozenset(filter(None, map(_part_number, _CODE.findall(text))))
+    measures, text = _measures(text)
+    codes = _part_numbers(_CODE.findall(text))
     colours, text = _take("matching_colours", text)
     wearers, text = _take("matching_wearers", text)
-    tokens = _tokens(text)
-    barcode = _barcode(gtin)
+    words = _tokens(text)
+    if fields := _folded(" , ".join(_labelled(labels, "traits"))):
+        measures = measures or _measures(fields)[0]
+        colours = colours or _take("matching_colours", fields)[0]
+    stated: dict[str, list[str | None]] = {"gtin": [gtin], "mpn": [mpn], "sku": [sku]}
+    for kind, _, code in (code.partition("=") for code in variant_codes):
+        stated[kind].append(code)
+    barcodes = frozenset(filter(None, map(_barcode, stated["gtin"])))
+    gtins = frozenset(filter(_is_global, barcodes))
     return Traits(
-        barcode=barcode,
-        gtin=barcode if barcode and _is_global(barcode) else None,
+        specifics=Specifics(state, pack, measures, colours, wearers, sizes, gtins),
+        barcodes=barcodes,
         brand=_brand(brand),
-        mpn=_part_number(mpn),
-        sku=_part_number(sku),
-        condition=state,
-        pack=pack,
-        measures=measures,
-        colours=colours,
-        wearers=wearers,
-        editions=frozenset(tokens) & frozenset(lexicons.phrases("matching.editions")),
-        tokens=tokens,
-        codes=codes,
+        mpns=_part_numbers(stated["mpn"]),
+        skus=_part_numbers(stated["sku"]),
+        editions=frozenset(words).intersection(lexicons.phrases("matching.editions")),
+        tokens=words,
+        codes=codes | _part_numbers(_labelled(labels, "codes")),
+        letters=squash(f"{whole} {variant or ''}"),
         accessory=bool(lexicons.pattern("matching.accessory").search(whole)),
         directed=bool(lexicons.pattern("matching.directed").search(whole)),
     )
 
 
+def name_words(name: str | None) -> set[str]:
+    """A quick, rough reading for indexes: the distinct tokens, each measure as a single one."""
+    measures, rest = _measures(_folded(name))
+    return {*tokens(rest), *(f"{size.normalize():f} {unit}" for unit, size in measures)}
+
+
+def telling_labels(labels: Iterable[str]) -> list[str]:
+    """Those of a page's "label=value" fields that `describe` has a use for."""
+    wanted = label_list("codes") | label_list("traits")
+    return [field for field in labels if squash(field.partition("=")[0]) in wanted]
+
+
+def condition_of(name: str | None, stated: str | None) -> str:
+    """One of "new", "refurbished", "damaged" and "used"."""
+    return _condition(stated, _folded(name))
+
+
+def _folded(text: str | None) -> str:
+    return fold((text or "")[:MAX_NAME_LENGTH].replace("™", " ")).replace("’", "'")
+
+
+def _labelled(labels: Iterable[str], kind: str) -> list[str]:
+    fields = (field.partition("=") for field in labels)
+    return [value for label, _, value in fields if squash(label) in label_list(kind)]
+
+
+@cache
+def _size_pattern() -> re.Pattern[str]:
+    """A size that is called one, or a letter that stands alone at the end, as in "Shirt, XL"."""
+    called = "|".join(sorted(word_list("size")))
+    size = rf"{_LETTER_SIZE}|small|medium|large|\d\d?(?:[.,]5)?"
+    return re.compile(
+        rf"\b(?:(?:{called})\b[.:]? ?)+({size})(?![.,]?\w| ?{_UNIT})"
+        rf"|(?<=[^\d\s] )\(?({_LETTER_SIZE})\)?$"
+    )
+
+
+def _sizes(name: str, variant: str) -> tuple[frozenset[str], str]:
+    """The sizes in a name and a variant's label, and both without them."""
+    bare = re.compile(rf"{_LETTER_SIZE}|small|medium|large|\d\d?(?:[.,]5)?")
+    parts = (part.strip() for part in re.split(r"[/|;]|, | - ", variant))
+    text = " , ".join([name, *(f"size {p}" if bare.fullmatch(p) else p for p in parts if p)])
+    found = (one[1] or one[3] for one in _size_pattern().finditer(text))
+    sizes = frozenset(_SIZE_NAMES.get(size, size).replace(",", ".") for size in found)
+    return sizes, _size_pattern().sub(" ", text) if sizes else text
+
+
+def _measures(text: str) -> tuple[frozenset[tuple[str, Decimal]], str]:
+    measures = frozenset(_measure(*found) for found in _MEASURE.findall(text))
+    return measures, _MEASURE.sub(" ", text) if measures else text
+
+
 def _tokens(text: str) -> tuple[str, ...]:
     # A filler that touches a digit is part of a code, as in "LE-32" or "DE2".
-    text = _filler().sub(" ", text)
-    return tuple(token.replace(",", ".") for token in _TOKEN.findall(text))
+    return tuple(tokens(_filler().sub(" ", text)))
 
 
 @cache
@@ -160,19 +233,23 @@ def _condition(stated: str | None, name: str) -> str:
     return next(named, None) or next(marked, "new")
 
 
+@lru_cache(maxsize=4096)
 def _brand(brand: str | None) -> tuple[str, ...]:
     if not brand or fold(brand).strip() in lexicons.phrases("matching.no_brand"):
         return ()
-    tokens = _tokens(fold(brand[:MAX_NAME_LENGTH].replace("™", " ")).replace("+", " plus "))
-    while len(tokens) > 1 and tokens[-1] in lexicons.phrases("matching.company"):
-        tokens = tokens[:-1]
-    return tokens
+    words = _tokens(_folded(brand).replace("+", " plus "))
+    while len(words) > 1 and words[-1] in lexicons.phrases("matching.company"):
+        words = words[:-1]
+    return words
 
 
-def _part_number(text: str | None) -> str | None:
-    part = squash(text or "")
-    plausible = len(part) >= MIN_PART_LENGTH and len(set(part)) > 1
-    return part if plausible and any(map(str.isdigit, part)) else None
+def _part_numbers(texts: Iterable[str | None]) -> frozenset[str]:
+    parts = (squash(text) for text in texts if text and not text.isalpha())
+    return frozenset(
+        part
+        for part in parts
+        if len(part) >= MIN_PART_LENGTH and len(set(part)) > 1 and not part.isalpha()
+    )
 
 
 def _barcode(gtin: str | None) -> str | None:

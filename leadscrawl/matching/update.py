@@ -1,252 +1,79 @@
-"""Find the same product in other shops, and take a user's word on doubtful pairs."""
+"""Keep the stored matches in step with a shop's products."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from leadscrawl.batches import batched
-from leadscrawl.errors import InputError
-from leadscrawl.matching.grouping import COMPARED, STRENGTH, pair_id, regroup, traits_of
-from leadscrawl.matching.likeness import compare, keys
-from leadscrawl.records.base import record_id
-from leadscrawl.records.matches import MatchEntry, MatchKey, Pair, PairState
+from leadscrawl.matching.catalogue_matches import update_catalogue_matches
+from leadscrawl.matching.entries import comparable, entry_of, is_altered, labels_of, variants_of
+from leadscrawl.matching.grouping import pair_id, regroup
+from leadscrawl.matching.index import Index, filed_keys, rarity_of
+from leadscrawl.matching.matcher import judge
+from leadscrawl.matching.mentioned_products import name_products
+from leadscrawl.matching.model import MatchModel, shipped_model
+from leadscrawl.matching.traits import name_words
+from leadscrawl.matching.words import Rarity
+from leadscrawl.records.matches import MatchEntry, MatchKey, MatchVerdict, Pair, ShopWords
 from leadscrawl.records.offers import ListedProduct
-from leadscrawl.store.batches import among, delete_among, scan_among
+from leadscrawl.store.batches import delete_among, scan_among
 from leadscrawl.store.interface import Store
 from leadscrawl.store.locks import wait_for_turn
-from leadscrawl.store.query import In, Is, Metric
+from leadscrawl.store.query import COUNT, In, Is
 from leadscrawl.store.spilling import Spilling
-from leadscrawl.urls import clean_url
 
-METHOD_VERSION = 1  # raising it matches every product again
-# A key that more products share tells nothing. This keeps the work for one product bounded.
-MAX_SHARING = {"gtin": 500, "part": 200, "name": 200, "words": 25}
-MAX_LINKS = 3  # of a product to one group: enough to hold it when a partner leaves
+JOB = "product matching"  # the lock that all writers of matches share
 MAX_SUGGESTIONS = 3  # for each product
 _BATCH = 1000
-_JOB = "product matching"
-_DECIDED = ("confirmed", "rejected")
+_UNMATCHED = 0  # the version of an entry that is filed, and has yet to be compared
 
 
-def update_matches(store: Store, site: str) -> None:
-    """Match the site's new and altered products against the index of all shops' products."""
-    with wait_for_turn(store, _JOB):
-        altered, dropped, unlike = _differences(store, site)
+def update_matches(store: Store, site: str, model: MatchModel | None = None) -> None:
+    """Match the site's new and altered products with other shops' and with the catalogue.
+
+    Products that the site no longer has in the store leave the index.
+    """
+    with wait_for_turn(store, JOB):
+        indexed = {row["site"] for row in store.aggregate(MatchEntry, [], ["site"], COUNT)}
+        current = {row["id"] for row in store.aggregate(ShopWords, [], ["id"], COUNT)}
+        # Shops that an earlier method indexed could not be found under today's keys.
+        for name in [*sorted(indexed - current - {site}), site]:
+            update_shop(store, name, model or shipped_model())
+
+
+def update_shop(store: Store, site: str, model: MatchModel) -> None:
+    """`update_matches` for a caller that holds the lock."""
+    altered, dropped, unlike, rarity = _differences(store, site)
+    if altered or dropped:
+        store.put([ShopWords(id=site, names=rarity.names, counts=rarity.common(), settled=False)])
+        _follow_listings(store)
         for heir in scan_among(store, MatchEntry, "id", _heirs(store, altered), [Is("site", site)]):
             if heir.id not in dropped and heir.id not in altered:
                 altered[heir.id] = heir
-        if altered or dropped:
-            unlike.update(_match(store, site, altered, dropped))
-        # The index is the truth, so this also mends what a crash or a race left behind.
-        for ids in batched(sorted(unlike), _BATCH):
-            matches = {entry.id: entry.match for entry in store.scan(MatchEntry, [In("id", ids)])}
-            products = store.scan(ListedProduct, [In("id", ids)])
-            store.put(
-                [replace(p, match=matches[p.id]) for p in products if p.match != matches[p.id]]
-            )
+        unlike.update(_match(store, site, altered, dropped, model))
+    # The index is the truth, so this also mends what a crash or a race left behind.
+    for ids in batched(sorted(unlike), _BATCH):
+        matches = {entry.id: entry.match for entry in store.scan(MatchEntry, [In("id", ids)])}
+        products = store.scan(ListedProduct, [In("id", ids)])
+        store.put([replace(p, match=matches[p.id]) for p in products if p.match != matches[p.id]])
+    if (words := store.get(ShopWords, site)) and not words.settled:
+        update_catalogue_matches(store, [site], model)
+        store.put(
+            [replace(words, settled=True)] if words.names else [], deleting=[(ShopWords, site)]
+        )
+    name_products(store, site)
 
 
-def suggestions(
-    store: Store, site: str | None = None
-) -> Iterator[tuple[Pair, ListedProduct, ListedProduct]]:
-    """The pairs that wait for a user's word, the likeliest first."""
-    pairs = list(store.scan(Pair, [Is("state", "suggested")], order=["-score"]))
-    products = {p.id: p for p in scan_among(store, ListedProduct, "id", _ends(pairs))}
-    shops = defaultdict(set)
-    for member in scan_among(
-        store, ListedProduct, "match", (p.match or "" for p in products.values())
-    ):
-        if not member.gone:
-            shops[member.match].add(member.site)
-    for pair in pairs:
-        one, other = products.get(pair.one), products.get(pair.other)
-        if not one or not other or one.gone or other.gone:
-            continue
-        # A product that has its partner in a shop needs no second one there.
-        if site in (None, one.site, other.site) and shops[one.match].isdisjoint(shops[other.match]):
-            yield pair, one, other
-
-
-def decide(store: Store, one: str, other: str | None = None, *, same: bool) -> bool:
-    """Record a user's word on a pair's id, or on two products' ids or URLs.
-
-    Returns whether the two are now matched: an earlier rejection can keep them apart.
-    """
-    with wait_for_turn(store, _JOB):
-        entries = {entry.id: entry for entry in _named_products(store, one, other)}
-        a, b = sorted(entries)
-        state: PairState = "confirmed" if same else "rejected"
-        pair = Pair(id=pair_id(a, b), one=a, other=b, state=state, method="user")
-        entries |= _write_groups(store, entries, [pair])
-        return entries[a].match == entries[b].match
-
-
-def _differences(
-    store: Store, site: str
-) -> tuple[Spilling[MatchEntry], dict[str, MatchEntry], set[str]]:
-    """The entries to renew, those to drop, and the products whose match is not their entry's."""
-    altered: Spilling[MatchEntry] = Spilling()
-    listed, unlike = set(), set()
-    for products in batched(store.scan(ListedProduct, [Is("site", site)]), _BATCH):
-        ids = [product.id for product in products]
-        listed.update(ids)
-        indexed = {entry.id: entry for entry in store.scan(MatchEntry, [In("id", ids)])}
-        for product in products:
-            if (entry := _entry(product, indexed.get(product.id))) != indexed.get(product.id):
-                altered[entry.id] = entry
-            elif product.match != entry.match:
-                unlike.add(entry.id)
-    dropped = {e.id: e for e in store.scan(MatchEntry, [Is("site", site)]) if e.id not in listed}
-    return altered, dropped, unlike
-
-
-def _entry(product: ListedProduct, old: MatchEntry | None) -> MatchEntry:
-    return MatchEntry(
-        id=product.id,
-        site=product.site,
-        match=old.match if old else "",
-        version=METHOD_VERSION,
-        gone=product.gone,
-        **{name: getattr(product, name) for name in COMPARED},
-    )
-
-
-def _heirs(store: Store, altered: Spilling[MatchEntry]) -> set[str]:
-    """Products that may have been kept out of a group by one that has now gone."""
-    groups = (entry.match for entry in altered.each() if entry.gone and entry.match)
-    fellows = [entry.id for entry in scan_among(store, MatchEntry, "match", groups)]
-    return _ends(pair for pair in _pairs_of(store, fellows) if pair.state == "suggested")
-
-
-def _match(
-    store: Store, site: str, altered: Spilling[MatchEntry], dropped: dict[str, MatchEntry]
-) -> list[str]:
-    """Returns the site's products whose match may have changed."""
-    known = [*(entry.id for entry in altered.each() if entry.match), *dropped]
-    earlier = list(_pairs_of(store, known))
-    decided = {pair.id for pair in earlier if pair.state in _DECIDED}
-    delete_among(store, Pair, "id", {pair.id for pair in earlier} - decided)
-    delete_among(store, MatchKey, "product", [*altered, *dropped])
-    delete_among(store, MatchEntry, "id", dropped)
-
-    found: list[Pair] = []
-    others: dict[str, MatchEntry] = {}
-    for batch in batched(altered.each(), _BATCH):
-        for pair, other in _compared(store, site, batch):
-            if pair.id not in decided:
-                found.append(pair)
-                others.setdefault(other.id, other)
-    for batch in batched(altered.each(), _BATCH):
-        store.put([key for entry in batch for key in _keys_of(entry)])
-    tied = {id: altered[id] for id in {*known, *(pair.one for pair in found)} - dropped.keys()}
-    # New products without a candidate are groups of their own, and need not be in memory at once.
-    for batch in batched((entry for entry in altered.each() if entry.id not in tied), _BATCH):
-        _write_groups(store, {entry.id: entry for entry in batch}, [], site=site)
-    pairs = _best(_without_rivals(found, tied | others), others)
-    partners = {pair.other: others[pair.other] for pair in pairs if pair.state == "automatic"}
-    left = scan_among(store, MatchEntry, "match", (entry.match for entry in dropped.values()))
-    entries = {entry.id: entry for entry in left} | partners | tied
-    grouped = _write_groups(store, entries, pairs, site=site)
-    return [*altered, *(id for id, entry in grouped.items() if entry.site == site)]
-
-
-def _keys_of(entry: MatchEntry) -> Iterator[MatchKey]:
-    for key in keys(traits_of(entry)):
-        yield MatchKey(id=record_id(key, entry.id), key=key, product=entry.id, site=entry.site)
-
-
-def _compared(
-    store: Store, site: str, entries: list[MatchEntry]
-) -> Iterator[tuple[Pair, MatchEntry]]:
-    """Keys are stored before their entries, so after a crash some may lead to none."""
-    own_keys = {entry.id: keys(traits_of(entry)) for entry in entries}
-    sharing = _sharing(store, site, set().union(*own_keys.values()))
-    others = {e.id: e for e in scan_among(store, MatchEntry, "id", set().union(*sharing.values()))}
-    for entry in entries:
-        for id in sorted(set().union(*(sharing.get(key, ()) for key in own_keys[entry.id]))):
-            if id in others and (pair := _pair(entry, others[id])):
-                yield pair, others[id]
-
-
-def _sharing(store: Store, site: str, wanted: set[str]) -> dict[str, set[str]]:
-    """Other shops' products under each key that is rare enough to tell something."""
-    telling = [
-        row["key"]
-        for batch in among("key", wanted)
-        for row in store.aggregate(MatchKey, [batch], ["key"], {"count": Metric("count")})
-        if row["count"] <= MAX_SHARING[row["key"].partition(" ")[0]]
-    ]
-    sharing = defaultdict(set)
-    for found in scan_among(store, MatchKey, "key", telling):
-        if found.site != site:
-            sharing[found.key].add(found.product)
-    return sharing
-
-
-def _pair(entry: MatchEntry, other: MatchEntry) -> Pair | None:
-    verdict = compare(traits_of(entry), traits_of(other))
-    if verdict is None:
-        return None
-    return Pair(
-        id=pair_id(entry.id, other.id),
-        one=entry.id,
-        other=other.id,
-        state="automatic" if verdict.certain else "suggested",
-        method=verdict.method,
-        score=verdict.score,
-    )
-
-
-def _without_rivals(pairs: list[Pair], entries: dict[str, MatchEntry]) -> list[Pair]:
-    """When two products of one shop fit a third equally well, neither is certain."""
-    claims: dict[tuple[str, str], list[Pair]] = defaultdict(list)
-    for pair in pairs:
-        for product, claimant in ((pair.one, pair.other), (pair.other, pair.one)):
-            if pair.state == "automatic" and not entries[claimant].gone:
-                claims[product, entries[claimant].site].append(pair)
-    doubted = set()
-    for rivals in claims.values():
-        best, *rest = sorted(rivals, key=_rank)
-        doubted |= {pair.id for pair in rest}
-        # A product that is known to its very name stands out from those that share its number.
-        if rest and rest[0].method == best.method and not best.score == 1 > rest[0].score:
-            doubted.add(best.id)
-    return [replace(pair, state="suggested") if pair.id in doubted else pair for pair in pairs]
-
-
-def _best(pairs: list[Pair], others: dict[str, MatchEntry]) -> list[Pair]:
-    """A few links to each group, and a few suggestions, each of another group."""
-    kept = []
-    to_group: Counter[tuple[str, str]] = Counter()
-    suggested: Counter[str] = Counter()
-    for pair in sorted(pairs, key=lambda pair: (pair.state != "automatic", _rank(pair))):
-        group = pair.one, others[pair.other].match
-        if pair.state == "automatic":
-            wanted = to_group[group] < MAX_LINKS
-        else:
-            wanted = not to_group[group] and suggested[pair.one] < MAX_SUGGESTIONS
-            suggested[pair.one] += wanted
-        to_group[group] += 1
-        kept += [pair] if wanted else []
-    return kept
-
-
-def _rank(pair: Pair) -> tuple[int, float, str]:
-    return -STRENGTH[pair.method], -pair.score, pair.id
-
-
-def _write_groups(
-    store: Store,
-    entries: dict[str, MatchEntry],
-    pairs: list[Pair],
-    site: str | None = None,
+def write_groups(
+    store: Store, entries: dict[str, MatchEntry], pairs: list[Pair], site: str | None = None
 ) -> dict[str, MatchEntry]:
     """Group the entries and their fellows anew. The caller writes `site`'s own products."""
     groups = filter(None, (entry.match for entry in entries.values()))
     stored = {entry.id: entry for entry in scan_among(store, MatchEntry, "match", groups)}
     entries = stored | entries
     links = {pair.id: pair for pair in (*_pairs_of(store, stored), *pairs)}
-    matches, doubted = regroup(entries, links.values())
+    verdicts = scan_among(store, MatchVerdict, "one", entries if len(entries) > 1 else ())
+    matches, doubted = regroup(entries, links.values(), verdicts)
     entries = {id: replace(entry, match=matches[id]) for id, entry in entries.items()}
     written = [entry for id, entry in entries.items() if entry != stored.get(id)]
     store.put([*written, *{pair.id: pair for pair in (*pairs, *doubted)}.values()])
@@ -257,32 +84,121 @@ def _write_groups(
     return entries
 
 
+def forget(store: Store, products: Iterable[str]) -> set[str]:
+    """Have the products matched again by their shops' next update. Returns those shops."""
+    entries = list(scan_among(store, MatchEntry, "id", products))
+    store.put([replace(entry, version=_UNMATCHED) for entry in entries])
+    return {entry.site for entry in entries}
+
+
+def _differences(
+    store: Store, site: str
+) -> tuple[Spilling[MatchEntry], dict[str, MatchEntry], set[str], Rarity]:
+    """The entries to renew, those to drop, the products whose match is not their entry's, and
+    the shop's words."""
+    altered: Spilling[MatchEntry] = Spilling()
+    listed, unlike, rarity = set(), set(), Rarity()
+    for products in batched(store.scan(ListedProduct, [Is("site", site)]), _BATCH):
+        ids = [product.id for product in products]
+        listed.update(ids)
+        indexed = {entry.id: entry for entry in store.scan(MatchEntry, [In("id", ids)])}
+        variants = variants_of(store, products)
+        entries = {p.id: entry_of(p, variants.get(p.id, {})) for p in products}
+        renewed = [p for p in products if is_altered(indexed.get(p.id), entries[p.id])]
+        labels = labels_of(store, renewed)
+        for id in (product.id for product in renewed):
+            match = indexed[id].match if id in indexed else ""
+            altered[id] = replace(entries[id], match=match, labels=labels.get(id, []))
+        for product in products:
+            rarity.add(name_words(product.name))
+            if product.id in indexed and product.match != indexed[product.id].match:
+                unlike.add(product.id)
+    dropped = {e.id: e for e in store.scan(MatchEntry, [Is("site", site)]) if e.id not in listed}
+    return altered, dropped, unlike, rarity
+
+
+def _follow_listings(store: Store) -> None:
+    """Carry verdicts over to listings that have the same address under a new id."""
+    verdicts = list(store.scan(MatchVerdict))
+    urls = {v.other: v.other_url for v in verdicts} | {v.one: v.one_url for v in verdicts}
+    known = {p.id: p.url for p in scan_among(store, ListedProduct, "id", urls)}
+    lost = {url: id for id, url in urls.items() if url and id not in known}
+    heirs = {lost[p.url]: p.id for p in scan_among(store, ListedProduct, "url", lost)}
+    for old in verdicts:
+        one, other = heirs.get(old.one, old.one), heirs.get(old.other, old.other)
+        new = replace(old, id=pair_id(one, other), one=one, other=other)
+        new.one_url = known.get(one, old.one_url)
+        new.other_url = known.get(other, old.other_url)
+        if new != old:
+            store.put([new], deleting=[(MatchVerdict, old.id)])
+
+
+def _heirs(store: Store, altered: Spilling[MatchEntry]) -> set[str]:
+    """Products that may have been kept out of a group by one that has now gone."""
+    groups = (entry.match for entry in altered.each() if entry.gone and entry.match)
+    fellows = [entry.id for entry in scan_among(store, MatchEntry, "match", groups)]
+    waiting = (pair for pair in _pairs_of(store, fellows) if pair.state == "suggested")
+    return {product for pair in waiting for product in (pair.one, pair.other)}
+
+
+def _match(
+    store: Store,
+    site: str,
+    altered: Spilling[MatchEntry],
+    dropped: dict[str, MatchEntry],
+    model: MatchModel,
+) -> list[str]:
+    """Returns the site's products whose match may have changed."""
+    delete_among(store, MatchKey, "product", [*altered, *dropped])
+    rarity = rarity_of(store.get(ShopWords, site))
+    # All are filed before any is compared, so that each finds its siblings and country sections.
+    for batch in batched(altered.each(), _BATCH):
+        keys = [key for entry in batch for key in filed_keys(comparable(entry, rarity))]
+        store.put([*keys, *(replace(entry, version=_UNMATCHED) for entry in batch)])
+    delete_among(store, Pair, "id", [pair.id for pair in _pairs_of(store, [*altered, *dropped])])
+    delete_among(store, MatchEntry, "id", dropped)
+
+    verdicts = {v.id: v for v in store.scan(MatchVerdict, [Is("catalogue", False)])}
+    pairs = {p.id: p for p in _pairs(store, altered, model) if p.id not in verdicts}
+    joined = [(p.one, p.other) for p in pairs.values() if p.state == "automatic"]
+    joined += [
+        (v.one, v.other) for v in verdicts.values() if v.one in altered or v.other in altered
+    ]
+    tied = {id for ends in joined for id in ends} | {e.id for e in altered.each() if e.match}
+    left = scan_among(store, MatchEntry, "match", (e.match for e in dropped.values() if e.match))
+    entries = {entry.id: entry for entry in (*left, *scan_among(store, MatchEntry, "id", tied))}
+    entries |= {id: altered[id] for id in tied if id in altered}
+    grouped = write_groups(store, entries, list(pairs.values()), site)
+    # New products without a partner are groups of their own, and need not be in memory at once.
+    for batch in batched((entry for entry in altered.each() if entry.id not in tied), _BATCH):
+        store.put([replace(e, match=regroup({e.id: e}, (), ())[0][e.id]) for e in batch])
+    return [*altered, *(id for id, entry in grouped.items() if entry.site == site)]
+
+
+def _pairs(store: Store, altered: Spilling[MatchEntry], model: MatchModel) -> Iterator[Pair]:
+    """All automatic pairs, and each product's likeliest suggestions, each of another group."""
+    index = Index(store)
+    for batch in batched(altered.each(), _BATCH):
+        suggested: Counter[str] = Counter()
+        reached = set()
+        for found in judge(index.shortlists(batch), model):
+            one, other = found.one.id, found.other.id
+            group = one, index.entries[other].match or other
+            suggested[one] += not found.certain and group not in reached
+            if found.certain or (group not in reached and suggested[one] <= MAX_SUGGESTIONS):
+                yield Pair(
+                    id=pair_id(one, other),
+                    one=one,
+                    other=other,
+                    state="automatic" if found.certain else "suggested",
+                    method=found.method,
+                    score=found.score,
+                    reason=found.reason,
+                )
+            reached.add(group)
+
+
 def _pairs_of(store: Store, products: Iterable[str]) -> Iterator[Pair]:
     ids = list(products)
     for end in ("one", "other"):
         yield from scan_among(store, Pair, end, ids)
-
-
-def _ends(pairs: Iterable[Pair]) -> set[str]:
-    return {product for pair in pairs for product in (pair.one, pair.other)}
-
-
-def _named_products(store: Store, one: str, other: str | None) -> list[MatchEntry]:
-    if other is None:
-        pair = store.get(Pair, one)
-        if pair is None:
-            raise InputError(
-                f"There is no pair {one}. Give an id from 'leadscrawl matches list', "
-                "or the URLs of two products."
-            )
-        one, other = pair.one, pair.other
-    entries = []
-    for given in (one, other):
-        listed = store.first(ListedProduct, [Is("url", clean_url(given))], order=["-last_seen"])
-        entry = store.get(MatchEntry, listed.id if listed else given)
-        if entry is None:
-            raise InputError(f"No product has the URL or id {given}. Crawl its shop first.")
-        entries.append(entry)
-    if entries[0] == entries[1]:
-        raise InputError(f"{one} and {other} are one product. Give two different ones.")
-    return entries

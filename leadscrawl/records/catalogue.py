@@ -11,7 +11,7 @@ from leadscrawl.records.matches import MatchMethod
 
 @dataclass(slots=True, kw_only=True)
 class CatalogueProduct(Record):
-    """One of the user's own products. Its id lasts from one import to the next."""
+    """One of the user's own products. Its id comes from its SKU, or else its GTIN or name."""
 
     table = "catalogue"
 

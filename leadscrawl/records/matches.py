@@ -1,12 +1,12 @@
 """Which products of different shops are the same."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
+from decimal import Decimal
 from typing import Literal
 
-from leadscrawl.records.base import Record, Text
+from leadscrawl.records.base import Json, Record, Text
 
-PairState = Literal["automatic", "suggested", "confirmed", "rejected"]
 MatchMethod = Literal["gtin", "part_number", "name", "user", "address", "other_shop"]
 
 
@@ -27,6 +27,25 @@ class MatchEntry(Record):
     mpn: str | None = None
     gtin: str | None = None
     condition: str | None = None
+    country: str | None = None
+    url: str | None = None
+    variants: list[str] = field(default_factory=list)  # their labels, if it has several
+    variant_codes: list[str] = field(default_factory=list)  # "gtin=...", "mpn=..." and "sku=..."
+    # As they were when it was indexed. A change in these alone does not match it again.
+    labels: list[str] = field(default_factory=list)
+    price: Decimal | None = None
+    currency: str | None = None
+
+
+@dataclass(slots=True, kw_only=True)
+class ShopWords(Record):
+    """How common the words of one shop's product names are. Its id is the site's name."""
+
+    table = "shop_words"
+
+    names: int
+    counts: Json  # word: the number of names that have it, for all but the rare ones
+    settled: bool = True  # False while the shop's listings may be newer than its catalogue matches
 
 
 @dataclass(slots=True, kw_only=True)
@@ -43,14 +62,15 @@ class MatchKey(Record):
 
 @dataclass(slots=True, kw_only=True)
 class Pair(Record):
-    """Two shops' products that are, may be, or are not the same."""
+    """Two shops' products that the matcher finds to be, or perhaps to be, the same."""
 
     table = "pairs"
     indexes = (("one",), ("other",), ("state",))
 
     one: str
     other: str
-    state: PairState
+    # The last two are those of a format 1 store, and stand beside the verdicts made of them.
+    state: Literal["automatic", "suggested", "confirmed", "rejected"]
     method: MatchMethod
     score: float = 1.0  # the probability
     reason: Text = ""
@@ -74,4 +94,4 @@ class MatchVerdict(Record):
     other_url: str | None = None
 
 
-TABLES = (MatchEntry, MatchKey, Pair, MatchVerdict)
+TABLES = (MatchEntry, ShopWords, MatchKey, Pair, MatchVerdict)

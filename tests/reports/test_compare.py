@@ -1,188 +1,189 @@
 from decimal import Decimal as D
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from openpyxl import Workbook
 
 from leadscrawl.api import Project
 from leadscrawl.config.comparing import CompareSettings
 from leadscrawl.config.project import Config
 from leadscrawl.errors import InputError
-from leadscrawl.matching.catalogue import load_catalogue
-from leadscrawl.matching.rates import load_rates
-from tests.reports.records import column, day, product
+from leadscrawl.matching.rate_files import import_rates
+from leadscrawl.records.catalogue import Position, ShopPosition
+from leadscrawl.reports.filters import Filters
+from leadscrawl.reports.options import Options
+from leadscrawl.reports.position import position, store_positions
+from leadscrawl.reports.scope import Scope
+from tests.matching.listings import EAN, own
+from tests.reports.records import change, column, day, with_offers
 
-GTIN = "0036000291452"
-CATALOGUE = f"name,gtin,price,currency\nSuede,{GTIN[2:]},90,EUR\nRoma,,50,EUR\n"
+MAIN = None, None
+CATALOGUE = f"sku,name,brand,gtin,rrp,Buyer\nS1,Suede,Puma,{EAN},90,Kim\nR1,Roma,Puma,,50,Lee\n"
+PLN = {"currency": "EUR", "rates": {"PLN": 4}}
+
+
+def listing(id, name, prices, site, currency="EUR", **listed):
+    records = with_offers(id, name, prices, site, brand="Puma", **listed)
+    for record in records:
+        record.currency = currency
+    return records
 
 
 @pytest.fixture(autouse=True)
-def _shops(store):
-    store.put(product("a", "Puma Suede", {1: "100", 2: "80"}, match="m", gtin=GTIN))
-    store.put(product("b", "Suede classic", {1: "100"}, "b.example", match="m"))
-    store.put(product("c", "Buty Suede", {1: "280"}, "c.example", "PLN", "PL", match="m"))
-    store.put(product("gone", "Suede", {1: "1"}, "b.example", match="m", gone=True))
-    store.put(product("lone", "Puma Cap", {1: "9"}))
+def _shops(store, monkeypatch):
+    """Today is day 10. Prices go stale after three days."""
+    monkeypatch.setattr("leadscrawl.clock.now", lambda: day(10, 12))
+    a = {MAIN: {1: "100", 3: "100", 8: "85", 10: "80"}}
+    store.put(listing("a", "Puma Suede", a, "a.example", match="m", gtin=EAN))
+    store.put(listing("b", "Suede classic", {MAIN: {1: "100", 10: "100"}}, "b.example", match="m"))
+    store.put(listing("c", "Buty Suede", {MAIN: {10: "280"}}, "c.example", "PLN", match="m"))
+    store.put(listing("cap", "Puma Cap", {MAIN: {10: "9"}}, "a.example"))
+    cuts = {8: D(100), 10: D(85)}
+    store.put(change("a", "price_changed", n, old_price=old, key="a") for n, old in cuts.items())
 
 
-@pytest.fixture
-def saved(tmp_path):
-    def save(text, name="file.csv"):
-        (tmp_path / name).write_text(text, encoding="utf-8")
-        return str(tmp_path / name)
-
-    return save
+def compared(store, settings=None, **asked):
+    config = Config(compare=CompareSettings(**settings or {}))
+    return Project(store, config).report("compare", **asked)
 
 
-def compared(store, settings, **asked):
-    return Project(store, Config(compare=CompareSettings(**settings))).report("compare", **asked)
+def positions(store, settings=None, filters=None, **options):
+    config = Config(compare=CompareSettings(**settings or {}))
+    return position(Scope(store, filters or Filters(), config), Options(**options))
 
 
 def test_without_rates_only_like_currencies_are_compared(store):
-    result = compared(store, {}, keyword="puma")
+    result = compared(store, keyword="puma")
     assert column(result, "product", "over_lowest") == [("a", 0.0), ("b", 25.0), ("c", None)]
     assert "not compared" in result.notes[0]
 
 
 def test_the_users_rates_convert_and_are_stated(store):
-    result = compared(store, {"currency": "eur", "rates": {"PLN": 4}})
+    result = compared(store, PLN)
     assert column(result, "product", "converted")[0] == ("c", D("70.00"))
     assert result.notes == ["Converted at 1 EUR = 4 PLN."]
 
 
 def test_a_missing_rate_is_named(store):
-    assert "no rate from PLN" in compared(store, {}, currency="EUR").notes[0]
+    assert "no rate from PLN" in compared(store, currency="EUR").notes[0]
+    own(store, CATALOGUE)
+    assert ("c", "no rate") in column(compared(store), "product", "status")
 
 
-def test_an_earlier_period_has_the_prices_of_its_end(store):
-    assert column(compared(store, {}, until=day(2), country="DE"), "price") == [D(100), D(100)]
+def test_an_earlier_day_has_its_own_prices_and_listings(store):
+    assert column(compared(store, until=day(2)), "product", "price") == [("a", 100), ("b", 100)]
 
 
-def test_the_matrix_has_a_column_for_each_shop(store):
-    result = compared(store, {"currency": "EUR", "rates": {"PLN": 4}}, by="product")
-    assert column(result, "a.example", "b.example", "c.example") == [(D(80), D(100), D(70))]
+@pytest.mark.parametrize(
+    ("prices", "status"),
+    [({1: "10"}, "stale"), ({9: "10", 10: "1?"}, "doubted"), ({10: "10-"}, "sold out")],
+)
+def test_a_price_that_cannot_be_had_today_is_no_lowest_and_no_undercut(store, prices, status):
+    store.put(listing("d", "Suede", {MAIN: prices}, "d.example", match="m", gtin=EAN))
+    own(store, CATALOGUE)
+    rows = {row["product"]: row for row in compared(store, site=["a.example", "d.example"])}
+    assert (rows["d"]["status"], rows["d"]["gap"], rows["d"]["over_lowest"]) == (status, None, None)
+    assert "d" not in column(compared(store, only="below"), "product")
+    assert column(positions(store), "site", "shops_below")[0] == ("a.example", 1)
 
 
-def test_the_catalogue_tells_what_is_sold_below_its_price(store, saved):
-    settings = {"catalogue": saved(CATALOGUE), "currency": "EUR", "rates": {"PLN": 4}}
-    result = compared(store, settings, only="below")
-    assert column(result, "site", "reference", "over_reference") == [
-        ("c.example", D(360), -22.22),
-        ("a.example", D(90), -11.11),
+def test_each_size_is_compared_with_that_size_and_equal_ones_are_one_line(store):
+    for site, prices in (("x", ("50", "50", "80")), ("y", ("50", "50", "60"))):
+        sizes = {(size, None): {10: price} for size, price in zip("SML", prices, strict=True)}
+        store.put(listing(site, "Boot", sizes, f"{site}.example", match="boot"))
+    shown = "site", "variant", "variants", "over_lowest"
+    assert column(compared(store, keyword="boot"), *shown) == [
+        ("x.example", "S, M", 2, 0.0),
+        ("y.example", "S, M", 2, 0.0),
+        ("y.example", "L", 1, 0.0),
+        ("x.example", "L", 1, 33.33),
     ]
 
 
-def test_the_catalogue_tells_what_is_not_stocked(store, saved):
-    result = compared(store, {"catalogue": saved(CATALOGUE)}, keyword="roma", country="DE")
-    assert column(result, "name", "site", "status") == [
-        ("Roma", "a.example", "not stocked"),
-        ("Roma", "b.example", "not stocked"),
+def test_another_seller_undercuts(store):
+    sellers = {(None, "Kit Cellar"): {10: "95"}, (None, "Summit Deals"): {10: "60"}}
+    store.put(listing("d", "Suede", sellers, "d.example", gtin=EAN))
+    own(store, CATALOGUE)
+    below = compared(store, only="below", site="d.example")
+    assert column(below, "seller", "gap") == [("Summit Deals", -30)]
+    assert column(positions(store), "seller", "price")[0] == ("Summit Deals", 60)
+
+
+def test_the_catalogue_tells_what_is_sold_below_its_price(store):
+    own(store, CATALOGUE)
+    assert column(compared(store, PLN, only="below"), "key", "site", "reference", "gap") == [
+        ("S1", "c.example", 360, -80),
+        ("S1", "a.example", 90, -10),
     ]
 
 
-def test_a_longer_name_is_neither_missing_nor_compared(store, saved):
-    result = compared(store, {"catalogue": saved("name,rrp\nCap,20 €")}, country="DE")
-    assert column(result, "site", "status", "product", "reference") == [
-        ("a.example", "similar name", "lone", None),
-        ("b.example", "not stocked", None, None),
-    ]
+def test_the_catalogue_tells_what_is_not_stocked(store):
+    own(store, CATALOGUE)
+    result = compared(store, keyword="roma", site="a.example")
+    assert column(result, "key", "status", "reference") == [("R1", "not stocked", 50)]
 
 
-def test_the_command_takes_both_files(command, saved):
-    files = ["--catalogue", saved(CATALOGUE), "--rates", saved("currency;rate\nPLN;4,0", "r.csv")]
+def test_a_suggestion_shows_its_price_and_is_not_counted(store):
+    own(store, "name,rrp\nCap,20")
+    result = compared(store, site="a.example")
+    assert column(result, "status", "price", "gap") == [("similar name", 9, None)]
+
+
+def test_the_matrix_has_a_column_for_each_shop_and_the_verdict(store):
+    own(store, CATALOGUE)
+    roma, suede = compared(store, PLN, by="product")
+    shown = "key", "a.example", "b.example", "c.example", "reference", "gap", "status"
+    assert [suede[name] for name in shown] == ["S1", 80, 100, 70, 90, -20, "below reference"]
+    assert (roma["key"], roma["reference"], roma["status"]) == ("R1", 50, "not stocked")
+
+
+def test_the_command_takes_both_files(command, tmp_path):
+    (tmp_path / "mine.csv").write_text(CATALOGUE)
+    (tmp_path / "rates.csv").write_text("currency;rate\nPLN;4,0")
+    files = "--catalogue", "mine.csv", "--rates", "rates.csv", "--format", "csv"
     output = command("report", "compare", *files, "--currency", "eur", "--only", "below").stdout
     assert output.count("below reference") == 2
+    with pytest.raises(InputError, match="no currency"):
+        command("report", "compare", "--catalogue", "mine.csv")
 
 
-@pytest.mark.parametrize(
-    ("listing", "expected"),
-    [
-        ({"name": "Any", "mpn": "ab 12", "brand": "ACME"}, D(10)),
-        ({"name": "Acme kettle", "sku": "AB-12"}, D(10)),
-        ({"name": "acme  KETTLE 1.5 l"}, D(10)),
-        ({"name": "Any", "sku": "AB-12", "brand": "Other"}, None),
-        ({"name": "Kettle 15 l"}, None),
-        ({"name": "Acme kettle 1 l", "mpn": "AB-12"}, None),
-        ({"name": "Acme kettle, pack of 2", "mpn": "AB-12"}, None),
-        ({"name": "Kettle (refurbished)", "gtin": GTIN}, None),
-        ({"name": "Kettle 1.5 l", "brand": "Other"}, None),
-        ({"name": "Kettle 1.5 l", "gtin": "4006381333931"}, None),
-        ({"name": "Kettle 1.5 l", "condition": "used"}, None),
-        ({"name": "Any", "gtin": GTIN, "currency": "USD"}, D(12)),
-        ({"name": "Any", "gtin": GTIN, "currency": "GBP"}, None),
-    ],
-)
-def test_a_listing_has_a_reference_only_when_it_surely_is_the_product(saved, listing, expected):
-    rows = "".join(f"Kettle 1.5 l,Acme,AB-12,{GTIN},{price}\n" for price in ("€10", "12 USD"))
-    catalogue = load_catalogue(CompareSettings(catalogue=saved(f"name,brand,mpn,ean,rrp\n{rows}")))
-    assert catalogue.reference_price(product("x", prices={1: "1"}, **listing)[0]) == expected
+def test_a_catalogue_without_prices_is_pointed_out(store):
+    own(store, "name,worth\nPuma Cap,5")
+    assert "no prices" in compared(store).notes[1]
 
 
-def prices(saved, *cells):
-    text = "name|price\n" + "".join(f"P{n}|{cell}\n" for n, cell in enumerate(cells))
-    catalogue = load_catalogue(CompareSettings(catalogue=saved(text), currency="EUR"))
-    return [entry.price for entry in catalogue.entries]
+def test_a_products_position(store):
+    own(store, CATALOGUE)
+    suede, roma = positions(store, filters=Filters(sites=("a.example", "b.example")))
+    expected = {"sku": "S1", "gtin": EAN, "Buyer": "Kim", "reference": 90, "site": "a.example"}
+    expected |= {"price": 80, "gap": -10, "gap_percent": -11.11, "price_seen_at": day(10, 9)}
+    expected |= {"shops_listing": 2, "shops_in_stock": 2, "shops_below": 1}
+    expected |= {"below_since": day(8, 9), "last_week": 100, "week_change_percent": -20}
+    assert {name: suede[name] for name in expected} == expected
+    assert (roma["reference"], roma["price"], roma["shops_listing"]) == (50, None, 0)
+    assert column(positions(store, only="missing"), "key") == ["R1"]
 
 
-@given(st.integers(1, 10**9), st.sampled_from([",.", ".,", " ,", "’.", "\u202f,"]))
-def test_any_style_of_number_is_read(saved, cents, style):
-    amount = D(cents) / 100
-    assert prices(saved, f"{amount:,.2f} €".translate(str.maketrans(",.", style))) == [amount]
+def test_last_weeks_price_is_converted_at_last_weeks_rate(store):
+    store.put(listing("c", "Suede", {MAIN: {2: "280", 10: "280"}}, "c.example", "PLN", match="m"))
+    import_rates(store, "r", b"Date,PLN\n2025-09-01,5\n2025-09-09,4", CompareSettings())
+    own(store, CATALOGUE)
+    shown = "price", "shop_price", "last_week", "week_change"
+    assert column(positions(store), *shown)[0] == (70, 280, 56, 14)
 
 
-def test_the_other_cells_settle_an_ambiguous_one(saved):
-    assert prices(saved, "1.299", "9,90", "n/a", "5,-") == [D(1299), D("9.90"), None, D(5)]
-    assert prices(saved, "1.299", "9.90") == [D("1.299"), D("9.90")]
+def test_each_shops_position(store):
+    own(store, CATALOGUE)
+    shown = "site", "listed_percent", "in_stock", "below", "price_index"
+    assert column(positions(store, PLN, by="site"), *shown) == [
+        ("a.example", 50, 1, 1, 88.9),
+        ("c.example", 50, 1, 1, 77.8),
+        ("b.example", 50, 1, 0, 111.1),
+    ]
 
 
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("name;price;currency\nA;1,299;EUR", "line 2: .* two ways"),
-        ("name;price;currency\nA;-5;EUR", "line 2: .* no number"),
-        ("name;price;currency\nA;10 20;EUR", "no number"),
-        ("name;price;currency\nA;5k;EUR", "no number"),
-        ("name;price;currency\nA;#DIV/0!;EUR", "no number"),
-        ("name;price;currency\nA;5 zł;EUR", "not in EUR"),
-        ("name;price\nA;5", "no currency"),
-        ("name;price\nA;$5", "no one currency"),
-        ("ean;name\n4.00638E+12;A", "as text"),
-        ("name;price\nA;5 €\nA;6 €", "line 3: a second price"),
-        ("price\n5", "no product"),
-    ],
-)
-def test_a_doubtful_catalogue_is_refused_with_its_line(saved, text, message):
-    with pytest.raises(InputError, match=message):
-        load_catalogue(CompareSettings(catalogue=saved(text)))
-
-
-def test_the_recommended_price_is_taken_and_a_row_of_totals_is_not(saved):
-    text = "```\nNazwa;Cena;Cena sugerowana\nBut;5 zł;9 zł\nRazem;5;9\n```"
-    (entry,) = load_catalogue(CompareSettings(catalogue=saved(text))).entries
-    assert (entry.name, entry.price, entry.currency) == ("But", D(9), "PLN")
-
-
-def test_a_catalogue_without_prices_is_pointed_out(store, saved):
-    result = compared(store, {"catalogue": saved("name,worth\nPuma Cap,5")})
-    assert "no prices" in result.notes[0]
-
-
-def test_a_workbooks_numbers_are_taken_as_they_are(tmp_path):
-    book = Workbook()
-    for row in (["Price list"], [], ["EAN", "UVP", "Währung"], [int(GTIN), 1.299, "eur"]):
-        book.active.append(row)
-    book.save(tmp_path / "list.xlsx")
-    (entry,) = load_catalogue(CompareSettings(catalogue=str(tmp_path / "list.xlsx"))).entries
-    assert (entry.gtin, entry.price, entry.currency) == (f"0{GTIN}", D("1.299"), "EUR")
-
-
-def test_rates_work_backwards_and_across(saved):
-    rates = load_rates(CompareSettings(rates_file=saved("from,to,rate\nEUR,USD,1.250\nEUR,PLN,5")))
-    assert [rates.convert(D(10), "USD", to) for to in ("EUR", "PLN", "JPY")] == [D(8), D(40), None]
-
-
-@pytest.mark.parametrize("rows", ["EUR,USD,0", "EUR,USD,1.1\nEUR,USD,1.2", ",USD,1.1", ""])
-def test_doubtful_rates_are_refused(saved, rows):
-    with pytest.raises(InputError, match=r"line|no rate"):
-        load_rates(CompareSettings(rates_file=saved(f"from,to,rate\n{rows}")))
+def test_the_stored_positions_follow_the_catalogue(store):
+    for text, keys in ((CATALOGUE, ["R1", "S1"]), (CATALOGUE.rsplit("R1")[0], ["S1"])):
+        own(store, text)
+        store_positions(store, Config())
+        assert [one.key for one in store.scan(Position, order=["key"])] == keys
+    assert store.first(Position).own == ["Buyer=Kim"]
+    assert store.get(ShopPosition, "a.example").below_percent == 100
