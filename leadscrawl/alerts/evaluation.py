@@ -16,6 +16,7 @@ from leadscrawl.records.base import plain, record_id
 from leadscrawl.records.facts import Run
 from leadscrawl.records.offers import Change
 from leadscrawl.reports.filters import Filters
+from leadscrawl.reports.position import store_positions
 from leadscrawl.reports.scope import Scope
 from leadscrawl.store.batches import among
 from leadscrawl.store.interface import Store
@@ -43,13 +44,14 @@ _FINDERS: dict[str, Callable[[Any, Occasion], Iterator[RuleHit]]] = {
 def check_rules(store: Store, config: Config) -> list[Alert]:
     """Check the rules against each crawl that they have yet to see, and return the new alerts.
 
-    Crawls count as checked even without rules, so a new rule tells nothing of the past.
+    Crawls count as checked even without rules, so a new rule tells nothing of the past. The stored
+    positions are brought up to date with them.
     """
     alerts: list[Alert] = []
     with wait_for_turn(store, "rule checking"):
         # Crawls end in any order, so each is judged with all that the others have brought.
         (newest,) = store.aggregate(Run, (), (), {"end": Metric("max", "finished_at")})
-        for news in list(store.scan(PendingAlertCheck, order=["end"])):
+        for news in (pending := list(store.scan(PendingAlertCheck, order=["end"]))):
             time = max(news.end, min(newest["end"] or news.end, clock.now()))
             found = [
                 a for rule in config.alerts.rules for a in _check(store, config, rule, news, time)
@@ -57,6 +59,8 @@ def check_rules(store: Store, config: Config) -> list[Alert]:
             store.put(found)
             store.delete(PendingAlertCheck, [Is("id", news.id)])
             alerts += found
+        if pending:
+            store_positions(store, config)
     return alerts
 
 

@@ -9,7 +9,7 @@ from leadscrawl.alerts.findings import Occasion, RuleHit, amount, movement, offe
 from leadscrawl.config.alerts import ChangeRule, DiscountRule, PriceRule, ReferenceRule
 from leadscrawl.errors import InputError
 from leadscrawl.graph.stored_ranks import site_ranks
-from leadscrawl.matching.catalogue import load_catalogue
+from leadscrawl.matching.catalogue import open_catalogue
 from leadscrawl.offers.change_lines import lines
 from leadscrawl.records.base import record_id
 from leadscrawl.records.offers import Change, ListedProduct
@@ -45,7 +45,7 @@ def price_moved(rule: PriceRule, occasion: Occasion) -> Iterator[RuleHit]:
 
 def below_reference(rule: ReferenceRule, occasion: Occasion) -> Iterator[RuleHit]:
     scope, store = occasion.scope, occasion.scope.store
-    catalogue = load_catalogue(scope.config.compare)
+    catalogue = open_catalogue(store, scope.config)
     if catalogue is None:
         raise InputError("Reference prices are missing. Set 'catalogue' under [compare].")
     where = [*scope.where(Offer), Is("run", occasion.news.run), Is("site", occasion.news.site)]
@@ -63,7 +63,7 @@ def below_reference(rule: ReferenceRule, occasion: Occasion) -> Iterator[RuleHit
     for listed in sorted(scan_among(store, ListedProduct, "id", offers), key=lambda one: one.url):
         offer = offers[listed.id]
         price, currency = offer.price, offer.currency
-        reference = catalogue.reference_price(replace(listed, price=price, currency=currency))
+        reference = catalogue.reference_for(offer)
         if price and reference and (below := _cut(reference, price)) > rule.more_than:
             yield RuleHit(
                 # Announced again only when the shop has changed its price.

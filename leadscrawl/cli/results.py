@@ -17,6 +17,7 @@ from leadscrawl.cli.terminal import note, print_table
 from leadscrawl.errors import InputError
 
 if TYPE_CHECKING:
+    from leadscrawl.config.project import Config
     from leadscrawl.reports.filters import Filters
     from leadscrawl.reports.result import Result
 
@@ -39,6 +40,20 @@ def _repeatable(metavar: str, help: str) -> Any:
     return typer.Option(metavar=metavar, help=f"{help} Repeatable.")
 
 
+KeywordOption = Annotated[list[str] | None, _repeatable("K", "Words, or a watched keyword.")]
+SiteOption = Annotated[list[str] | None, _repeatable("HOST", "Only this site.")]
+CountryOption = Annotated[list[str] | None, _repeatable("CODE", "Only this market, as DE.")]
+TagOption = Annotated[list[str] | None, _repeatable("WORD", "Only sites or URLs so tagged.")]
+UntilOption = Annotated[
+    str | None, typer.Option(metavar="WHEN", help="Through this day, or up to this moment.")
+]
+CatalogueOption = Annotated[
+    str | None, typer.Option(metavar="FILE", help="Your products, in place of the stored ones.")
+]
+CurrencyOption = Annotated[str | None, typer.Option(metavar="CODE", help="Convert to it.")]
+ReferenceOption = Annotated[
+    Literal["rrp", "map", "price"] | None, typer.Option(help="Which of your prices to go by.")
+]
 VariantOption = Annotated[list[str] | None, _repeatable("NAME", "Only this size or colour.")]
 SellerOption = Annotated[list[str] | None, _repeatable("NAME", "Only this marketplace seller.")]
 MainOption = Annotated[
@@ -51,17 +66,15 @@ class SharedOptions:
     """The shared options, as they were typed."""
 
     store: StoreOption = None
-    keyword: Annotated[list[str] | None, _repeatable("K", "Words, or a watched keyword.")] = None
-    site: Annotated[list[str] | None, _repeatable("HOST", "Only this site.")] = None
-    country: Annotated[list[str] | None, _repeatable("CODE", "Only this market, as DE.")] = None
+    keyword: KeywordOption = None
+    site: SiteOption = None
+    country: CountryOption = None
     language: Annotated[list[str] | None, _repeatable("CODE", "Only this language, as de.")] = None
-    tag: Annotated[list[str] | None, _repeatable("WORD", "Only sites or URLs so tagged.")] = None
+    tag: TagOption = None
     since: Annotated[
         str | None, typer.Option(metavar="WHEN", help="From this day or moment, or 7d ago.")
     ] = None
-    until: Annotated[
-        str | None, typer.Option(metavar="WHEN", help="Through this day, or up to this moment.")
-    ] = None
+    until: UntilOption = None
     limit: Annotated[
         int | None,
         typer.Option(min=0, help=f"At most so many.  [default: all; table: {TABLE_LIMIT}]"),
@@ -109,12 +122,12 @@ def show_report(
     name: str,
     asked: SharedOptions,
     filters: "Filters | None" = None,
-    compare: dict[str, str] | None = None,
+    rates: str | None = None,
     **options: Any,
 ) -> bool:
     """Run the report and print or save it. False if nothing matches.
 
-    `compare` is laid over the project file's table of that name.
+    `rates` is a file of exchange rates to use in place of the project's.
     """
     from leadscrawl.reports.options import Options
     from leadscrawl.reports.registry import run_report
@@ -122,8 +135,7 @@ def show_report(
     asked, filters = asked.settled("table"), filters or asked.filters()
     chosen = Options(limit=asked.limit, offset=asked.offset, **options)
     with opened(asked.store) as (store, config):
-        config = config.model_copy(update={"compare": config.compare.model_copy(update=compare)})
-        result = run_report(name, store, filters, chosen, config)
+        result = run_report(name, store, filters, chosen, comparing(config, chosen.currency, rates))
         show(result, asked)
     if asked.limit is not None and (result.total or 0) > (end := asked.offset + asked.limit):
         note(
@@ -131,6 +143,16 @@ def show_report(
             f"For more, use --offset {end} or a higher --limit."
         )
     return bool(result.total)
+
+
+def comparing(config: "Config", currency: str | None, rates: str | None = None) -> "Config":
+    """With a command's --currency and --rates.
+
+    A project's own currency stays what its rates and catalogue are written in.
+    """
+    given = {"rates_file": rates, "currency": config.compare.currency or currency}
+    settings = config.compare.model_copy(update={k: v for k, v in given.items() if v})
+    return config.model_copy(update={"compare": settings})
 
 
 def show(result: "Result", asked: SharedOptions, *, verbatim: bool = False) -> None:
@@ -158,9 +180,13 @@ def _print(result: "Result", verbatim: bool) -> None:
         return
     names = list(result.columns) if verbatim else _worth_showing(list(result.columns), rows)
     print_table(
-        [name if verbatim else name.replace("_", " ") + " %" * (name in _SHARES) for name in names],
+        [name if verbatim else _heading(name) for name in names],
         ([_shown(row[name], name, verbatim) for name in names] for row in rows),
     )
+
+
+def _heading(name: str) -> str:
+    return name.replace("_percent", " %").replace("_", " ") + " %" * (name in _SHARES)
 
 
 def _worth_showing(names: list[str], rows: list[dict[str, Any]]) -> list[str]:

@@ -1,5 +1,6 @@
 """How a report is grouped, sorted and paged."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -43,6 +44,11 @@ class Options:
             choice(self.period, "period", get_args(PeriodName))
         if self.only:
             choice(self.only, "status", get_args(Status))
+        if self.currency and not re.fullmatch("[A-Za-z]{3}", self.currency):
+            raise InputError(
+                f"'{self.currency}' is no currency code. Give three letters, such as EUR."
+            )
+        object.__setattr__(self, "currency", self.currency and self.currency.upper())
         if self.reference:
             choice(self.reference, "reference price", get_args(ReferenceKind))
         if not (0 <= self.offset <= MAX_COUNT and 0 <= (self.limit or 0) <= MAX_COUNT):

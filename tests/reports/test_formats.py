@@ -12,7 +12,10 @@ from hypothesis import strategies as st
 from openpyxl import load_workbook
 
 from leadscrawl import api
+from leadscrawl.config.comparing import CompareSettings
 from leadscrawl.errors import InputError
+from leadscrawl.matching.catalogue import import_catalogue
+from leadscrawl.matching.catalogue_file import read_catalogue
 from leadscrawl.reports import workbook
 from leadscrawl.reports.exports import EXPORTS
 from leadscrawl.reports.result import Result, Streamed
@@ -44,6 +47,8 @@ def _filled(store):
     sheet = page(offer.url, offer.name, fields=FIELDS)
     offer.page = sheet.id
     store.put([listed, offer, sheet, change("p", "appeared", 1), mention(offer.url, "but", 1)])
+    mine = read_catalogue("mine.csv", b"name,RRP,currency\nBut,99,EUR\n", CompareSettings())
+    import_catalogue(store, mine)
     store.put([*of_offer(listed, offer), link("https://n.example/", offer.url)])
 
 

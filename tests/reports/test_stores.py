@@ -1,7 +1,10 @@
 from leadscrawl import api
 from leadscrawl.config.analysis import Keyword
+from leadscrawl.config.comparing import CompareSettings
 from leadscrawl.decisions.keywords import watch
 from leadscrawl.graph.ranking import rank
+from leadscrawl.matching.catalogue import import_catalogue
+from leadscrawl.matching.catalogue_file import read_catalogue
 from leadscrawl.records.base import as_row
 from leadscrawl.records.mentions import MentionVersion
 from leadscrawl.records.state import Tag
@@ -20,6 +23,7 @@ from tests.reports.records import (
 )
 
 SHOE, POST = "https://a.example/suede", "https://n.example/post"
+CATALOGUE = b"name,RRP,currency\nPuma Boot,99,EUR\n"
 FILTERS = [{}, {"keyword": "puma", "since": day(2), "until": day(9)}, {"tag": "partner"}]
 
 
@@ -63,6 +67,7 @@ def answers(project):
             Tag(id="tag", tag="partner", site="a.example", url=SHOE),
         ]
     )
+    import_catalogue(store, read_catalogue("mine.csv", CATALOGUE, CompareSettings()))
     rank(store, day(3))
     for filters in FILTERS:
         for what in EXPORTS:

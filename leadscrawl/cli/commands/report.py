@@ -1,6 +1,5 @@
 """`report`: answers from the stored records."""
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Annotated, Literal
@@ -8,7 +7,10 @@ from typing import Annotated, Literal
 import typer
 
 from leadscrawl.cli.results import (
+    CatalogueOption,
+    CurrencyOption,
     MainOption,
+    ReferenceOption,
     SellerOption,
     SharedOptions,
     VariantOption,
@@ -16,7 +18,6 @@ from leadscrawl.cli.results import (
     with_shared_options,
 )
 from leadscrawl.cli.terminal import say
-from leadscrawl.errors import InputError
 
 Period = Annotated[
     Literal["hour", "day", "week", "month", "all"], typer.Option(help="The time that a row covers.")
@@ -29,6 +30,11 @@ Parts = Annotated[
     typer.Option(metavar="NAME", help="title, body, comment, product_name, description or review."),
 ]
 Relevance = Annotated[float | None, typer.Option(min=0, help="Only mentions at least so relevant.")]
+Rates = Annotated[str | None, typer.Option(metavar="FILE", help="Your exchange rates.")]
+Only = Annotated[
+    Literal["below", "missing", "listed", "in_stock", "sold_out", "stale", "unsure"] | None,
+    typer.Option(help="Only what is below its reference price, not stocked, and so on."),
+]
 BY = typer.Option(help="What a row stands for.")
 _OF_MENTIONS = {
     "voice": "Each keyword's share of all mentions.",
@@ -44,7 +50,7 @@ _OF_MENTIONS = {
 
 def register(app: typer.Typer) -> None:
     group = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
-    about_products = (prices, offers, assortment, changes, compare)
+    about_products = (position, prices, offers, assortment, changes, compare)
     about_mentions = (_of_mentions(name, about) for name, about in _OF_MENTIONS.items())
     commands: list[Callable[..., None]] = [*about_products, mentions, *about_mentions, ranks, paths]
     for command in commands:
@@ -113,29 +119,35 @@ def changes(
 
 def compare(
     asked: SharedOptions,
-    catalogue: Annotated[
-        str | None, typer.Option(metavar="FILE", help="Your products and reference prices.")
-    ] = None,
-    rates: Annotated[str | None, typer.Option(metavar="FILE", help="Your exchange rates.")] = None,
-    currency: Annotated[str | None, typer.Option(metavar="CODE", help="Convert to it.")] = None,
-    only: Annotated[
-        Literal["below", "missing"] | None,
-        typer.Option(help="Only what is sold below its reference price, or not stocked."),
-    ] = None,
+    catalogue: CatalogueOption = None,
+    reference: ReferenceOption = None,
+    rates: Rates = None,
+    currency: CurrencyOption = None,
+    only: Only = None,
     by: Annotated[Literal["offer", "product"], BY] = "offer",
+    variants: Annotated[
+        bool, typer.Option("--variants", help="A row for each, even at one price.")
+    ] = False,
     sort: Sort = None,
 ) -> None:
     """The same product in several shops, or your catalogue against the shops."""
-    from leadscrawl.config.project import load_config
+    chosen = {"catalogue": catalogue, "reference": reference, "currency": currency, "only": only}
+    show_report("compare", asked, None, rates, **chosen, by=by, variants=variants, sort=sort)
 
-    if currency and not re.fullmatch("[A-Za-z]{3}", currency):
-        raise InputError(f"'{currency}' is no currency code. Give three letters, such as EUR.")
-    # The project's currency stays what its rates and catalogue are written in.
-    base = load_config().compare.currency or (currency and currency.upper())
-    given = {"catalogue": catalogue, "rates_file": rates, "currency": base}
-    settings = {name: value for name, value in given.items() if value}
-    chosen = {"catalogue": catalogue, "currency": currency, "only": only, "by": by, "sort": sort}
-    show_report("compare", asked, None, settings, **chosen)
+
+def position(
+    asked: SharedOptions,
+    catalogue: CatalogueOption = None,
+    reference: ReferenceOption = None,
+    rates: Rates = None,
+    currency: CurrencyOption = None,
+    only: Only = None,
+    by: Annotated[Literal["product", "shop", "site"], BY] = "product",
+    sort: Sort = None,
+) -> None:
+    """The cheapest offer of each of your products against its reference price."""
+    chosen = {"catalogue": catalogue, "reference": reference, "currency": currency, "only": only}
+    show_report("position", asked, None, rates, **chosen, by=by, sort=sort)
 
 
 def mentions(
