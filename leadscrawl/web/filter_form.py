@@ -28,7 +28,13 @@ LABELS = {
     "word": "Describing word",
 }
 # Filters that only links set, each with the words for it. They are shown, and can be taken away.
-LINKED = {"part": "Only in {}", "direction": "Only price {}s"}
+LINKED = {
+    "part": "Only in {}",
+    "direction": "Only price {}s",
+    "alert": "Only those of one alert",
+    "line": "Only one product's, in one crawl",
+    "whole": "Only whole products",
+}
 SPANS = {"24h": "Last 24 hours", "7d": "Last 7 days", "30d": "Last 30 days"}
 SPANS |= {"90d": "Last 90 days", "365d": "Last year"}
 RELEVANCES = {"": "Any", "0.25": "0.25 or more", "0.5": "0.5 or more", "0.75": "0.75 or more"}
@@ -36,7 +42,12 @@ INCLUSIONS = {"": "Left out", "yes": "Included"}
 DEPTHS = {str(depth): f"{depth} link{'s' * (depth > 1)}" for depth in range(1, MAX_DEPTH + 1)}
 
 _LANGUAGES: WeakKeyDictionary[Store, tuple[datetime | None, list[str]]] = WeakKeyDictionary()
-_PARAMETERS = {"span": ["since", "until"], "target": ["target", "keyword"], "words": ["q"]}
+_PARAMETERS = {
+    "span": ["since", "until"],
+    "target": ["target", "keyword"],
+    "words": ["q"],
+    "day": ["until"],
+}
 _FIXED = {"change": ChangeKind, "polarity": Polarity}
 
 
@@ -103,6 +114,11 @@ def kept(ask: ViewRequest, form: str) -> list[tuple[str, str]]:
     return [(name, value) for name in names for value in ask.all(name)]
 
 
+def without(name: str) -> dict[str, None]:
+    """The changes to a URL that take one of the `LINKED` filters away."""
+    return dict.fromkeys(("line", "run", "seller") if name == "line" else [name])
+
+
 def between_tabs(ask: ViewRequest, section: str) -> dict[str, list[str]]:
     """What a section's tabs hand on to each other, even through one that has no field for it."""
     names = ("target", "keyword", "depth", "navigation") if section == "Access paths" else ()
@@ -112,6 +128,7 @@ def between_tabs(ask: ViewRequest, section: str) -> dict[str, list[str]]:
 def is_narrowed(ask: ViewRequest, form: str) -> bool:
     """Whether a filter is set that may leave records out."""
     widening = {
+        "until" * (form == "day"),
         "listings",
         "navigation",
         "depth",

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
+from itertools import chain
 
 from lxml import etree
 
@@ -58,6 +59,14 @@ def mark_value(document: Document, name: str, value: object, evidence: dict[str,
         text = etree.tostring(element, encoding="unicode", method="html", with_tail=False)
         return Marks(element, markup=("", text[: 2 * CONTEXT_CHARACTERS], ""))
     return Marks(element)
+
+
+def mark_line(document: Document, name: str, value: object) -> Marks:
+    """The line that has a field's value, in JSON that is laid out with an element for each."""
+    pattern = _spellings(name, value) if name != "availability" else "available|in_stock"
+    lines = [text for text in document.texts if pattern and re.search(pattern, text.value)]
+    named = (text for text in lines if text.value.startswith(f'"{name}"'))
+    return Marks(next(chain(named, lines)).parent if lines else None)
 
 
 def mark_quote(document: Document, quote: str, within: Element | None = None) -> Marks | None:

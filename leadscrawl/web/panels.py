@@ -9,6 +9,7 @@ from leadscrawl.errors import InputError
 from leadscrawl.reports.options import Options, paged
 from leadscrawl.reports.result import Columns, Result
 from leadscrawl.store.query import Row
+from leadscrawl.web.controls import Button, Field
 from leadscrawl.web.view_request import Source, ViewRequest
 from leadscrawl.web.wording import COLUMNS
 
@@ -52,6 +53,8 @@ class Panel(ABC):
     switches: Sequence[Sequence[ViewLink]] = ()
     more: ViewLink | None = None
     empty: EmptyState = NO_MATCH
+    buttons: Sequence[Button] = ()  # beside the title
+    is_live: bool = False  # the browser fetches it anew every few seconds
 
     @property
     def template(self) -> str:
@@ -111,6 +114,17 @@ class Frame(Panel):
 
 
 @dataclass(kw_only=True)
+class Form(Panel):
+    """Fields that are posted to an action. A read-only dashboard leaves it out."""
+
+    fields: Sequence[Field]
+    submits: Sequence[Button]  # Enter presses the first, whose values go with all of them
+
+    def data(self) -> dict[str, Any]:
+        return {}
+
+
+@dataclass(kw_only=True)
 class Chart(Panel):
     """A plot that the browser draws."""
 
@@ -126,12 +140,13 @@ class Table(Panel):
 
     source: Source
     columns: str  # names in `wording.COLUMNS`; JSON and downloads have all of the source's
-    layout: Literal["grid", "matrix", "snippets", "alerts", "health"] = "grid"
+    layout: Literal["grid", "matrix", "snippets", "alerts", "health", "review"] = "grid"
     headings: Mapping[str, str] = field(default_factory=dict)  # where not the usual ones
     macros: Mapping[str, str] = field(default_factory=dict)
     size: int = 25
     download: Source | None = None  # if it differs from `source`
     row_link: Callable[[Row], str] | None = None  # to the snippets behind a row
+    row_buttons: Callable[[Row], Sequence[Button]] | None = None
     picked: Sequence[str] | None = None  # the ticked products, if the rows can be ticked
     sort: str | None = field(init=False)
     page: int = field(init=False)
@@ -156,7 +171,8 @@ class Table(Panel):
 
     def everything(self, ask: ViewRequest) -> Result:
         """All rows in the URL's order, for a download."""
-        return (self.download or self.source)(Options(sort=ask.one(f"{self.id}.sort") or None))
+        result = (self.download or self.source)(Options(sort=ask.one(f"{self.id}.sort") or None))
+        return replace(result, title=self.title)
 
     def shown_columns(self) -> list[tuple[str, str, str]]:
         """Each one's name, heading and macro. One that no row on this page fills is left out."""
@@ -194,11 +210,20 @@ class View:
     site: str | None = None  # that it belongs to
     url: str | None = None  # of the crawled page that it is about
     empty: EmptyState | None = None  # shown in place of all panels
+    warnings: Sequence[ViewLink] = ()  # what its figures should be read with
+    onward: ViewLink | None = None  # the next step
+    redirect: str | None = None  # a page is sent there in its place
 
 
 def rows_source(columns: Columns, rows: Sequence[Row], *order: str) -> Source:
     """Rows in memory as a table's source, with `order` as the default sorting."""
-    return lambda paging: paged(columns, list(rows), paging, *order)
+    sortable = [name for name, kind in columns.items() if kind != "json"]
+
+    def source(paging: Options) -> Result:
+        paging.order(sortable)
+        return replace(paged(columns, list(rows), paging, *order), sortable=sortable)
+
+    return source
 
 
 def result_source(result: Result, *order: str) -> Source:

@@ -1,18 +1,29 @@
-"""Every view: its address, its place in the menu and the filters of its form."""
+"""Every view, with its address and its place in the menu, and every action."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from leadscrawl.records.facts import Run
+from leadscrawl.web.controls import Done, Posted
 from leadscrawl.web.panels import View
+from leadscrawl.web.review import holds, mentions
+from leadscrawl.web.view_request import ViewRequest
 from leadscrawl.web.views import (
+    alerts,
+    changes,
+    crawling,
     dissemination,
     evidence,
+    keyword_setup,
     overview,
     paths,
     prices,
     product,
     reception,
+    review,
+    rule_setup,
     search,
+    site_setup,
     sites,
 )
 
@@ -26,19 +37,25 @@ class Route:
     section: str | None = None
     tab: str | None = None
     form: str = ""  # the fields in `templates/form.html`
+    changes: bool = False  # it is only for making changes, and has no JSON
 
 
 _SHOPS = "keyword shop country tag span"
 _MENTIONS = "keyword site country language tag span min_relevance listings"
-HOME = Route("/overview", overview.overview, "Overview", form="keyword site country tag")
+OVERVIEW = Route("/overview", overview.overview, "Overview", form="keyword site country tag")
+SITE_SETUP = Route(site_setup.PATH, site_setup.site_list, "Set up", "1 Sites", changes=True)
+CRAWLING = Route(crawling.PATH, crawling.progress, "Set up", "3 Crawl", changes=True)
 ROUTES = (
-    HOME,
+    OVERVIEW,
+    Route(review.PATH, review.queue, "Review", "Queue", "site"),
+    Route("/review/decisions", review.decided, "Review", "Decisions", "site"),
     Route("/prices", prices.by_product, "Prices", "By product", _SHOPS),
     Route("/prices/shops", prices.by_shop, "Prices", "By shop", _SHOPS),
     Route("/prices/compare", prices.comparison, "Prices", "Comparison", _SHOPS),
     Route("/dissemination", dissemination.dissemination, "Dissemination", form=_SHOPS),
     Route("/reception", reception.trend, "Reception", "Trend", _MENTIONS),
     Route("/reception/words", reception.words, "Reception", "Words", _MENTIONS),
+    Route("/reception/stories", reception.stories, "Reception", "Stories", _MENTIONS),
     Route(
         "/reception/snippets",
         reception.snippets,
@@ -54,11 +71,42 @@ ROUTES = (
         "target site country language depth navigation",
     ),
     Route("/paths/ranks", paths.ranks, "Access paths", "Most linked", "site country language tag"),
-    Route("/changes", overview.changes, "Changes", form=f"{_SHOPS} change"),
-    Route("/alerts", overview.alerts, "Alerts", form="site span"),
+    Route("/changes", changes.changes, "Changes", form=f"{_SHOPS} change"),
+    Route("/alerts", alerts.alerts, "Alerts", form="site span"),
     Route("/sites", sites.sites, "Sites"),
     Route("/sites/<name>", sites.site, "Sites"),
-    Route("/products/<name>", product.product, "Prices"),
+    Route("/products/<name>", product.product, "Prices", form="day"),
     Route("/evidence/<name>", evidence.evidence),
     Route("/search", search.search, form="words site country language span"),
+    SITE_SETUP,
+    Route("/setup/keywords", keyword_setup.keyword_list, "Set up", "2 Keywords", changes=True),
+    CRAWLING,
+    Route(rule_setup.PATH, rule_setup.rule_list, "Set up", "Rules", changes=True),
+    Route(f"{site_setup.PATH}/<name>", site_setup.site_settings, "Set up", changes=True),
 )
+# Each is posted to /do/NAME. Only those that start with "upload-" may be sent a file.
+ACTIONS: dict[str, Callable[[ViewRequest, Posted], Done]] = {
+    "add-sites": site_setup.add_sites,
+    "schedule-site": site_setup.schedule_site,
+    "pause-site": site_setup.pause_site,
+    "resume-site": site_setup.resume_site,
+    "remove-site": site_setup.remove_site,
+    "add-keywords": keyword_setup.add_keywords,
+    "remove-keyword": keyword_setup.remove_keyword,
+    "start-crawling": crawling.start_crawling,
+    "stop-crawling": crawling.stop_crawling,
+    "try-rule": rule_setup.try_posted_rule,
+    "save-rule": rule_setup.save_rule,
+    "remove-rule": rule_setup.remove_rule,
+    "decide-hold": holds.decide,
+    "undo-hold": holds.undo,
+    "judge-mention": mentions.judge,
+    "undo-mention": mentions.undo,
+}
+
+
+def home_route(ask: ViewRequest) -> Route:
+    """What the dashboard opens with: the next step of setting up, or else the results."""
+    if ask.workspace and not ask.store.first(Run):
+        return CRAWLING if ask.workspace.scheduler.is_running else SITE_SETUP
+    return OVERVIEW

@@ -11,15 +11,19 @@ from urllib.parse import quote, urlencode
 from leadscrawl.clock import now
 from leadscrawl.config.project import Config
 from leadscrawl.errors import InputError
+from leadscrawl.records.alerts import Alert
+from leadscrawl.records.mentions import OPINIONS
 from leadscrawl.records.state import Site
-from leadscrawl.reports.filters import Filters, choice
+from leadscrawl.reports.filters import Direction, Filters, choice
 from leadscrawl.reports.options import MAX_COUNT, Options, period_end, period_start
 from leadscrawl.reports.registry import run_report
 from leadscrawl.reports.result import Result
 from leadscrawl.reports.scope import Scope
 from leadscrawl.store.interface import Store
 from leadscrawl.store.query import Unit
+from leadscrawl.web.controls import Refused
 from leadscrawl.web.wording import COLOURS
+from leadscrawl.web.workspace import Workspace
 
 Source = Callable[[Options], Result]  # given the sorting and paging
 
@@ -35,8 +39,6 @@ SHARED = (
     "min_relevance",
     "listings",
 )
-# A first crawl names a brand once for each product, which would drown what is written about it.
-OPINION_PARTS = ("title", "body", "comment", "review")
 LISTING_PARTS = ("product_name", "description")
 
 PERIODS = {"day": "Day", "week": "Week", "month": "Month"}
@@ -53,16 +55,41 @@ class ViewRequest:
     """One request for a view: the store, the settings, and the parameters of its URL."""
 
     def __init__(
-        self, store: Store, config: Config, path: str, query: Mapping[str, Sequence[str]]
+        self,
+        store: Store,
+        config: Config,
+        path: str,
+        query: Mapping[str, Sequence[str]],
+        workspace: Workspace | None = None,
     ) -> None:
-        """`path` is the page's, quoted, even when its JSON was asked for."""
-        self.store, self.config, self.path = store, config, path
+        """`path` is the page's, quoted, even when its JSON was asked for.
+
+        Without a `workspace`, the dashboard is read-only.
+        """
+        self.store, self.config, self.path, self.workspace = store, config, path, workspace
+        self.refused: Refused | None = None
         given = {name: [v.strip() for v in values if v.strip()] for name, values in query.items()}
         for name in given.keys() & _CODES:  # they hold no comma themselves
             given[name] = [
                 code for v in given[name] for code in map(str.strip, v.split(",")) if code
             ]
         self.query = {name: values for name, values in given.items() if values}
+
+    @property
+    def address(self) -> str:
+        """This very page, with all its parameters."""
+        return link(self.path, **self.query)
+
+    @property
+    def work(self) -> Workspace:
+        """The workspace, for views and actions that a read-only dashboard never reaches."""
+        assert self.workspace
+        return self.workspace
+
+    def without(self, *names: str) -> "ViewRequest":
+        """The same request, less some parameters."""
+        query = {name: values for name, values in self.query.items() if name not in names}
+        return ViewRequest(self.store, self.config, self.path, query, self.workspace)
 
     def all(self, name: str) -> list[str]:
         """Every value of a parameter, without the blank ones."""
@@ -100,16 +127,36 @@ class ViewRequest:
         if relevance and not relevance.replace(".", "", 1).isdecimal():
             raise InputError("Give 'min_relevance' as a number, such as 0.5.")
         lists: dict[str, Any] = {name: self.all(name) for name in _LISTS}
-        if not lists["part"] and not self.one("listings"):
-            lists["part"] = OPINION_PARTS
+        if not lists["part"]:
+            lists["part"] = (*OPINIONS, *(LISTING_PARTS if self.one("listings") else ()))
         filters = Filters.parse(
             keyword=self.keywords("keyword"),
+            direction=cast(Direction, self.one("direction")) or None,
             since=self.one("since"),
             until=self.one("until"),
             min_relevance=float(relevance) if relevance else None,
             **lists,
         )
-        return Scope(self.store, filters, self.config)
+        return Scope(self.store, replace(filters, **self._of_alert(filters)), self.config)
+
+    def _of_alert(self, chosen: Filters) -> dict[str, Any]:
+        """The filters for the mentions that the URL's `alert` counted."""
+        if not self.one("alert"):
+            return {}
+        if (alert := self.store.get(Alert, self.one("alert"))) is None:
+            raise InputError("The store has no such alert. Choose one under Alerts.")
+        details = alert.details or {}
+        polarity = tuple(filter(None, [details.get("polarity")]))
+        counted: dict[str, Any] = {"polarities": chosen.polarities or polarity}
+        if ids := details.get("mention_ids"):
+            return counted | {"mentions": tuple(ids)}
+        # An alert of store format 1 knows only its keyword and its time.
+        rule = next((rule for rule in self.config.alerts.rules if rule.name == alert.rule), None)
+        since = alert.time - getattr(rule, "within", timedelta(days=1))
+        if cut := details.get("cut"):
+            since = datetime.fromisoformat(cut["time"])
+        until = alert.time + timedelta(seconds=1)
+        return counted | {"keywords": (alert.keyword,), "since": since, "until": until}
 
     def keywords(self, name: str) -> list[str]:
         """A parameter's keywords. Commas part them, except in a watched one."""
@@ -148,6 +195,10 @@ class ViewRequest:
     def to(self, path: str, /, **changes: object) -> str:
         """Another view, under the same filters."""
         return link(path, **({name: self.all(name) for name in SHARED} | changes))
+
+    def product(self, id: str) -> str:
+        """A product's page, as of the same past day as this one."""
+        return link("/products", id, until=self.one("until"))
 
     def during(self, start: datetime, unit: Unit) -> dict[str, str]:
         """The filters for what lies behind a chart's point: its period, within this view's."""

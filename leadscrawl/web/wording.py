@@ -23,7 +23,9 @@ SPARK_POINTS = 60  # the newest days
 
 # A column's heading, and the macro in `templates/cells.html` that shows it.
 COLUMNS = {
+    "about": ("About", "text"),
     "added": ("Added", "count"),
+    "aliases": ("Other spellings", "remarks"),
     "anchor": ("Link text", "text"),
     "articles": ("Articles", "count"),
     "availability": ("Stock", "stock"),
@@ -31,12 +33,16 @@ COLUMNS = {
     "category": ("Kind", "term"),
     "change": ("Event", "change"),
     "confidence": ("Confidence", "rate"),
+    "copies": ("Copies", "count"),
     "country": ("Country", "country"),
     "course": ("Trend", "spark"),
+    "decision": ("Decision", "strong"),
     "depth": ("Steps", "count"),
     "element": ("Element", "code"),
     "errors": ("Failed", "count"),
+    "every": ("Crawled", "text"),
     "example": ("Example", "text"),
+    "exclude": ("Not near", "remarks"),
     "fetched_at": ("Seen", "moment"),
     "field": ("Field", "field"),
     "first_seen": ("First seen", "day"),
@@ -49,6 +55,9 @@ COLUMNS = {
     "last_seen": ("Last seen", "ago"),
     "learned_at": ("Learned", "moment"),
     "links": ("Links", "count"),
+    "keywords": ("Keywords", "remarks"),
+    "linking_sites": ("Sites that link to it", "count"),
+    "listings": ("Listings", "count"),
     "lowest": ("Lowest", "money"),
     "mean": ("Mean", "money"),
     "mentions": ("Mentions", "count"),
@@ -56,7 +65,7 @@ COLUMNS = {
     "name": ("Product", "product"),
     "naming": ("Naming it", "count"),
     "negative": ("Negative", "count"),
-    "offer": ("", "evidence"),
+    "next_run": ("Next crawl", "moment"),
     "offers": ("Offers", "count"),
     "outcome": ("Outcome", "state"),
     "over_lowest": ("Over lowest", "percent"),
@@ -67,17 +76,25 @@ COLUMNS = {
     "positive": ("Positive", "count"),
     "price": ("Price", "price"),
     "price_rate": ("With a price", "rate"),
+    "price_seen_at": ("Seen", "ago"),
     "products": ("Products", "count"),
     "rank": ("Rank", "rank"),
     "reason": ("Why", "text"),
     "relevance": ("Relevance", "rate"),
     "remarks": ("Remarks", "remarks"),
     "removed": ("Removed", "count"),
+    "requests": ("Pages fetched", "count"),
+    "rule": ("Rule", "strong"),
     "seen": ("Seen", "ago"),
+    "seller": ("Seller", "text"),
     "sentiment": ("Sentiment", "sentiment"),
+    "set_by": ("Set by", "text"),
+    "settings": ("Settings", "text"),
     "share": ("Share of voice", "share"),
     "site": ("Site", "site"),
     "snapshot": ("", "evidence"),
+    "snippet": ("Sentence", "text"),
+    "polarity": ("Sentiment", "state"),
     "source": ("From", "group"),
     "started_at": ("Crawl", "moment"),
     "state": ("Health", "state"),
@@ -88,7 +105,7 @@ COLUMNS = {
     "topic": ("Topic", "term"),
     "url": ("Page", "address"),
     "value": ("Value", "text"),
-    "variant": ("Field", "code"),
+    "variant": ("Variant", "text"),
     "version": ("Model", "strong"),
     "word": ("Word", "strong"),
 }
@@ -152,6 +169,29 @@ def ago(time: datetime) -> str:
     return f"{('Today', 'Yesterday')[days]}, {time:%H:%M}" if days in (0, 1) else day(time)
 
 
+def counted(count: int, thing: str) -> str:
+    """Such as "1 site" and "2,000 sites"."""
+    return f"{count:,} {thing}{'s' * (count != 1)}"
+
+
+def span(length: timedelta) -> str:
+    """As a user would type it, such as "6h"."""
+    count, unit = _whole_units(length)
+    return f"{count}{unit[0]}"
+
+
+def interval(length: timedelta) -> str:
+    """Such as "Every day" and "Every 6 hours"."""
+    count, unit = _whole_units(length)
+    return f"Every {counted(count, unit).removeprefix('1 ')}"
+
+
+def _whole_units(length: timedelta) -> tuple[int, str]:
+    units = {"week": 7 * 24 * 60, "day": 24 * 60, "hour": 60, "minute": 1}
+    minutes = max(length // timedelta(minutes=1), 1)
+    return next((minutes // size, unit) for unit, size in units.items() if not minutes % size)
+
+
 def leaning(sentiment: float) -> str:
     """The tone in which a sentiment is shown."""
     return "plain" if abs(sentiment) < LEANING else "good" if sentiment > 0 else "bad"
@@ -171,16 +211,27 @@ def short_address(url: str, label: Callable[[str], str]) -> str:
 def evidence_query(row: Row) -> dict[str, str]:
     """What a row's evidence marks in the stored page."""
     if part := row.get("part", ""):
-        is_prose = part not in ("title", "product_name")
-        quote = row["snippet"][:QUOTED_CHARACTERS] if is_prose else ""
-        return {"field": _PART_FIELDS.get(part) or part, "quote": quote}
+        quote = (row.get("text") or row["snippet"])[:QUOTED_CHARACTERS]
+        return {
+            "field": _PART_FIELDS.get(part) or part,
+            "quote": quote,
+            "mention": row.get("mention", ""),
+        }
     about_stock = row.get("change") in ("sold_out", "restocked")
-    return {"field": "availability" if about_stock else row.get("field", "price")}
+    offer = {name: row.get(name) or "" for name in ("product", "variant", "seller")}
+    return {"field": "availability" if about_stock else row.get("field", "price"), **offer}
 
 
-def around(text: str, keyword: str) -> list[str]:
-    """The text in pieces, of which every second is the keyword."""
-    return re.split(f"({re.escape(keyword)})", text, flags=re.IGNORECASE)
+def line_query(row: Row) -> dict[str, str | None]:
+    """The parameters of the list of changes that open a row which stands for several."""
+    direction = ("cut" if row["percent"] < 0 else "rise") if row["percent"] else None
+    own = {name: row[name] for name in ("run", "seller", "change")}
+    return {"line": row["product"], **own, "direction": direction}
+
+
+def around(text: str, *words: str) -> list[str]:
+    """The text in pieces, of which every second is one of the words."""
+    return re.split(f"({'|'.join(map(re.escape, words))})", text, flags=re.IGNORECASE)
 
 
 def spark(values: Sequence[Decimal]) -> str:

@@ -10,6 +10,7 @@ from leadscrawl.rendering.browser import LAUNCH_FLAGS, find_chromium
 from leadscrawl.store import open_store
 from leadscrawl.web.app import create_app
 from leadscrawl.web.server import listening
+from leadscrawl.web.workspace import Workspace
 from tests.needs import require
 from tests.web import market
 
@@ -30,6 +31,15 @@ def client(store, today):
     return create_app(store, Config()).test_client()
 
 
+@pytest.fixture
+def analyst(either_store, today):
+    """A client of a dashboard that may make changes."""
+    market.fill(either_store)
+    return create_app(
+        either_store, Config(), workspace=Workspace(either_store.location, print)
+    ).test_client()
+
+
 @pytest.fixture(scope="module")
 def serve(tmp_path_factory):
     """Fills a new store and serves it as `leadscrawl serve` does. Gives its address."""
@@ -38,7 +48,12 @@ def serve(tmp_path_factory):
     def serving(fill, token=None):
         with open_store(tmp_path_factory.mktemp("web") / "store.db") as store:
             fill(store)
-            with listening(store, Config(), "127.0.0.1", 0, token) as (server, address):
+            with listening(
+                store, Config(), "127.0.0.1", 0, token, Workspace(store.location, print)
+            ) as (
+                server,
+                address,
+            ):
                 thread = threading.Thread(target=server.run, daemon=True)
                 thread.start()
                 yield address.removesuffix("/")

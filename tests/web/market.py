@@ -6,7 +6,9 @@ from decimal import Decimal as D
 from leadscrawl.decisions.keywords import watch
 from leadscrawl.ingest.snapshots import keep
 from leadscrawl.records.alerts import Alert
+from leadscrawl.records.base import columns
 from leadscrawl.records.facts import Capture, Run
+from leadscrawl.records.offers import CurrentOffer, ListedProduct
 from leadscrawl.records.ranks import Rank
 from leadscrawl.records.state import Site
 from tests.reports.records import change, day, link, mention, page, product
@@ -23,6 +25,7 @@ def fill(store):
     """Returns a value for each kind of name in a route."""
     watch(store, ["Puma", "Adidas"])
     store.put([*_sites(), *_products(), *_press()])
+    store.put(map(_current, list(store.scan(ListedProduct))))
     capture = Capture(url=SUEDE, body=b"<html><body><h1>Puma Suede</h1>", fetched_at=day(8))
     snapshot, _ = keep(store, capture, "a.example", "run")
     return {"sites": "a.example", "products": "suede", "evidence": snapshot.id}
@@ -67,6 +70,11 @@ def _products():
     yield change("palermo", "appeared", 7, name="Puma Palermo", country="DE")
     yield change("old", "disappeared", 2, name="Puma Clyde", country="DE")
     yield Alert(id="1", rule="cuts", time=day(7), title="Puma Suede was cut", product="suede")
+
+
+def _current(listed):
+    shared = columns(CurrentOffer).keys() & columns(ListedProduct).keys()
+    return CurrentOffer(product=listed.id, **{name: getattr(listed, name) for name in shared})
 
 
 def _moved(id, name, number, old, new, percent, site="a.example"):

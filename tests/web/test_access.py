@@ -8,13 +8,17 @@ import sys
 from functools import partial
 from urllib.request import ProxyHandler, build_opener
 
+import lxml.html
 import pytest
 
 from leadscrawl.config.project import Config
 from leadscrawl.errors import InputError
-from leadscrawl.web.access import check_exposure
+from leadscrawl.records.mentions import Mention, MentionCorrection
+from leadscrawl.web.access import MAX_FORM_BYTES, allows_changes, check_exposure
 from leadscrawl.web.app import create_app
+from leadscrawl.web.workspace import Workspace
 from tests.command_line import leadscrawl
+from tests.web import market
 
 TOKEN = "a secret of some length"
 
@@ -62,6 +66,47 @@ def test_nothing_can_be_written(client, method):
     assert client.open("/api/prices", method=method).status_code == 405
 
 
+def test_changes_are_on_by_default_only_on_loopback_and_without_a_token():
+    assert allows_changes("127.0.0.1", None, None)
+    assert not allows_changes("127.0.0.1", TOKEN, None)
+    assert not allows_changes("0.0.0.0", TOKEN, None)
+    assert not allows_changes("127.0.0.1", None, False)
+    assert allows_changes("0.0.0.0", TOKEN, True)
+
+
+def test_a_read_only_dashboard_shows_no_button_and_takes_no_change(client):
+    assert "My Puma shoes leak" in lxml.html.fromstring(client.get("/review").text).text_content()
+    assert 'method="post"' not in client.get("/review").text
+    answer = client.post("/do/judge-mention")
+    assert (answer.status_code, "--changes" in answer.text) == (403, True)
+
+
+def test_a_change_needs_the_key_of_our_own_page_and_our_own_origin(store, today):
+    market.fill(store)
+    workspace = Workspace(store.location, print)
+    client = create_app(store, Config(), workspace=workspace).test_client()
+    change = {"mention": store.first(Mention).id, "verdict": "neutral"}
+    keyed = change | {"_key": workspace.form_key}
+    for data, headers in [
+        (change, {}),
+        (change | {"_key": "ä guess"}, {"Sec-Fetch-Site": "same-origin"}),
+        (keyed, {"Sec-Fetch-Site": "cross-site"}),
+        (keyed, {"Sec-Fetch-Site": "same-site"}),  # another port of this machine
+        (keyed, {"Origin": "http://localhost:9"}),
+        (keyed, {"Host": "rebound.example"}),
+    ]:
+        assert client.post("/do/judge-mention", data=data, headers=headers).status_code == 403
+    assert client.get("/do/judge-mention", query_string=keyed).status_code == 405
+    long = client.post("/do/judge-mention", data=keyed | {"more": "x" * MAX_FORM_BYTES})
+    assert (long.status_code, "500 kB" in long.text) == (413, True)
+    assert store.count(MentionCorrection) == 0
+
+    for back in ("https://elsewhere.example/", "//elsewhere.example", "/\\elsewhere.example"):
+        answer = client.post("/do/judge-mention", data=keyed | {"_back": back})
+        assert (answer.status_code, answer.location) == (303, "/overview")
+    assert store.count(MentionCorrection) == 1
+
+
 def test_every_answer_forbids_inline_and_outside_code(client):
     for path in ("/", "/api/sites", "/nowhere"):
         policy = client.get(path).headers["Content-Security-Policy"]
@@ -78,7 +123,7 @@ def test_serve_answers_until_it_is_interrupted(store):
         try:
             address = re.search(r"http://127\.0\.0\.1:\d+/", server.stderr.readline())[0]
             with build_opener(ProxyHandler({})).open(address) as answer:
-                assert b"Nothing has been crawled yet" in answer.read()
+                assert b"Add shops, news sites and blogs" in answer.read()
             server.send_signal(signal.SIGINT)
             assert server.wait(30) == 0
         finally:

@@ -15,6 +15,7 @@ PAGES = [
     *("/", "/prices", "/prices/shops", "/prices/compare", "/dissemination", "/reception"),
     *("/reception/words", "/reception/snippets", "/paths?target=Puma", "/paths/ranks", "/changes"),
     *("/alerts", "/sites", "/sites/b.example", "/products/suede", "/search?q=suede"),
+    *("/review", "/review/decisions", "/setup/sites", "/setup/sites/a.example", "/setup/rules"),
 ]
 
 
@@ -93,7 +94,7 @@ def test_dissemination_counts_products_by_shop_and_country(page):
         "Disappeared": [None, -1, *[None] * 6],
     }
     press(page, "Country", "link", "#listed")
-    assert drawn(page, "listed")["Germany · Puma"][-1] == 3
+    assert drawn(page, "listed")["Germany · Puma"][-1] == 2  # two shops list the Suede
 
 
 def test_a_bar_of_mentions_leads_to_its_snippets(page):
@@ -174,7 +175,7 @@ def test_the_theme_follows_the_system_until_it_is_switched(page):
         card = page.evaluate("getComputedStyle(document.querySelector('.card')).backgroundColor")
         return card, page.evaluate(f"id => ({_CHART})(id).getOption().series[0].color", "trend")
 
-    page.goto("/")
+    page.goto("/overview")
     light = shades()
     page.emulate_media(color_scheme="dark")
     page.reload()

@@ -14,11 +14,12 @@ from leadscrawl.decisions.keywords import watch
 from leadscrawl.records import TABLES
 from leadscrawl.reports.formats import FORMATS
 from leadscrawl.web.app import create_app
-from leadscrawl.web.routes import ROUTES
+from leadscrawl.web.routes import ROUTES as ALL_ROUTES
 from tests.reports.records import mention, product
 from tests.web import market
 
 DOCS = Path(__file__).parents[2] / "docs" / "dashboard.md"
+ROUTES = [route for route in ALL_ROUTES if not route.changes]
 LISTS = [route.path for route in ROUTES if "<" not in route.path]
 
 
@@ -142,7 +143,7 @@ def test_the_comparison_downloads_with_a_column_for_each_shop(client):
     with client.get("/api/prices/compare?format=xlsx") as answer:
         sheet = load_workbook(io.BytesIO(answer.data)).active
     assert [row[1:5] for row in sheet.values] == [
-        ("currency", "a.example", "b.example", "c.example"),
+        ("Currency", "a.example", "b.example", "c.example"),
         ("EUR", 60, 90, None),
         ("GBP", None, None, 70),
     ]

@@ -58,7 +58,7 @@ function setUpKeys() {
     if (event.key === "Escape" && open) {
       open.open = false;
       open.querySelector("summary").focus();
-    } else if (event.key === "/" && !event.target.matches("input, select")) {
+    } else if (event.key === "/" && !event.target.matches("input, select, textarea")) {
       event.preventDefault();
       document.querySelector(".find input").focus();
     }
@@ -90,6 +90,10 @@ function setUpLoading() {
     main.ariaBusy = busy ? "true" : null;
   };
   document.addEventListener("submit", (event) => {
+    if (event.target.method === "post") {
+      if (main.ariaBusy) event.preventDefault(); // a second press must not repeat the change
+      return show(true);
+    }
     event.preventDefault(); // so that the URL holds no empty filters
     const filled = [...new FormData(event.target)].filter(([, value]) => value.trim());
     show(true);

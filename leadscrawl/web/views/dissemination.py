@@ -5,13 +5,14 @@ from collections.abc import Callable
 from datetime import datetime
 from itertools import pairwise
 
-from leadscrawl.reports.listing import change_counts
-from leadscrawl.store.query import Period, Row, Unit
+from leadscrawl.records.offers import Change
+from leadscrawl.store.query import COUNT, Period, Row, Unit
 from leadscrawl.web import plots, wording
 from leadscrawl.web.panels import Chart, EmptyState, Table, View, result_source, rows_source, switch
 from leadscrawl.web.plots import Point, Series
 from leadscrawl.web.view_request import PERIODS, ViewRequest
 from leadscrawl.web.views import empty_states
+from leadscrawl.web.views.changes import WHOLE_PRODUCT, each_change
 
 _GROUPS = {"site": "Shop", "country": "Country"}
 _COMING_AND_GOING = ("appeared", "reappeared", "disappeared")
@@ -57,21 +58,21 @@ def dissemination(ask: ViewRequest) -> View:
             title="Shops" if by == "site" else "Countries",
             about="Added includes what the first crawl found.",
             source=rows_source(result.columns, newest, "-products"),
-            columns="site country keyword products added removed first_seen last_seen",
+            columns="site country keyword products listings added removed first_seen last_seen",
             headings={"site": "Shop"},
         ),
         Table(
             id="periods",
             title=f"Each {unit}",
             source=result_source(result, "-period"),
-            columns="period site country keyword products added removed",
+            columns="period site country keyword products listings added removed",
             headings={"site": "Shop", "period": PERIODS[unit]},
             size=10,
         ),
         Table(
             id="events",
             title="What came and went",
-            source=ask.source("changes", moving),
+            source=each_change(moving, [WHOLE_PRODUCT]),
             columns="name site country change price time snapshot",
             headings={"site": "Shop"},
             size=10,
@@ -105,9 +106,10 @@ def _listed(
         return " · ".join(filter(None, (place(row), section, row["keyword"])))
 
     def point(row: Row) -> Point:
-        narrowed = {by: row[by], "keyword": row["keyword"]}
+        narrowed = {name: row.get(name) or ask.all(name) for name in ("site", "country", "keyword")}
+        until = ask.during(row["period"], unit)["until"]
         return Point(
-            row["products"], ask.to("/prices", **narrowed, **ask.during(row["period"], unit))
+            row["products"], ask.to("/prices", **narrowed, only="listed", since=None, until=until)
         )
 
     series = plots.grouped(rows, name, point, shape="bar")
@@ -130,17 +132,20 @@ def _shares(
     series: dict[str | None, Series] = {}
     for (keyword, label, value), total in totals.items():
         one = series.setdefault(keyword, Series(keyword or "Products", shape="bar"))
-        one.points[label] = Point(total, ask.to("/prices", keyword=keyword, **{by: value}))
+        one.points[label] = Point(
+            total, ask.to("/prices", keyword=keyword, only="listed", since=None, **{by: value})
+        )
     return list(series.values())
 
 
 def _flows(ask: ViewRequest, unit: Unit) -> list[Series]:
     came, went = Series("Appeared", {}, "bar", "good"), Series("Disappeared", {}, "bar", "bad")
     counts: dict[datetime, Counter[str]] = defaultdict(Counter)
-    for row in change_counts(ask.scope.changed(changes=_COMING_AND_GOING), Period("time", unit)):
+    where = [*ask.scope.changed(changes=_COMING_AND_GOING).where(Change), WHOLE_PRODUCT]
+    for row in ask.store.aggregate(Change, where, [Period("time", unit), "change"], COUNT):
         counts[row["period"]][row["change"]] = row["count"]
     for period, count in counts.items():
-        during = ask.during(period, unit)
+        during = ask.during(period, unit) | {"whole": "yes"}
         if new := count["appeared"] + count["reappeared"]:
             behind = ask.to("/changes", change=["appeared", "reappeared"], **during)
             came.points[period] = Point(new, behind)

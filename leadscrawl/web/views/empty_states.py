@@ -1,9 +1,9 @@
 """What views say when the store lacks what they show."""
 
-from leadscrawl.records.mentions import Mention
+from leadscrawl.records.mentions import OPINIONS, Mention
 from leadscrawl.records.offers import ListedProduct
 from leadscrawl.web.panels import NO_MATCH, EmptyState, ViewLink
-from leadscrawl.web.view_request import LISTING_PARTS, OPINION_PARTS, ViewRequest
+from leadscrawl.web.view_request import LISTING_PARTS, ViewRequest
 
 NO_CRAWL = EmptyState(
     "Nothing has been crawled yet",
@@ -38,7 +38,7 @@ def no_mentions(ask: ViewRequest) -> EmptyState | None:
             holds_under_filters=True,
         )
     if ask.store.first(Mention, ask.scope.changed(parts=LISTING_PARTS).where(Mention)):
-        anywhere = ask.whole.changed(keywords=ask.scope.filters.keywords, parts=OPINION_PARTS)
+        anywhere = ask.whole.changed(keywords=ask.scope.filters.keywords, parts=OPINIONS)
         filtered = ask.store.first(Mention, anywhere.where(Mention)) is not None
         return EmptyState(
             "Only shop listings match" if filtered else "Only shop listings name it",

@@ -1,14 +1,30 @@
 """What stands behind a figure: the stored version, the element and the method."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+
 from lxml import etree
 
 from leadscrawl.html.document import Element
-from leadscrawl.records.readings import Offer, Page
+from leadscrawl.keywords.verdicts import sentences_of
+from leadscrawl.records.mentions import REMARKS, Mention, MentionVersion
+from leadscrawl.records.readings import OfferValues, Page
+from leadscrawl.reports.listing import listing
 from leadscrawl.reports.result import Columns
-from leadscrawl.store.query import Row
+from leadscrawl.store.query import Is, Row
 from leadscrawl.web import wording
 from leadscrawl.web.harmless_copy import ANCHOR
-from leadscrawl.web.panels import EmptyState, Facts, Frame, KeyFigure, Table, View, rows_source
+from leadscrawl.web.panels import (
+    EmptyState,
+    Facts,
+    Frame,
+    KeyFigure,
+    Table,
+    View,
+    ViewLink,
+    rows_source,
+)
+from leadscrawl.web.review import mentions
 from leadscrawl.web.stored_page import (
     StoredPage,
     field_keys,
@@ -18,26 +34,28 @@ from leadscrawl.web.stored_page import (
     read_value,
 )
 from leadscrawl.web.view_request import ViewRequest, link
+from leadscrawl.web.views.review import case_source
 
 SHOWN_CHARACTERS = 300  # of a value, and of an element's source
 
 _VALUES: Columns = {
     **dict.fromkeys(("field", "value", "method"), "keyword"),
     "confidence": "float",
-    **dict.fromkeys(("element", "snapshot"), "keyword"),
+    **dict.fromkeys(("element", "snapshot", "product", "variant", "seller"), "keyword"),
 }
 _FIELDS: Columns = dict.fromkeys(("label", "value", "field", "snapshot"), "keyword")
+_MARKING = ("field", "quote", "product", "variant", "seller")
 _FIRST = ("price", "regular_price", "currency", "availability", "name", "title", "date")
 
 
 def evidence(ask: ViewRequest, name: str) -> View:
     """The snapshot with the id `name`, marked where the URL's field or quote stands."""
-    stored = find_stored(ask.store, name)
+    stored = find_stored(ask, name)
     snapshot, page = stored.snapshot, stored.page
     field = ask.one("field")
     document = load_document(ask.store, stored)
     element = find_marks(ask, stored, document).element if document else None
-    address = link("/stored", name, field=field, quote=ask.one("quote"))
+    address = link("/stored", name, **{key: ask.one(key) for key in _MARKING})
     facts = _version(stored)
     if ask.one("quote"):
         facts = [KeyFigure("Sentence", ask.one("quote")), *facts]
@@ -57,7 +75,8 @@ def evidence(ask: ViewRequest, name: str) -> View:
             ),
         ),
         Facts(id="evidence", title="Evidence", figures=facts, width="narrow"),
-        read_values(stored.offer or page, "Values read from it", page),
+        *_mention_panels(ask, ask.store.get(Mention, ask.one("mention"))),
+        read_values(stored.offer or page, "Values read from it", page, stored.product),
         labelled_fields(page, name),
     ]
     title = (page and page.title) or wording.short_address(snapshot.url, ask.label)
@@ -65,13 +84,53 @@ def evidence(ask: ViewRequest, name: str) -> View:
     return View(title=title, about=about, site=snapshot.site, url=snapshot.url, panels=panels)
 
 
-def read_values(read: Offer | Page | None, title: str, page: Page | None = None) -> Table:
+def _mention_panels(ask: ViewRequest, mention: Mention | None) -> Iterator[Table]:
+    """Each of its sentences with its verdict, and what the page said before it was changed."""
+    if mention is None:
+        return
+    sentences = enumerate(sentences_of(mention), 1)
+    cases = [mentions.case(mention, number, sentence) for number, sentence in sentences]
+    # The one that is marked on the page comes first, so that the keys act on it.
+    cases.sort(
+        key=lambda case: ask.one("quote").strip("…") not in " ".join("".join(case.quote).split())
+    )
+    yield Table(
+        id="sentences",
+        title=f"Sentences that name {mention.keyword}",
+        source=case_source(
+            replace(case, evidence=[ViewLink("Mark it on the page", case.evidence[0].href)])
+            for case in cases
+        ),
+        columns="",
+        layout="review",
+        size=10,
+    )
+    same = [Is("url", mention.url), Is("keyword", mention.keyword), Is("part", mention.part)]
+    if mention.part not in REMARKS and ask.store.count(MentionVersion, same) > 1:
+        names = "fetched_at last_seen polarity snippet part snapshot"
+        yield Table(
+            id="versions",
+            title="How the page changed",
+            about="Reports follow the newest wording.",
+            source=lambda paging: listing(
+                ask.whole, paging, MentionVersion, names, ["-fetched_at"], same
+            ),
+            columns="fetched_at last_seen polarity snippet snapshot",
+            headings={"fetched_at": "First seen"},
+            size=10,
+        )
+
+
+def read_values(
+    read: OfferValues | Page | None, title: str, page: Page | None, product: str | None
+) -> Table:
     """A table of each value that was read, with its method and evidence."""
     rows = (
         [
             found
             | {"field": field, "value": _value(field, read, page), "element": found["path"]}
-            | {"snapshot": read.snapshot}
+            | {"snapshot": read.snapshot, "product": product}
+            | {name: getattr(read, name, None) for name in ("variant", "seller")}
             for field, found in (read.evidence or {}).items()
         ]
         if read
@@ -111,7 +170,7 @@ def _wrapped(page: Page | None) -> dict[str, Row]:
     return dict(zip(field_keys(f["id"] for f in fields), fields, strict=True))
 
 
-def _value(field: str, *records: Offer | Page | None) -> str | None:
+def _value(field: str, *records: OfferValues | Page | None) -> str | None:
     value = read_value(field, *records)
     if isinstance(value, list) and field != "breadcrumbs":
         return f"{len(value):,} found"
@@ -160,8 +219,10 @@ def _version(stored: StoredPage) -> list[KeyFigure]:
         KeyFigure(
             "Product",
             offer and offer.name,
-            href=link("/products", offer.product) if offer else None,
+            href=stored.product and link("/products", stored.product),
         ),
+        KeyFigure("Variant", offer and offer.variant),
+        KeyFigure("Seller", offer and offer.seller),
         KeyFigure("Conflicts", offer and offer.conflicts),
         KeyFigure("Snapshot", snapshot.id, is_code=True),
     ]

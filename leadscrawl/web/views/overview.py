@@ -1,18 +1,17 @@
-"""What is new: the overview, and the full lists of changes and alerts."""
+"""What is new: the overview."""
 
 from collections import Counter
 from dataclasses import replace
 from datetime import datetime, timedelta
 
 from leadscrawl.clock import now
-from leadscrawl.records.alerts import Alert
 from leadscrawl.records.facts import Run
 from leadscrawl.records.mentions import Mention
-from leadscrawl.records.offers import Change, ListedProduct
-from leadscrawl.reports.listing import change_counts, listing, price_moves
+from leadscrawl.records.offers import ListedProduct
+from leadscrawl.reports.listing import change_counts, price_moves
 from leadscrawl.reports.options import period_start
 from leadscrawl.reports.scope import Scope
-from leadscrawl.store.query import Between, Is, Metric
+from leadscrawl.store.query import Is, Metric
 from leadscrawl.web import plots, wording
 from leadscrawl.web.panels import (
     Chart,
@@ -26,25 +25,21 @@ from leadscrawl.web.panels import (
     result_source,
     switch,
 )
-from leadscrawl.web.view_request import Source, ViewRequest
-from leadscrawl.web.views import empty_states, reception, sites
+from leadscrawl.web.review import holds
+from leadscrawl.web.view_request import ViewRequest
+from leadscrawl.web.views import alerts, changes, empty_states, reception, sites
 
 MOVES_DAYS = 7  # a single day's moves are often too few to rank
 TREND_DAYS = 30
 SHORT_LIST = 6
 
 _DAYS = {"1": "Since yesterday", "7": "7 days", "30": "30 days"}
-_CHANGES = "name site change price percent time snapshot"
-_NO_ALERTS = EmptyState(
-    "No alerts",
-    "Rules in the project file raise them after each crawl, such as for a price cut of 20%.",
-)
 
 
 def overview(ask: ViewRequest) -> View:
     # Its panels have periods of their own.
     """What changed lately, with alerts and the sites that need attention."""
-    ask = ViewRequest(ask.store, ask.config, ask.path, ask.query | {"since": [], "until": []})
+    ask = ask.without("since", "until")
     days = int(ask.chosen("days", _DAYS))
     recent, moving = _last(ask, days), _last(ask, max(days, MOVES_DAYS))
     (crawls,) = ask.store.aggregate(Run, (), (), {"last": Metric("max", "started_at")})
@@ -76,13 +71,13 @@ def overview(ask: ViewRequest) -> View:
         Table(
             id="alerts",
             title="Alerts",
-            source=_alerts(ask.scope),
+            source=alerts.alert_source(ask),
             columns="",
             layout="alerts",
             size=3,
             width="narrow",
             more=ViewLink("All alerts", ask.to("/alerts")),
-            empty=_NO_ALERTS,
+            empty=alerts.no_alerts(ask),
         ),
         _trend(ask),
         sites.needing_attention(ask),
@@ -91,7 +86,7 @@ def overview(ask: ViewRequest) -> View:
             title="Latest changes",
             about=_DAYS["1"] if days == 1 else f"In the last {days} days",
             source=ask.source("changes", recent),
-            columns=_CHANGES,
+            columns=changes.COLUMNS,
             size=10,
             more=ViewLink("All changes", ask.to("/changes")),
             empty=calm,
@@ -101,42 +96,15 @@ def overview(ask: ViewRequest) -> View:
         title="Overview",
         about=f"{_watching(ask)} {last}",
         panels=panels,
+        warnings=holds.warnings(ask),
         empty=None if last else empty_states.NO_CRAWL,
     )
-
-
-def changes(ask: ViewRequest) -> View:
-    """Every change that the filters let through."""
-    advice = "Changes show from a site's second crawl on. Widen the period, or take a filter away."
-    table = Table(
-        id="changes",
-        title="Changes",
-        source=ask.source("changes"),
-        columns=_CHANGES,
-        empty=EmptyState("No changes", advice),
-    )
-    about = "What appeared, disappeared, sold out or changed its price."
-    return View(title="Changes", about=about, panels=[table], empty=empty_states.no_products(ask))
-
-
-def alerts(ask: ViewRequest) -> View:
-    """Every alert that the filters let through."""
-    source = _alerts(ask.scope)
-    table = Table(
-        id="alerts",
-        title="Alerts",
-        source=source,
-        columns="time rule",
-        layout="alerts",
-        empty=_NO_ALERTS,
-    )
-    return View(title="Alerts", about="What the project's rules have found.", panels=[table])
 
 
 def _watching(ask: ViewRequest) -> str:
     listed = ask.store.count(ListedProduct, [Is("gone", False)])
     counts = {"site": len(ask.sites), "product": listed, "keyword": len(ask.whole.watched)}
-    sites, products, keywords = (f"{n:,} {what}{'s' * (n != 1)}" for what, n in counts.items())
+    sites, products, keywords = (wording.counted(n, what) for what, n in counts.items())
     return f"Watching {sites}, {products} and {keywords}."
 
 
@@ -146,13 +114,6 @@ def _start(days: int) -> datetime:
 
 def _last(ask: ViewRequest, days: int) -> Scope:
     return ask.scope.changed(since=_start(days))
-
-
-def _alerts(scope: Scope) -> Source:
-    """An alert knows its site and time, and nothing that the other filters ask for."""
-    scope = scope.changed(keywords=(), countries=(), languages=(), tags=())
-    names = "time rule title message site keyword url product"
-    return lambda paging: listing(scope, paging, Alert, names, ["-time"])
 
 
 def _figures(ask: ViewRequest, start: datetime) -> list[KeyFigure]:
@@ -165,13 +126,13 @@ def _figures(ask: ViewRequest, start: datetime) -> list[KeyFigure]:
         note = f"{before[label]:,} in the period before"
         return KeyFigure(label, counts[label], note, href, tone, icon)
 
-    def moves(label: str, tone: Tone, icon: str, sort: str) -> KeyFigure:
-        query = {"change": "price_changed", "changes.sort": sort}
+    def moves(label: str, tone: Tone, icon: str, direction: str) -> KeyFigure:
+        query = {"direction": direction, "changes.sort": "-" * (direction == "rise") + "percent"}
         return figure(label, tone, icon, "/changes", **query)
 
     return [
-        moves("Price cuts", "good", "down", "percent"),
-        moves("Price rises", "bad", "up", "-percent"),
+        moves("Price cuts", "good", "down", "cut"),
+        moves("Price rises", "bad", "up", "rise"),
         figure("Appeared", "accent", "plus", "/changes", change=["appeared", "reappeared"]),
         figure("Disappeared", "plain", "minus", "/changes", change="disappeared"),
         figure("Sold out", "warn", "box", "/changes", change="sold_out"),
@@ -182,10 +143,13 @@ def _figures(ask: ViewRequest, start: datetime) -> list[KeyFigure]:
 def _counts(ask: ViewRequest, since: datetime, until: datetime | None) -> dict[str, int]:
     scope = ask.scope.changed(since=since, until=until)
     kinds = Counter({row["change"]: row["count"] for row in change_counts(scope)})
-    cuts = ask.store.count(Change, [*scope.where(Change), Between("percent", None, 0)])
+    cuts, rises = (
+        sum(row["count"] for row in change_counts(scope.changed(direction=direction)))
+        for direction in ("cut", "rise")
+    )
     return {
         "Price cuts": cuts,
-        "Price rises": kinds["price_changed"] - cuts,
+        "Price rises": rises,
         "Appeared": kinds["appeared"] + kinds["reappeared"],
         "Disappeared": kinds["disappeared"],
         "Sold out": kinds["sold_out"],

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from functools import partial
+from dataclasses import replace
 
 from leadscrawl.records.offers import Change, ListedProduct
 from leadscrawl.reports.products import products
@@ -10,18 +10,20 @@ from leadscrawl.store.query import Between, Row, Unit
 from leadscrawl.web import plots
 from leadscrawl.web.panels import Chart, EmptyState, Table, View, ViewLink, result_source, switch
 from leadscrawl.web.plots import MAX_SERIES, Point, Series
-from leadscrawl.web.view_request import PERIODS, ViewRequest, link
+from leadscrawl.web.view_request import PERIODS, ViewRequest
 from leadscrawl.web.views import empty_states
 
 DRAWN = 8  # products, unless the user has ticked some
 MAX_CURRENCIES = 6  # each has a chart of its own
 
+_LISTED = {"all": "All", "listed": "Still listed"}
 _NO_PRICES = EmptyState("No prices to draw", "Tick other products, or widen the period.")
 
 
 def by_product(ask: ViewRequest) -> View:
     """The price histories of the ticked products, above the table of all products."""
     unit = ask.unit()
+    only = ask.chosen("only", _LISTED)
     picked, why = _picked(ask)
     chosen = ask.whole.changed(
         products=tuple(picked), since=ask.scope.filters.since, until=ask.scope.filters.until
@@ -33,13 +35,16 @@ def by_product(ask: ViewRequest) -> View:
             name = f"{row['name'] or row['url']} · {ask.label(row['site'])}"
             line = Series(name, shape="step", site=ask.label(row["site"]))
             one = series[row["currency"]].setdefault(row["product"], line)
-            one.points[row["period"]] = _range(row, link("/products", row["product"]))
+            one.points[row["period"]] = _range(row, ask.product(row["product"]))
     table = Table(
         id="products",
         title="Products",
-        about="Lowest, highest and change are those of the chosen period.",
-        source=partial(products, ask.scope),
-        columns="name site price lowest highest percent course availability offer",
+        about="Prices are those at the period's end. Lowest and highest are over all its variants.",
+        source=lambda paging: products(
+            ask.scope, replace(paging, only="listed" if only == "listed" else None)
+        ),
+        switches=[switch(ask, "only", _LISTED)],
+        columns="name site price lowest highest percent course availability price_seen_at snapshot",
         headings={"site": "Shop"},
         picked=picked,
     )
@@ -57,6 +62,8 @@ def by_shop(ask: ViewRequest) -> View:
     offers: Counter[str] = Counter()
     for row in result:
         name = " · ".join(filter(None, (ask.label(row["site"]), row["keyword"])))
+        if row["partial"]:
+            continue
         offers[name] += row["offers"]
         narrowed = {"site": row["site"], "keyword": row["keyword"]}
         behind = ask.to("/prices", **narrowed, **ask.during(row["period"], unit))
@@ -68,6 +75,7 @@ def by_shop(ask: ViewRequest) -> View:
     }
     some = any(len(of_shops) > MAX_SERIES for of_shops in series.values())
     why = "From the lowest to the highest offer that was seen."
+    why += " A crawl that was cut short is left out." * any(row["partial"] for row in result)
     why += f" Only the {MAX_SERIES} shops with the most." if some else ""
     table = Table(
         id="shops",
@@ -136,12 +144,13 @@ def _charts(
     currencies = sorted(series, key=lambda code: (-len(series[code]), code or ""))[:MAX_CURRENCIES]
     if not currencies:
         return [Chart(id="chart", title=title, plot=None, empty=_NO_PRICES)]
+    periods = {at for code in currencies for one in series[code] for at in one.points}
     return [
         Chart(
             id=f"chart-{currency or 'unknown'}",
             title=f"{title} in {currency or 'an unknown currency'}",
             about=about,
-            plot=plots.timeline(series[currency], unit, "money", currency),
+            plot=plots.timeline(series[currency], unit, "money", currency, covering=periods),
             width="full" if place == 0 and len(currencies) % 2 else "half",
             switches=switches if place == 0 else (),
         )

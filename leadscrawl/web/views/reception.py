@@ -140,6 +140,33 @@ def snippets(ask: ViewRequest) -> View:
     return View(title="Reception", about="Each mention, with the text around it.", panels=[table])
 
 
+def stories(ask: ViewRequest) -> View:
+    """Each story once, however many sites ran it, and how each own product is received."""
+    panels = [
+        Table(
+            id="stories",
+            title="Stories",
+            about="An article and its syndicated copies are one story.",
+            source=ask.source("stories"),
+            columns="title keyword polarity copies time",
+            headings={"title": "First article"},
+            size=15,
+            empty=no_mentions(ask) or EmptyState("No stories", "No article names a keyword."),
+        ),
+        Table(
+            id="products",
+            title="By product",
+            about="The mentions that name a product of your catalogue.",
+            source=ask.source("reception"),
+            columns="name mentions sentiment positive negative",
+            macros={"name": "strong"},
+            size=10,
+            empty=EmptyState("No mention names a product of your catalogue"),
+        ),
+    ]
+    return View(title="Reception", about="What is told, and of which product.", panels=panels)
+
+
 def counts(ask: ViewRequest, rows: list[Row], unit: Unit) -> list[Series]:
     """Stacked bars, from a row for each period and keyword."""
     series = plots.grouped(

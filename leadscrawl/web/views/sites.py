@@ -7,6 +7,7 @@ from functools import partial
 
 from leadscrawl.models.versions import current_model
 from leadscrawl.records.facts import Run
+from leadscrawl.records.offers import ListedProduct
 from leadscrawl.records.state import ModelVersion, Site
 from leadscrawl.reports.health import Health, site_health
 from leadscrawl.reports.incidents import recent_incidents
@@ -31,6 +32,7 @@ from leadscrawl.web.panels import (
     switch,
 )
 from leadscrawl.web.plots import MAX_PERIODS, Point, Series
+from leadscrawl.web.review import holds
 from leadscrawl.web.view_request import NotFoundError, ViewRequest, link
 from leadscrawl.web.views.empty_states import NO_CRAWL
 from leadscrawl.wrappers.grammar import grammar_lines
@@ -113,6 +115,7 @@ def site(ask: ViewRequest, name: str) -> View:
             size=8,
             empty=EmptyState("No crawl yet"),
         ),
+        *holds.site_table(ask, name),
         *_wrapper(ask, model.templates if model else ()),
         Table(
             id="models",
@@ -166,10 +169,11 @@ def _figures(ask: ViewRequest, site: Site, runs: list[Run]) -> Iterator[KeyFigur
     yield KeyFigure("Last crawl", last, f"{health.pages or 0:,} pages", icon="clock")
     if health.products or site.category == "shop":
         priced = (health.fill_rates or {}).get("price")
-        note = f"{priced:.0%} with a price" if priced is not None else ""
-        yield KeyFigure(
-            "Products", health.products, note, link("/prices", site=site.id), "accent", "tag"
-        )
+        note = f"{health.products or 0:,} in the last crawl"
+        note += f", {priced:.0%} with a price" if priced is not None else ""
+        listed = ask.store.count(ListedProduct, [Is("site", site.id), Is("gone", False)])
+        behind = link("/prices", site=site.id, only="listed")
+        yield KeyFigure("Products", listed, note, behind, "accent", "tag")
     if health.articles or site.category != "shop":
         yield KeyFigure("Articles", health.articles, "In the last crawl", None, "accent", "speech")
     yield KeyFigure("Model", site.model and f"Version {site.model}", "", icon="layers")
@@ -224,7 +228,8 @@ def _wrapper(ask: ViewRequest, templates: tuple[Template, ...]) -> list[Panel]:
         about=f"What varies between the {template.pages} pages of a template." if template else "",
         source=rows_source(_FIELDS, rows),
         columns="variant label example method",
-        headings={"method": "Labelled by"},
+        headings={"variant": "Field", "method": "Labelled by"},
+        macros={"variant": "code"},
         size=10,
         width="half" if template else "full",
         switches=[switch(ask, "template", names)] if len(names) > 1 else [],
