@@ -13,12 +13,16 @@ _PROBLEMS_SHOWN = 5
 
 
 def print_summary(result: CrawlResult) -> None:
+    """Say on standard error what the crawl read, or why it failed."""
     run = result.run
     if run and (run.pages or not result.error):
         note(f"{result.site}: {_counts(run)}")
         if run.products:
             rates = (f"{name} {getattr(run, f'{name}_rate') or 0:.0%}" for name in FILLED_FIELDS)
             note(f"  filled: {', '.join(rates)}")
+        if reach := result.reach:
+            found, absent, unreached = map(len, (reach.found, reach.absent, reach.unreached))
+            note(f"  your catalogue: {found} found, {absent} not there, {unreached} not reached")
         for problem, times in list(result.problems.items())[:_PROBLEMS_SHOWN]:
             note(f"  {_many(times, 'page')}: {problem}")
         if run.outcome == "cut_short":
@@ -32,6 +36,7 @@ def print_summary(result: CrawlResult) -> None:
 
 
 def exit_code(results: Sequence[CrawlResult]) -> int:
+    """130 if a crawl was interrupted, else 1 if one failed, else 0."""
     if any(result.interrupted for result in results):
         return INTERRUPTED
     return int(any(result.error for result in results))

@@ -1,15 +1,14 @@
-"""Which URL to ask for next: known products, then fresh pages, then the best pattern."""
+"""The addresses that a crawl has met, and the lanes in which they wait."""
 
-import re
-from collections import Counter, deque
-from collections.abc import Iterable, Mapping
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from sys import intern
-from typing import Literal
+from typing import Literal, get_args
 
 from leadscrawl.config.crawling import CrawlSettings
 from leadscrawl.crawling.known import Known
-from leadscrawl.crawling.patterns import PatternQueue, url_pattern
+from leadscrawl.crawling.patterns import PatternQueue, has_page_number, url_pattern
 from leadscrawl.crawling.scope import CrawlScope
 from leadscrawl.html.link_kinds import is_action_text, switches_currency
 from leadscrawl.records.readings import Link
@@ -18,52 +17,77 @@ from leadscrawl.urls import url_key
 MAX_URLS = 500_000  # that one crawl remembers, unless its page budget is larger still
 HUB_SCORE = 0.6  # of a pattern that led to a find: above an untried one, below the finds' own
 
-Lane = Literal["known", "fresh", "pattern", "last"]
-_PAGE_NUMBER = re.compile(r"[?&](?:p|pg|page|paged|start|offset)=\d+|/page[/-]?\d+/?(?:$|\?)")
+# In the order in which they are served.
+Lane = Literal[
+    "given",  # the user's own addresses
+    "check",  # second looks, and the product pages that lists are checked against
+    "own_list",  # lists that showed watched products
+    "own",  # watched products that are known
+    "lead",  # brand pages and searches
+    "sought",  # what seems to be a watched product
+    "list",  # lists that showed known products, and a platform's answers
+    "changed",  # products whose tile has changed
+    "known",  # all other known products
+    "fresh",  # new or changed by a feed or a sitemap
+    "pattern",  # all other links
+    "last",  # what seldom brings anything
+]
+LANES: tuple[Lane, ...] = get_args(Lane)
+_RANK = {lane: rank for rank, lane in enumerate(LANES)}
 
 
 @dataclass(slots=True, eq=False)
 class Target:
+    """An address to ask for."""
+
     url: str
     depth: int
     pattern: str
     lane: Lane | None = None  # None while it lies too deep, or its pattern's queue is full
     hub: str | None = None  # the pattern of the page that led to it
     taken: bool = False
+    aside: bool = False  # a list gives its price
+    purpose: Literal["page", "second_look", "platform"] = "page"
 
 
 class Frontier:
+    """Gives out each address once, however it is spelt."""
+
     def __init__(
         self, scope: CrawlScope, settings: CrawlSettings, known: Mapping[str, Known]
     ) -> None:
         self.scope, self.settings, self.known = scope, settings, known
         self.waiting = 0
+        self.is_covered: Callable[[str], bool] = lambda url: False
         self._targets: dict[str, Target] = {}  # by `url_key`
         self._judged: dict[str, Target | None] = {}  # by URL, since most links are on every page
-        self._lanes: dict[Lane, deque[Target]] = {
-            "known": deque(),
-            "fresh": deque(),
-            "last": deque(),
-        }
+        self._lanes: defaultdict[Lane, deque[Target]] = defaultdict(deque)
         self._patterns: PatternQueue[Target] = PatternQueue()
         self._queued: Counter[str] = Counter()
         self._finds: set[str] = set()
         self._overflowed = False
 
-    def add(self, url: str, depth: int, lane: Lane | None = None, hub: str | None = None) -> None:
-        """Queue the URL, or move it to an earlier lane."""
+    def add(
+        self, url: str, depth: int, lane: Lane | None = None, hub: str | None = None
+    ) -> Target | None:
+        """Queue the URL, or move it to an earlier lane. None if it is out of scope, or taken."""
         target = self._judged[url] if url in self._judged else self._judge(url, depth)
         if target is None or target.taken:
-            return
-        target.depth = min(target.depth, depth)
-        if target.lane:
-            if lane == "fresh" and target.lane in ("pattern", "last"):
-                self._enqueue(target, lane)
-        elif lane == "known" or self._has_room(target):
-            self.waiting += 1
-            self._queued[target.pattern] += 1
-            target.hub = hub
-            self._enqueue(target, lane or self._lane_of(target))
+            return None
+        target.depth, target.hub = min(target.depth, depth), target.hub or hub
+        if target.lane or self._has_room(target, lane):
+            self._enqueue(target, lane or target.lane or self._lane_of(target))
+        return target
+
+    def insist(self, url: str, depth: int, lane: Lane) -> Target:
+        """Queue the URL as it is, whatever the scope says, unless it is taken."""
+        target = self._target(url, depth)
+        if not target.taken:
+            self._enqueue(target, lane)
+        return target
+
+    def look_again(self, url: str, depth: int) -> None:
+        self._enqueue(Target(url, depth, url_pattern(url), purpose="second_look"), "check")
 
     def add_links(self, links: Iterable[Link], page: Target) -> None:
         for link in links:
@@ -74,7 +98,7 @@ class Frontier:
                 continue
             if target is None and switches_currency(page.url, link.target):
                 self._judged[link.target] = None
-            elif _PAGE_NUMBER.search(link.target):
+            elif has_page_number(link.target):
                 # The 50th page of a list is no deeper than its first.
                 self.add(link.target, max(page.depth, 1), hub=page.pattern)
             else:
@@ -82,19 +106,41 @@ class Frontier:
                     link.target, page.depth + 1, "last" if link.nofollow else None, page.pattern
                 )
 
-    def pop(self) -> Target | None:
-        lanes = self._lanes
-        while True:
-            lane = lanes["known"] or lanes["fresh"]
-            target = lane.popleft() if lane else self._patterns.pop()
-            if target is None and lanes["last"]:
-                target = lanes["last"].popleft()
-            if target is None or self._take(target):
+    def pop(self, lane: Lane, at_least: float = 0) -> Target | None:
+        """The lane's next target. Those that a list covers are set aside, unless they check it.
+
+        Only patterns that score `at_least` are served.
+        """
+        queue = self._lanes[lane]
+        while queue or lane == "pattern":
+            target = self._patterns.pop(at_least) if lane == "pattern" else queue.popleft()
+            if target is None:
+                break
+            if target.taken or target.aside or target.lane != lane:
+                continue
+            if lane not in ("given", "check") and self.is_covered(target.url):
+                target.aside, self.waiting = True, self.waiting - 1
+            elif self.take(target):
                 return target
+        return None
+
+    def take(self, target: Target) -> bool:
+        """False if it was taken before."""
+        if target.taken:
+            return False
+        target.taken = True
+        self.waiting -= target.lane is not None and not target.aside
+        return True
 
     def claim(self, url: str, depth: int) -> bool:
         """Note that the URL is fetched out of turn. False if it was fetched before."""
-        return self._take(self._target(url, depth))
+        return self.take(self._target(url, depth))
+
+    def restore(self) -> None:
+        """Queue again what was set aside, and is no longer covered."""
+        for target in self._targets.values():
+            if target.aside and target.lane and not (target.taken or self.is_covered(target.url)):
+                self._enqueue(target, target.lane, again=True)
 
     def learn(self, target: Target, find: str | None) -> None:
         """What a page was worth. `find` names the product or article that it showed."""
@@ -105,9 +151,14 @@ class Frontier:
             if target.hub:
                 self._patterns.lift(target.hub, HUB_SCORE)
 
+    def has_more(self) -> bool:
+        """Whether a page is waiting that no list covers."""
+        waiting = (t for t in self._targets.values() if t.lane and not t.taken)
+        return any(not self.is_covered(target.url) for target in waiting)
+
     def shortfall(self) -> str | None:
         """Why URLs were left out, even though none is waiting."""
-        left_out = [t for t in self._targets.values() if not t.taken]
+        left_out = [t for t in self._targets.values() if not (t.taken or self.is_covered(t.url))]
         if self._overflowed or any(t.depth <= self.settings.max_depth for t in left_out):
             return "the site has more links than a crawl keeps"
         return f"links go deeper than max_depth ({self.settings.max_depth})" if left_out else None
@@ -127,26 +178,30 @@ class Frontier:
             self._targets[key] = Target(url, depth, intern(url_pattern(url)))
         return self._targets[key]
 
-    def _has_room(self, target: Target) -> bool:
-        """No pattern can get more pages than the whole budget, so no more are queued."""
-        has_place = self._queued[target.pattern] <= self.settings.max_pages
+    def _has_room(self, target: Target, lane: Lane | None) -> bool:
+        """What is known may lie at any depth. No pattern can get more than the whole budget."""
+        if lane in ("own_list", "own", "list", "known"):
+            return True
+        is_chosen = _RANK[lane or "pattern"] < _RANK["fresh"]
+        has_place = is_chosen or self._queued[target.pattern] <= self.settings.max_pages
         return has_place and target.depth <= self.settings.max_depth
 
     def _lane_of(self, target: Target) -> Lane:
-        """An article that was read before seldom changes, and a feed tells when it does."""
-        known = self.known.get(target.url)
-        return "last" if known and known.kind in ("article", "gone") else "pattern"
+        """An article that was read before seldom changes, and a feed tells when it does.
 
-    def _enqueue(self, target: Target, lane: Lane) -> None:
-        target.lane = lane
+        A dead address is seldom back, unless it was a product's and a link leads to it again.
+        """
+        known = self.known.get(target.url)
+        is_dull = known and known.kind in ("article", "gone") and not known.may_be_back
+        return "last" if is_dull else "pattern"
+
+    def _enqueue(self, target: Target, lane: Lane, *, again: bool = False) -> None:
+        if target.lane and _RANK[lane] >= _RANK[target.lane] and not again:
+            return
+        self.waiting += target.lane is None or target.aside
+        self._queued[target.pattern] += target.lane is None
+        target.lane, target.aside = lane, False
         if lane == "pattern":
             self._patterns.push(target.pattern, target)
         else:
             self._lanes[lane].append(target)
-
-    def _take(self, target: Target) -> bool:
-        if target.taken:
-            return False
-        target.taken = True
-        self.waiting -= target.lane is not None
-        return True

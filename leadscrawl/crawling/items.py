@@ -8,7 +8,7 @@ from itemadapter import ItemAdapter
 from scrapy.http import Response
 
 from leadscrawl import clock
-from leadscrawl.crawling.declared_links import Leads, head_leads
+from leadscrawl.crawling.declared_links import Leads, find_leads
 from leadscrawl.extraction.analysis import Analysis
 from leadscrawl.extraction.reader import Draft, has_page
 from leadscrawl.extraction.reading import Reading
@@ -38,6 +38,7 @@ class PageItem:
     # The rest is the `site` spider's.
     leads: Leads = field(default_factory=Leads, repr=False)
     layout: str | None = field(default=None, repr=False)  # of a rendered page; few are kept
+    is_second_look: bool = False
     on_done: Callable[["PageItem"], None] | None = field(default=None, repr=False)
 
     @classmethod
@@ -55,9 +56,10 @@ class PageItem:
 
     @property
     def gives_item(self) -> bool:
-        """Errors, redirects and files are stored, but give none."""
+        """Errors, redirects and second looks are stored, but give none."""
         status = self.capture.status
-        return status == 304 or (200 <= status < 300 and has_page(self.capture))
+        is_page = status == 304 or (200 <= status < 300 and has_page(self.capture))
+        return is_page and not self.is_second_look
 
     def begin_reading(self, intake: Intake, *, survey: bool = False) -> Draft:
         """Store the snapshot, unless that is done, and give its draft. Blocks."""
@@ -70,8 +72,8 @@ class PageItem:
         """Take the steps that remain, and store the records. Blocks."""
         draft = self.begin_reading(intake)
         self.derivation = intake.index(draft)
-        if self.on_done and draft.document and self.derivation.page:
-            self.leads = head_leads(draft.document, self.derivation.page.kind)
+        if self.on_done:
+            self.leads = find_leads(draft)
         return self.derivation
 
     def report(self) -> None:
@@ -103,6 +105,7 @@ def capture_of(response: Response) -> Capture:
         requested_url=next(iter(meta.get("redirect_urls", ())), None),
         depth=meta.get("depth", 0),
         rendered="playwright" in response.flags,
+        problem=meta.get("problem"),
     )
 
 

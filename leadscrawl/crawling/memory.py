@@ -1,84 +1,60 @@
-"""What earlier crawls left in the store, from which a crawl starts or resumes."""
+"""What earlier crawls left in the store, from which a crawl starts."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from datetime import datetime
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
 
-from leadscrawl.crawling.declared_links import head_leads
-from leadscrawl.crawling.frontier import Frontier, Target
-from leadscrawl.crawling.known import Known
-from leadscrawl.crawling.patterns import url_pattern
-from leadscrawl.crawling.walk import Walk
-from leadscrawl.ingest.intake import Intake
+from leadscrawl import clock
+from leadscrawl.crawling.known import Known, KnownProduct
+from leadscrawl.ingest.addresses import tile_key
 from leadscrawl.records.addresses import KnownUrl
-from leadscrawl.records.facts import Run, Snapshot
-from leadscrawl.records.readings import Alias, Link
-from leadscrawl.store.bodies import load_capture
+from leadscrawl.records.facts import Run
+from leadscrawl.records.offers import Change, ListedProduct
 from leadscrawl.store.interface import Store
 from leadscrawl.store.query import Between, Is
 
+LATELY = timedelta(days=14)  # offers run for a week or two, and their end is the next change
 
-@dataclass(frozen=True, slots=True)
+
+@dataclass(slots=True)
 class Memory:
     site: str
-    known: dict[str, Known]  # by URL
-    last_crawl: datetime | None
+    last_crawl: datetime | None = None
+    known: dict[str, Known] = field(default_factory=dict)  # by URL
+    products: list[KnownProduct] = field(default_factory=list)
+    lists: dict[str, list[str]] = field(default_factory=dict)  # the tiles' keys, by the list's URL
 
 
 def recall(store: Store, site: str) -> Memory:
-    here = [Is("site", site)]
+    """What is known of the site now. A product in doubt is to be asked for unconditionally."""
+    here, now = [Is("site", site)], clock.now()
     ended = store.first(Run, here, order=["-finished_at"])
-    known = {known.url: Known.of(known) for known in store.scan(KnownUrl, here)}
-    return Memory(site, known, ended.started_at if ended and ended.finished_at else None)
+    memory = Memory(site, ended.started_at if ended and ended.finished_at else None)
+    memory.products = list(_products(store, site, now))
+    doubted = {product.url for product in memory.products if product.doubted}
+    for stored in store.scan(KnownUrl, here):
+        known = Known.of(stored, now)
+        memory.known[stored.url] = (
+            known._replace(condition=None) if stored.url in doubted else known
+        )
+        if stored.tiles:
+            memory.lists[stored.url] = stored.tiles
+    return memory
 
 
-def seed_products(store: Store, site: str, frontier: Frontier) -> None:
-    """One address of each known product comes first, the longest unseen before the others.
-
-    So a budget that is too small for all of them still gets round to each.
-    """
-    products = {a.url: a.product for a in store.scan(Alias, [Is("site", site), Between("url")])}
-    addresses = sorted(
-        (known.kind != "product", len(known.url), known.url, known.fetched_at, known.depth)
-        for known in store.scan(KnownUrl, [Is("site", site), Is("was_product", True)])
-    )
-    best: dict[str, tuple[datetime, str, int]] = {}
-    for *_, url, fetched_at, depth in addresses:
-        best.setdefault(products.get(url, url), (fetched_at, url, depth))
-    for _, url, depth in sorted(best.values()):
-        frontier.add(url, depth, "known")
-    for *_, url, _, depth in addresses:
-        frontier.add(url, depth)
-
-
-def resume(intake: Intake, walk: Walk) -> None:
-    """Put the walk back as the run left it."""
-    walk.take_over(_done(intake))
-    for known in _done(intake):
-        _follow(intake, walk, known)
-
-
-def _done(intake: Intake) -> Iterator[KnownUrl]:
-    asked = [Is("site", intake.site), Is("run", intake.run.id)]
-    in_order = intake.store.scan(KnownUrl, asked, order=["fetched_at", "url"])
-    return (known for known in in_order if not _is_worth_retrying(known.status))
-
-
-def _follow(intake: Intake, walk: Walk, known: KnownUrl) -> None:
-    store, frontier = intake.store, walk.frontier
-    page = Target(known.url, known.depth, url_pattern(known.url))
-    frontier.add_links(store.scan(Link, [Is("url", known.url)]), page)
-    # No record is made of a surveyed page's links, nor of the feeds and next pages in a head.
-    has_leads = known.depth == 0 or known.kind in ("category", "listing", "other")
-    snapshot = (
-        known.content and (has_leads or not known.links) and store.get(Snapshot, known.content)
-    )
-    if snapshot and (capture := load_capture(store, snapshot)):
-        draft = intake.draft(snapshot, capture, survey=True)
-        frontier.add_links(draft.records().links, page)
-        if draft.document:
-            head_leads(draft.document, known.kind).hand_to(frontier, walk.sources, page)
-
-
-def _is_worth_retrying(status: int) -> bool:
-    return status in (0, 429) or status >= 500
+def _products(store: Store, site: str, now: datetime) -> Iterator[KnownProduct]:
+    recent = store.scan(Change, [Is("site", site), Between("time", now - LATELY)])
+    changed = {change.product for change in recent if change.change != "appeared"}
+    for listed in store.scan(ListedProduct, [Is("site", site)]):
+        key = tile_key(listed.url if listed.has_page else None, listed.name)
+        yield KnownProduct(
+            url=listed.url,
+            keys=(key,) if listed.canonical in (None, key) else (key, listed.canonical or ""),
+            name=" ".join(filter(None, (listed.brand, listed.name))),
+            codes=tuple(filter(None, (listed.gtin, listed.mpn, listed.sku))),
+            last_seen=listed.last_seen,
+            has_page=listed.has_page,
+            gone=listed.gone,
+            doubted=listed.doubt is not None,
+            changed_lately=listed.id in changed,
+        )

@@ -17,7 +17,9 @@ from leadscrawl.crawling.items import PageItem
 from leadscrawl.decisions.settings import remember, settings_for
 from leadscrawl.errors import InputError, LeadscrawlError, StoreError
 from leadscrawl.ingest.intake import Intake
-from leadscrawl.records.facts import Run, RunOutcome
+from leadscrawl.matching.catalogue import sought_products
+from leadscrawl.matching.reach import Reach, catalogue_reach
+from leadscrawl.records.facts import Run, RunGoal, RunOutcome
 from leadscrawl.store import open_store
 from leadscrawl.store.interface import Store
 from leadscrawl.urls import site_of
@@ -39,6 +41,8 @@ class Recorder:
         # Only the `site` spider can know that it has seen a whole site.
         self.ending: tuple[RunOutcome, str | None] = ("cut_short", "another spider chose the pages")
         self.before_finishing: Callable[[], Awaitable[None]] | None = None
+        self.goal: RunGoal = "pages"  # another spider chooses its own
+        self.reach: Reach | None = None  # of the catalogue, at the shop that was finished last
         self._worker = ThreadPoolExecutor(1, "leadscrawl")
         self._store: Store | None = None
         self._intakes: dict[str, Intake] = {}
@@ -141,11 +145,13 @@ class Recorder:
 
     def _open_intake(self, url: str) -> Intake:
         if (site := site_of(url)) not in self._intakes:
-            self._intakes[site] = Intake(self._open_store(), self.config, url)
+            self._intakes[site] = Intake(self._open_store(), self.config, url, self.goal)
         return self._intakes[site]
 
     def _finish(self, intake: Intake, outcome: RunOutcome, reason: str | None) -> Run:
         self.runs.append(intake.finish(outcome, reason))
+        if self.runs[-1].products and (sought := sought_products(intake.store, self.config)):
+            self.reach = catalogue_reach(intake.store, intake.site, sought)
         return self.runs[-1]
 
 

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import re
 from collections import deque
+from collections.abc import Callable
 from datetime import UTC, datetime
 
 from scrapy import Request
@@ -21,6 +22,7 @@ logger = logging.getLogger(__name__)
 MAX_FEEDS = 8  # a blog has one more for each tag and post, with nothing new in it
 MAX_SITEMAPS = 100
 LISTED_PER_PAGE = 20  # no more sitemaps are read once they list this many times the page budget
+SEEKING_SHARE = 0.1  # unless products are sought: then up to so many for each page of the budget
 _COMMENTS_FEED = re.compile(r"/comments?/|comments-rss")
 _PROMISING = re.compile(r"produ[ck]t|item|news|post|article", re.IGNORECASE)
 _LONG_AGO = datetime.min.replace(tzinfo=UTC)
@@ -28,8 +30,11 @@ _BATCH = 500  # URLs queued before the reactor gets a turn
 
 
 class Sources:
+    """Reads them one at a time, outside the page budget, and queues what they list."""
+
     def __init__(self, crawler: Crawler, frontier: Frontier, last_crawl: datetime | None) -> None:
         self.crawler, self.frontier, self.last_crawl = crawler, frontier, last_crawl
+        self.on_address: Callable[[str], None] | None = None  # of one who seeks among them
         self.signals: set[str] = set()
         self.shortfall: str | None = None
         self._feeds: deque[str] = deque()
@@ -61,7 +66,7 @@ class Sources:
     async def read_next(self) -> None:
         if self._feeds:
             await self._read(self._feeds.popleft())
-        elif self._sitemaps_left and self._listed < self._enough():
+        elif self._sitemaps_left and self._wants_more():
             self._sitemaps_left -= 1
             await self._read(self._sitemaps.popleft())
         else:
@@ -96,6 +101,8 @@ class Sources:
             for entry in batch:
                 fresh = self._is_fresh(entry, listed.is_feed or listed.is_news, dated)
                 self.frontier.add(entry.url, 1, "fresh" if fresh else None)
+                if self.on_address:
+                    self.on_address(entry.url)
             await asyncio.sleep(0)
 
     def _is_fresh(self, entry: Entry, is_recent: bool, dated: bool) -> bool:
@@ -119,8 +126,10 @@ class Sources:
         self._seen.add(key)
         return new
 
-    def _enough(self) -> int:
-        return LISTED_PER_PAGE * self.frontier.settings.max_pages
+    def _wants_more(self) -> bool:
+        budget, read = self.frontier.settings.max_pages, MAX_SITEMAPS - self._sitemaps_left
+        is_seeking = self.on_address is not None and read < SEEKING_SHARE * budget
+        return is_seeking or self._listed < LISTED_PER_PAGE * budget
 
 
 def _changed(entry: Entry) -> datetime:

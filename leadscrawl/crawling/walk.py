@@ -6,12 +6,11 @@ from collections.abc import AsyncGenerator, Iterable
 
 from scrapy import Request
 
-from leadscrawl.crawling.frontier import Frontier, Target
-from leadscrawl.crawling.items import PageItem
-from leadscrawl.crawling.sources import Sources
+from leadscrawl.crawling.declared_links import Leads
+from leadscrawl.crawling.frontier import Target
+from leadscrawl.crawling.planner import Planner
 from leadscrawl.extraction.records import Derivation
 from leadscrawl.html.link_kinds import is_action, is_file
-from leadscrawl.offers.identity import likeness
 from leadscrawl.records.addresses import KnownUrl
 from leadscrawl.urls import clean_url, site_of, url_key
 
@@ -23,9 +22,9 @@ MAX_REFUSALS_IN_A_ROW = 25  # the site is down or has shut the crawler out
 class Walk:
     """Keeps the page budget. Each target that it hands out must end in `indexed` or `skip`."""
 
-    def __init__(self, frontier: Frontier, sources: Sources) -> None:
-        self.frontier, self.sources = frontier, sources
-        self.settings = frontier.settings
+    def __init__(self, planner: Planner) -> None:
+        self.planner, self.frontier, self.sources = planner, planner.frontier, planner.sources
+        self.settings = self.frontier.settings
         self.asked = 0
         self.in_hand = 0
         self.read = 0  # real pages, rather than errors and walls
@@ -43,23 +42,24 @@ class Walk:
             await self._next_page()
         while True:
             has_room = self.in_hand < window and self.asked < self.settings.max_pages
-            may_ask = has_room and not self.cut_short
-            if may_ask and self.sources.waiting:
-                await self.sources.read_next()
-            elif may_ask and (target := self.frontier.pop()):
+            step = self.planner.next() if has_room and not self.cut_short else None
+            if isinstance(step, Target):
                 self.begin()
-                yield target
+                yield step
+            elif step:
+                await step.read_next()
             elif self.in_hand:
                 await self._next_page()
             else:
                 break
-        if self.frontier.waiting or self.sources.waiting:
+        if self.frontier.has_more() or self.sources.waiting:
             self.stop(f"the budget of {self.settings.max_pages} pages is spent")
         self.stop(self.frontier.shortfall() or self.sources.shortfall)
 
     def why_empty(self) -> str | None:
         """The cause, if the walk got no further than a start page that shows nothing."""
         stopped_by_user = self.settings.max_pages == 1 or self.settings.max_depth == 0
+        stopped_by_user |= not self.planner.follows_links
         if self.read > 1 or self.finds or (self.read and stopped_by_user):
             return None
         if self.problems:
@@ -93,7 +93,7 @@ class Walk:
     def skip(self, target: Target, *, refund: bool) -> None:
         """The request gave nothing to store."""
         self.asked -= refund
-        self.frontier.learn(target, None)
+        self.planner.learn(target, None, Leads())
         self._end()
 
     def may_follow(self, onward: Request) -> bool:
@@ -108,28 +108,17 @@ class Walk:
         known = self.frontier.known.get(chain[0])
         return bool(known and known.kind == "product")
 
-    def indexed(self, target: Target, item: PageItem) -> None:
+    def indexed(self, target: Target, derivation: Derivation, leads: Leads) -> None:
         try:
-            assert item.derivation
-            item.leads.hand_to(self.frontier, self.sources, target)
-            self.frontier.add_links(item.derivation.links, target)
-            self.frontier.learn(target, self._find(item.derivation))
-            self._count(item.derivation)
+            self.planner.learn(target, derivation, leads)
+            self._count(derivation)
         finally:
             self._end()
-
-    def _find(self, derivation: Derivation) -> str | None:
-        if derivation.offer:
-            return likeness(derivation.offer)
-        page = derivation.page
-        if page and page.kind == "article" and page.url not in self.frontier.known:
-            return page.title or page.url
-        return None
 
     def _count(self, derivation: Derivation) -> None:
         visit = derivation.visit
         self.read += derivation.page is not None
-        self.finds += visit.kind in ("product", "article")
+        self.finds += visit.kind in ("product", "article") or bool(derivation.observations)
         refused = visit.kind == "blocked" or visit.status in (0, 502, 503, 504)
         problem = visit.problem
         if visit.kind == "blocked":

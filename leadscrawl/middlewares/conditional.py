@@ -33,11 +33,12 @@ class ConditionalMiddleware:
         # After a redirect, these are still the ones of the URL before.
         request.headers.pop("If-None-Match", None)
         request.headers.pop("If-Modified-Since", None)
-        if known := self.known.get(clean_url(request.url)):
-            if known.etag:
-                request.headers["If-None-Match"] = known.etag.encode("latin-1", "replace")
-            if known.last_modified:
-                request.headers["If-Modified-Since"] = known.last_modified
+        known = self.known.get(clean_url(request.url))
+        if request.meta.get("second_look"):
+            request.headers["Cache-Control"] = "no-cache"
+        elif known and known.condition:
+            name, value = known.condition
+            request.headers[name] = value.encode("latin-1", "replace")
 
     def stop_files(self, headers: Headers, request: Request) -> None:
         declared = (headers.get("Content-Type") or b"html").lower()

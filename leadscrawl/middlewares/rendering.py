@@ -16,6 +16,7 @@ from leadscrawl.crawling.failures import RenderError, StoppedError
 from leadscrawl.crawling.items import capture_of
 from leadscrawl.crawling.patterns import url_pattern
 from leadscrawl.crawling.recorder import recorder_of
+from leadscrawl.extraction.reader import has_page
 from leadscrawl.records.facts import Capture
 from leadscrawl.records.state import Site
 from leadscrawl.rendering.browser import MISSING_CHROMIUM, find_chromium
@@ -96,7 +97,7 @@ class RenderingMiddleware:
         if not request.meta.get("page") or self._mode == "never" or response.status != 200:
             return response
         capture = capture_of(response)
-        if not (capture.body and capture.is_html):
+        if not has_page(capture):
             return response
         rendering = None
         async with self._deciding:  # every page waits for a comparison that is under way

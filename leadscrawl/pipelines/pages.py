@@ -10,7 +10,7 @@ from scrapy.exceptions import DropItem
 from leadscrawl.crawling.items import PAGE_FIELD, PageItem, flat_item, page_of
 from leadscrawl.crawling.recorder import recorder_of
 from leadscrawl.ingest.intake import Intake
-from leadscrawl.offers.identity import likeness
+from leadscrawl.offers.clues import likeness
 
 
 class _Step(ABC):

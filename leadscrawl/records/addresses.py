@@ -1,6 +1,6 @@
-"""What a crawl remembers of each address."""
+"""What a crawl remembers of each address, and of its searches."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from leadscrawl.records.base import Record
@@ -22,12 +22,27 @@ class KnownUrl(Record):
     status: int
     depth: int = 0
     kind: PageKind | None = None  # a block or a failure leaves the kind that it had
-    was_product: bool = False  # so that a product that has gone is still asked for
+    was_product: bool = False  # at any time
     redirects_to: str | None = None
     content: str | None = None  # the newest snapshot that a 304 may confirm
-    etag: str | None = None
+    etag: str | None = None  # this and the next are not kept of a doubtful answer
     last_modified: str | None = None
+    downloaded_at: datetime | None = None  # when it last came whole, rather than as a 304
+    dead_since: datetime | None = None  # since when it has been gone, or has redirected
     links: str | None = None  # a digest of its links, to skip writing them again
+    tiles: list[str] = field(default_factory=list)  # the products whose prices it lists
 
 
-TABLES = (KnownUrl,)
+@dataclass(slots=True, kw_only=True)
+class CatalogueSearch(Record):
+    """The newest search of a shop for a product of the catalogue, by its codes and its name."""
+
+    table = "catalogue_searches"
+    indexes = (("site",),)
+
+    site: str
+    sought: str  # the product's `search_key`
+    time: datetime
+
+
+TABLES = (KnownUrl, CatalogueSearch)

@@ -10,6 +10,7 @@ from dataclasses import replace
 from leadscrawl import clock
 from leadscrawl.alerts.outbox import DigestHold, deliver
 from leadscrawl.config.project import Config, load_config
+from leadscrawl.decisions.paused import inactive_sites
 from leadscrawl.decisions.settings import governing, remember
 from leadscrawl.errors import LeadscrawlError
 from leadscrawl.records.state import Attempt
@@ -88,9 +89,11 @@ class Dispatcher:
 
     def _call_off_unwanted(self) -> None:
         for site in self._starts:
-            own = self.config.all_sites.get(site)
-            if (own is None or own.paused) and isinstance(self.crew, LocalCrew):
+            if not self._is_wanted(site) and isinstance(self.crew, LocalCrew):
                 self.crew.call_off(site)
+
+    def _is_wanted(self, site: str) -> bool:
+        return site in self.config.all_sites.keys() - inactive_sites(self.store, self.config).keys()
 
     def _take_on_due_sites(self, *, early: bool) -> None:
         due = due_sites(self.store, self.config, early=early)
@@ -126,7 +129,7 @@ class Dispatcher:
                 ended.append(attempt)
             elif site in waiting or claim_name(site) in claimed:
                 continue
-            elif site in self.config.all_sites and is_due(self.config, site, attempt, clock.now()):
+            elif self._is_wanted(site) and is_due(self.config, site, attempt, clock.now()):
                 if self._starts[site] < MAX_STARTS:
                     self._start(site)
                     continue

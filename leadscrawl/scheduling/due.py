@@ -7,6 +7,7 @@ from leadscrawl import clock
 from leadscrawl.alerts.evaluation import check_rules
 from leadscrawl.alerts.outbox import deliver
 from leadscrawl.config.project import Config
+from leadscrawl.decisions.paused import inactive_sites
 from leadscrawl.graph.ranking import rank
 from leadscrawl.ingest.retention import prune_bodies
 from leadscrawl.ingest.retraining import retrain_due
@@ -24,8 +25,9 @@ SHORTEST_CRAWL = timedelta(minutes=1)  # none starts with less of its allowed ho
 def due_sites(store: Store, config: Config, *, early: bool = True) -> dict[str, Attempt | None]:
     """Each with its last attempt; the longest waiting first."""
     attempts = {a.id: a for a in store.scan(Attempt, [In("id", list(config.all_sites))])}
-    now = clock.now()
-    due = [s for s in config.all_sites if is_due(config, s, attempts.get(s), now, early=early)]
+    now, inactive = clock.now(), inactive_sites(store, config)
+    active = (site for site in config.all_sites if site not in inactive)
+    due = [s for s in active if is_due(config, s, attempts.get(s), now, early=early)]
     due.sort(key=lambda site: attempts[site].started_at.timestamp() if site in attempts else 0)
     return {site: attempts.get(site) for site in due}
 
@@ -34,8 +36,6 @@ def is_due(
     config: Config, site: str, last: Attempt | None, now: datetime, *, early: bool = True
 ) -> bool:
     """A crawl that was cut off is due at once. One that failed waits for its interval."""
-    if site in config.all_sites and config.all_sites[site].paused:
-        return False
     timing = config.timing(site)
     left = timing.time_left(now)
     if left is not None and left < SHORTEST_CRAWL:

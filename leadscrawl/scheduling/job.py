@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from leadscrawl import clock
 from leadscrawl.config.project import Config
+from leadscrawl.decisions.paused import inactive_sites
 from leadscrawl.errors import BusyError, InputError, LeadscrawlError, StoreError
 from leadscrawl.records.state import Attempt, Lease
 from leadscrawl.scheduling.due import is_due
@@ -25,6 +26,7 @@ def claim_name(site: str) -> str:
 
 
 def crawl_if_due(store: Store, config: Config, given: str) -> "CrawlResult | None":
+    """Crawl the site in this process. None if it is not due, or somebody else has it."""
     site = given if given in config.all_sites else site_name(given)
     if site not in config.all_sites:
         raise InputError(f"The project has no site {site}. Add it to the project file.")
@@ -35,7 +37,7 @@ def crawl_if_due(store: Store, config: Config, given: str) -> "CrawlResult | Non
         return None
     with claim:
         attempt, now = store.get(Attempt, site), clock.now()
-        if not is_due(config, site, attempt, now):
+        if not is_due(config, site, attempt, now) or site in inactive_sites(store, config):
             return None
         if (
             not attempt

@@ -13,13 +13,14 @@ from scrapy.settings import Settings
 
 from leadscrawl.alerts.outbox import DigestHold, deliver
 from leadscrawl.config.project import Config
-from leadscrawl.crawling.arguments import crawl_settings_for
+from leadscrawl.crawling.arguments import by_site, crawl_settings_for
 from leadscrawl.crawling.recorder import recorder_of
+from leadscrawl.matching.reach import Reach
 from leadscrawl.records.facts import Run
 from leadscrawl.scheduling.progress import show_progress
 from leadscrawl.spiders.site import SiteSpider
 from leadscrawl.store import open_store
-from leadscrawl.urls import site_name
+from leadscrawl.urls import start_url
 
 SITES_AT_ONCE = 8  # they share one core, which reads about this many polite sites' pages
 # Switched off, but Scrapy would still import them, and with them two HTTP libraries.
@@ -36,6 +37,7 @@ class CrawlResult:
     error: BaseException | None = None
     interrupted: bool = False
     problems: dict[str, int] = field(default_factory=dict)  # how many pages had each
+    reach: Reach | None = None  # if there is a catalogue
 
 
 def crawl_sites(
@@ -50,19 +52,24 @@ def crawl_sites(
 ) -> list[CrawlResult]:
     """A result for each site, in order. One that fails does not stop the others.
 
+    Of several addresses of a site, the first is its start page and the others come next.
+
     Twisted's reactor cannot be restarted, so a process can call this once, in its main thread.
     """
-    by_name = {site_name(given): given for given in reversed(sites)}
-    names = list(dict.fromkeys(map(site_name, sites)))
+    addresses = by_site(sites)
+    names = list(addresses)
     for name in names:
         crawl_settings_for(config, name, overrides or {})  # a mistake is told before any request
+    only_these = (overrides or {}).get("goal") == "pages"
     results = {name: CrawlResult(name, interrupted=True) for name in names}
     process, waiting = _Process(), deque(names)
 
     def start_next() -> None:
         if waiting and not process.stopping:
             name, crawler = waiting.popleft(), process.create_crawler(spider)
-            arguments = {"domain": by_name[name], "config": config, "keywords": keywords}
+            start, *others = addresses[name]
+            pages = list(map(start_url, addresses[name])) if others or only_these else []
+            arguments = {"domain": start, "config": config, "keywords": keywords, "pages": pages}
             task = process.crawl(crawler, **arguments, **(overrides or {}))
             task.add_done_callback(partial(ended, name, crawler))
 
@@ -105,6 +112,7 @@ def result_of(crawler: Crawler, task: asyncio.Task[None]) -> CrawlResult:
         recorder = recorder_of(crawler)
         result.run = recorder.runs[-1] if recorder.runs else None
         result.error, result.interrupted = recorder.error, recorder.interrupted
+        result.reach = recorder.reach
     if isinstance(spider, SiteSpider) and spider.walk:
         result.problems = dict(spider.walk.problems.most_common())
     return result

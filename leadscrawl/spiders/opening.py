@@ -1,31 +1,38 @@
 """The start of a crawl: find where the site really is, and take up what is known of it."""
 
+from collections.abc import Sequence
+
 from scrapy.crawler import Crawler
-from scrapy.http import Response
 
 from leadscrawl.config.crawling import CrawlSettings
 from leadscrawl.crawling.failures import StoppedError, describe, is_certificate_failure
 from leadscrawl.crawling.frontier import Frontier
-from leadscrawl.crawling.memory import Memory, recall, resume, seed_products
+from leadscrawl.crawling.goals import Goal
+from leadscrawl.crawling.memory import Memory, recall
+from leadscrawl.crawling.planner import Planner
 from leadscrawl.crawling.recorder import middleware_of, recorder_of
+from leadscrawl.crawling.resuming import resume
 from leadscrawl.crawling.scope import CrawlScope
+from leadscrawl.crawling.seeking import Seeker
 from leadscrawl.crawling.sources import Sources
 from leadscrawl.crawling.walk import Walk
 from leadscrawl.errors import CrawlError
 from leadscrawl.ingest.intake import Intake
+from leadscrawl.matching.reach import search_times
 from leadscrawl.middlewares.conditional import ConditionalMiddleware
 from leadscrawl.middlewares.robots import ForbiddenError, RobotsMiddleware
 from leadscrawl.records.facts import RunOutcome
 from leadscrawl.records.state import Lease
-from leadscrawl.urls import clean_url, site_name, start_url
+from leadscrawl.urls import site_name, start_url
 
 
 class Opening:
     """`prepare` comes before the first request, and then `arrive` or `give_up` with its answer."""
 
-    def __init__(self, crawler: Crawler, given: str, settings: CrawlSettings) -> None:
+    def __init__(self, crawler: Crawler, given: str, settings: CrawlSettings, goal: Goal) -> None:
         self.crawler, self.given, self.settings = crawler, given, settings
-        self.recorder = recorder_of(crawler)
+        self.recorder, self.goal = recorder_of(crawler), goal
+        self.recorder.goal = goal.name
         self._early: Intake | None = None
 
     async def prepare(self) -> None:
@@ -35,9 +42,9 @@ class Opening:
             self._early = await recorder.intake(start_url(self.given))
         self._memory = await self._recall(site)
 
-    async def arrive(self, response: Response) -> tuple[Walk, bool]:
-        """The walk from this start page, and whether the page is new to a run that is resumed."""
-        recorder, memory, home = self.recorder, self._memory, clean_url(response.url)
+    async def arrive(self, home: str, pages: Sequence[str]) -> Walk:
+        """The walk over the site of this address. It will ask for `pages` first."""
+        recorder, memory, goal = self.recorder, self._memory, self.goal
         intake = await recorder.intake(home)
         if self._early and self._early is not intake:
             await recorder.finish(self._early, "failed", f"it has moved to {intake.site}")
@@ -46,17 +53,20 @@ class Opening:
             memory = await self._recall(intake.site)
 
         frontier = Frontier(CrawlScope(home, self.settings), self.settings, memory.known)
-        walk = Walk(frontier, Sources(self.crawler, frontier, memory.last_crawl))
+        sources, seeker = Sources(self.crawler, frontier, memory.last_crawl), None
+        if goal.name == "products":
+            searched_at = await recorder.call(search_times, intake.store, intake.site)
+            seeker = Seeker(frontier, goal.wanted, searched_at)
+        follows = goal.name != "pages"
+        walk = Walk(
+            Planner(frontier, sources, memory, intake.trusts, seeker, follows_links=follows)
+        )
         if intake.resumed:
             await recorder.call(resume, intake, walk)
-        is_new = frontier.claim(home, 0)
-        for passed in response.meta.get("redirect_urls", ()):
-            frontier.claim(clean_url(passed), 0)
-        await recorder.call(seed_products, intake.store, intake.site, frontier)
-        if self.settings.max_depth:
-            robots = middleware_of(self.crawler, RobotsMiddleware)
-            walk.sources.add_sitemaps(await robots.sitemaps(response.url))
-        return walk, is_new
+        await recorder.call(walk.planner.seed, pages)
+        if follows and self.settings.max_depth:
+            sources.add_sitemaps(await middleware_of(self.crawler, RobotsMiddleware).sitemaps(home))
+        return walk
 
     async def give_up(self, url: str, error: BaseException) -> CrawlError:
         """Record the run as failed, and say why."""

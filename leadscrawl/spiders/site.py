@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import aclosing
 from functools import partial
+from pathlib import Path
 from typing import Any, Self
 
 from scrapy import Request, Spider, signals
@@ -13,37 +14,46 @@ from twisted.python.failure import Failure
 
 from leadscrawl import clock
 from leadscrawl.config.project import Config
-from leadscrawl.crawling.arguments import crawl_settings_for, split_keywords
+from leadscrawl.crawling.arguments import crawl_settings_for, read_pages, split_keywords
 from leadscrawl.crawling.failures import StoppedError, describe, is_without_https
 from leadscrawl.crawling.frontier import Target
+from leadscrawl.crawling.goals import choose_goal
 from leadscrawl.crawling.items import PageItem, capture_of
 from leadscrawl.crawling.patterns import url_pattern
 from leadscrawl.crawling.recorder import config_of, middleware_of, recorder_of
 from leadscrawl.crawling.walk import Walk
 from leadscrawl.decisions.keywords import watch
 from leadscrawl.errors import CrawlError, InputError
+from leadscrawl.matching.reach import note_searches
 from leadscrawl.middlewares.pace import PaceMiddleware
 from leadscrawl.middlewares.rendering import RenderingMiddleware
 from leadscrawl.middlewares.robots import ForbiddenError
 from leadscrawl.records.facts import Capture
 from leadscrawl.rendering.bounding_boxes import BoxTaker, measured_templates
 from leadscrawl.spiders.opening import Opening
-from leadscrawl.urls import clean_url, site_name, start_url
+from leadscrawl.urls import clean_url, site_name, site_of, start_url
 
 
 class SiteSpider(Spider):
-    """Arguments: domain, store, project, keywords, and any of the crawl settings."""
+    """Arguments: domain, store, project, keywords, pages, and any of the crawl settings."""
 
     name = "site"
 
     def __init__(
-        self, domain: str, config: Config, keywords: Sequence[str], overrides: dict[str, Any]
+        self,
+        domain: str,
+        config: Config,
+        keywords: Sequence[str],
+        pages: Sequence[str],
+        overrides: dict[str, Any],
     ) -> None:
         super().__init__()
         self.domain, self.site, self.keywords = domain, site_name(domain), keywords
         self.leadscrawl_config = config
         self.crawl_settings = crawl_settings_for(config, self.site, overrides)
         self.site_settings = config.all_sites.get(self.site)
+        # Asked for first. With the goal "pages" nothing else is, and `domain` only names the site.
+        self.pages = list(pages or (self.site_settings.pages if self.site_settings else ()))
         self.walk: Walk | None = None
         self.walked = False
         self._arrived = asyncio.Event()
@@ -59,9 +69,12 @@ class SiteSpider(Spider):
             for name in ("keyword", "keywords")
             for keyword in split_keywords(arguments.pop(name, ()))
         ]
+        if isinstance(pages := arguments.pop("pages", ()), str):
+            pages = read_pages(Path(pages), [domain])[site_name(domain)]
+            arguments.setdefault("goal", "pages")
         # Scrapyd passes its own arguments, such as _job.
         overrides = {name: value for name, value in arguments.items() if name[0] != "_"}
-        spider = super().from_crawler(crawler, domain, config, keywords, overrides)
+        spider = super().from_crawler(crawler, domain, config, keywords, pages, overrides)
         crawler.signals.connect(spider.on_error, signals.spider_error)
         return spider
 
@@ -71,12 +84,12 @@ class SiteSpider(Spider):
         out_of_time = f"the time budget of {minutes:g} minutes is spent"
         timer = asyncio.get_running_loop().call_later(minutes * 60, self._stop, out_of_time)
         try:
-            await recorder.call(watch, await recorder.store(), self.keywords)
-            middleware_of(self.crawler, RenderingMiddleware).configure(self.crawl_settings)
-            self._opening = Opening(self.crawler, self.domain, self.crawl_settings)
-            await self._opening.prepare()
-            yield self._start_request(start_url(self.domain))
-            await self._arrived.wait()
+            await self._prepare()
+            if self.crawl_settings.goal == "pages":
+                await self._open_pages()
+            else:
+                yield self._start_request(start_url(self.domain))
+                await self._arrived.wait()
             if (walk := self.walk) is None:
                 return
             async with aclosing(walk.targets()) as targets:
@@ -94,11 +107,18 @@ class SiteSpider(Spider):
     def parse(self, response: Response, **kwargs: Any) -> Iterator[PageItem]:
         assert self.walk
         target = kwargs["target"]
-        if response.status == 200 and "download_stopped" in response.flags:
-            self.walk.skip(target, refund=False)  # a file
+        capture = capture_of(response)
+        is_file = response.status == 200 and "download_stopped" in response.flags
+        # Many shops have turned their platform's list off, and that is no fault of the crawl.
+        is_refused = target.purpose == "platform" and (response.status != 200 or capture.is_html)
+        if is_file or is_refused:
+            self.walk.skip(target, refund=False)
             return
-        item = PageItem(capture_of(response), on_done=partial(self._done, target))
-        item.layout = response.meta.get("layout")
+        item = PageItem(capture, on_done=partial(self._done, target))
+        item.layout, item.is_second_look = (
+            response.meta.get("layout"),
+            target.purpose == "second_look",
+        )
         yield item
 
     async def failed(self, failure: Failure) -> None:
@@ -107,11 +127,14 @@ class SiteSpider(Spider):
         target, error = request.cb_kwargs["target"], failure.value
         assert error
         if isinstance(error, ForbiddenError):
-            self.walk.problems[str(error)] += 1
+            if target.lane != "lead" and target.purpose != "platform":  # those were our guesses
+                self.walk.problems[str(error)] += 1
             self.walk.skip(target, refund=True)
         elif isinstance(error, StoppedError):
             self.walk.stop(str(error))
             self.walk.skip(target, refund=True)
+        elif target.purpose == "platform":
+            self.walk.skip(target, refund=False)
         else:
             capture = Capture(
                 url=target.url,
@@ -136,7 +159,12 @@ class SiteSpider(Spider):
             self.parse,
             errback=self.failed,
             dont_filter=True,
-            meta={"page": True, "depth": target.depth, "follow": self.walk.may_follow},
+            meta={
+                "page": target.purpose != "platform",
+                "second_look": target.purpose == "second_look",
+                "depth": target.depth,
+                "follow": self.walk.may_follow,
+            },
             cb_kwargs={"target": target},
         )
 
@@ -144,19 +172,43 @@ class SiteSpider(Spider):
         meta = {"page": True}
         return Request(url, self._arrive, errback=self._unreachable, dont_filter=True, meta=meta)
 
-    async def _arrive(self, response: Response) -> list[PageItem]:
+    async def _prepare(self) -> None:
+        recorder, settings = recorder_of(self.crawler), self.crawl_settings
+        store = await recorder.store()
+        await recorder.call(watch, store, self.keywords)
+        middleware_of(self.crawler, RenderingMiddleware).configure(settings)
+        config = self.leadscrawl_config
+        goal = await recorder.call(choose_goal, store, config, self.site, settings.goal)
+        self._opening = Opening(self.crawler, self.domain, settings, goal)
+        await self._opening.prepare()
+
+    async def _open_pages(self) -> None:
+        self.pages = self.pages or [start_url(self.domain)]
+        if "max_pages" not in self.crawl_settings.model_fields_set:  # room for second looks too
+            budget = max(self.crawl_settings.max_pages, 2 * len(self.pages))
+            self._opening.settings = self.crawl_settings.model_copy(update={"max_pages": budget})
+        await self._open(self.pages[0])
+
+    async def _open(self, home: str) -> Walk:
         recorder = recorder_of(self.crawler)
+        pages = [page for page in self.pages if site_of(page) == site_of(home)]
+        walk, intake = await self._opening.arrive(home, pages), await recorder.intake(home)
+        measured = await recorder.call(measured_templates, intake.store, intake.site)
+        measure = middleware_of(self.crawler, RenderingMiddleware).measure
+        self._boxes = BoxTaker(recorder, intake, measure, measured)
+        self.walk, self.site = walk, intake.site
+        return walk
+
+    async def _arrive(self, response: Response) -> list[PageItem]:
+        recorder, home = recorder_of(self.crawler), clean_url(response.url)
         try:
-            walk, is_new = await self._opening.arrive(response)
-            intake = await recorder.intake(response.url)
-            measured = await recorder.call(measured_templates, intake.store, intake.site)
-            measure = middleware_of(self.crawler, RenderingMiddleware).measure
-            self._boxes = BoxTaker(recorder, intake, measure, measured)
-            self.walk, self.site = walk, intake.site
+            walk = await self._open(home)
+            is_new = walk.frontier.claim(home, 0)  # a resumed run may have it already
+            for passed in response.meta.get("redirect_urls", ()):
+                walk.frontier.claim(clean_url(passed), 0)
             if is_new:
                 walk.begin()
-                target = Target(clean_url(response.url), 0, url_pattern(response.url))
-                return list(self.parse(response, target=target))
+                return list(self.parse(response, target=Target(home, 0, url_pattern(home))))
         except Exception as error:
             recorder.fail(error)
         finally:
@@ -180,7 +232,7 @@ class SiteSpider(Spider):
             self.walk.skip(target, refund=False)
             return
         self._boxes.consider(item, target.pattern)
-        self.walk.indexed(target, item)
+        self.walk.indexed(target, item.derivation, item.leads)
 
     def _stop(self, reason: str) -> None:
         middleware_of(self.crawler, PaceMiddleware).stop(reason)
@@ -194,6 +246,8 @@ class SiteSpider(Spider):
         intake.signals |= walk.sources.signals
         if rendering.verdict is not None:
             await recorder.call(partial(intake.update_site, needs_browser=rendering.verdict))
+        if seeker := walk.planner.seeker:
+            await recorder.call(note_searches, intake.store, intake.site, seeker.searches.exhausted)
         walk.stop(rendering.shortfall)
         recorder.ending = ("cut_short", walk.cut_short) if walk.cut_short else ("finished", None)
         if cause := walk.why_empty():

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from leadscrawl.config.crawling import CrawlSettings
 from leadscrawl.crawling import frontier as frontier_module
-from leadscrawl.crawling.frontier import Frontier, Target
+from leadscrawl.crawling.frontier import LANES, Frontier, Target
 from leadscrawl.crawling.patterns import PatternQueue, url_pattern
 from leadscrawl.crawling.scope import CrawlScope
 from leadscrawl.html.link_kinds import is_action, is_action_text
@@ -18,6 +18,10 @@ HOME = "https://www.shop.example"
 def frontier_with(**settings):
     crawl = CrawlSettings(**settings)
     return Frontier(CrawlScope(HOME, crawl), crawl, {})
+
+
+def pop(frontier):
+    return next(filter(None, map(frontier.pop, LANES)), None)
 
 
 def link(path, **fields):
@@ -33,7 +37,7 @@ def link(path, **fields):
 
 
 def drain(frontier):
-    return [target.url.removeprefix(HOME) for target in iter(frontier.pop, None)]
+    return [target.url.removeprefix(HOME) for target in iter(lambda: pop(frontier), None)]
 
 
 @pytest.mark.parametrize(
@@ -128,7 +132,7 @@ def test_addresses_of_products_seen_before_give_way_to_new_products():
         frontier.add(f"{HOME}/products/item-{number}", 1)
     asked = []
     for _ in range(110):
-        target = frontier.pop()
+        target = pop(frontier)
         frontier.learn(target, target.url.partition("?")[0])
         asked.append(target.url)
     assert sum("/item-" in url for url in asked) == 100

@@ -1,10 +1,11 @@
 """`crawl`: crawl sites and store what they show."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from leadscrawl.cli.options import StoreOption
+from leadscrawl.cli.options import StoreOption, opened
 from leadscrawl.errors import InputError
 
 
@@ -22,6 +23,17 @@ def crawl(
         ),
     ] = None,
     store: StoreOption = None,
+    pages: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Fetch the addresses in this file, and nothing else."),
+    ] = None,
+    goal: Annotated[
+        str | None,
+        typer.Option(
+            metavar="shop|products|pages",
+            help="What to seek.  [default: products, with keywords or a catalogue]",
+        ),
+    ] = None,
     delay: Annotated[
         float | None,
         typer.Option(
@@ -58,10 +70,13 @@ def crawl(
 ) -> None:
     """Crawl sites, learn them, and store their products, articles and mentions."""
     from leadscrawl.cli.crawl_summary import exit_code, print_summary
+    from leadscrawl.crawling.arguments import read_pages
+    from leadscrawl.decisions.paused import inactive_sites
     from leadscrawl.decisions.settings import settings_for
     from leadscrawl.scheduling.runner import crawl_sites
 
     overrides = {
+        "goal": "pages" if pages else goal,
         "delay": delay,
         "max_pages": max_pages,
         "max_depth": max_depth,
@@ -72,7 +87,14 @@ def crawl(
         "contact": contact,
     }
     config = settings_for(store=store)
-    sites = sites or [site.url for site in config.all_sites.values() if not site.paused]
+    if pages:
+        sites = [page for own in read_pages(pages, sites or ()).values() for page in own]
+    elif not sites and config.all_sites:
+        with opened(store, create=True) as (records, _):
+            inactive = inactive_sites(records, config)
+        sites = [site.url for name, site in config.all_sites.items() if name not in inactive]
+        if not sites:
+            raise InputError("All sites are paused or removed. Use: leadscrawl resume SITE")
     if not sites:
         raise InputError(
             "Name a site (leadscrawl crawl shop.example), or list sites in leadscrawl.toml."
