@@ -25,6 +25,7 @@ class SiteModel(Learned):
     lists: ListModel | None = None
     articles: ArticleModel | None = None
     templates: tuple[Template, ...] = ()
+    taught: dict[str, dict[str, str]] = {}  # template id: a product's field: the wrapper field's id
 
     def as_json(self) -> dict[str, Any]:
         return self.model_dump(mode="json")

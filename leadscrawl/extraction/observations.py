@@ -19,11 +19,18 @@ MAX_NAME_LENGTH = 1000
 MAX_AGE_SECONDS = 10**9  # thirty years; more is a broken header
 _OF_OFFER = ("variant", "seller", "price", "regular_price", "availability")
 _CODES = ("sku", "mpn", "gtin")
-_ONLY_OF_MAIN: dict[str, Any] = dict.fromkeys(("variants", "other_prices", "stated_price"))
+_ONLY_OF_MAIN: dict[str, Any] = dict.fromkeys(
+    ("variants", "other_prices", "stated_price", "misread")
+)
 
 
 def page_observations(
-    product: Product, page: Page, snapshot: Snapshot, visit: Visit, setup: str
+    product: Product,
+    misread: Mapping[str, str | None],
+    page: Page,
+    snapshot: Snapshot,
+    visit: Visit,
+    setup: str,
 ) -> list[Observation]:
     """One for each variant and seller. The main one comes first, and has the snapshot's id."""
     whole = replace(
@@ -32,6 +39,7 @@ def page_observations(
         canonical=page.canonical,
         requested_url=snapshot.requested_url,
         labels=page.labels,
+        misread=dict(misread) or None,
     )
     return list(_by_offer(whole, product))
 

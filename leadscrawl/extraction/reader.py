@@ -1,12 +1,9 @@
 """The pure function from a snapshot to its records: no clock, no network, no store."""
 
 import logging
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from typing import NamedTuple
-from urllib.parse import unquote
 
 from leadscrawl import __version__
 from leadscrawl.errors import LeadscrawlError, LimitError
@@ -15,13 +12,14 @@ from leadscrawl.extraction.model import SiteModel
 from leadscrawl.extraction.pins import NO_PINS, Pins
 from leadscrawl.extraction.reading import Reading, classify_page, extract_values, list_model
 from leadscrawl.extraction.records import Derivation, bare_visit, derive, derive_answer
+from leadscrawl.extraction.site_facts import NO_FACTS, SiteFacts
 from leadscrawl.html.document import Document
 from leadscrawl.records.base import record_id
 from leadscrawl.records.facts import Capture, Snapshot
 from leadscrawl.records.readings import PageKind
-from leadscrawl.shops.lists.entries import ListEntry
 from leadscrawl.shops.lists.platforms import Answer, read_answer
 from leadscrawl.sites.markets import MarketPage, page_market
+from leadscrawl.urls import url_key
 from leadscrawl.wrappers.matching import match_template
 
 logger = logging.getLogger(__name__)
@@ -30,29 +28,6 @@ _KIND_OF_STATUS: dict[int, PageKind] = {
     **dict.fromkeys((401, 403, 429, 451), "blocked"),
     **dict.fromkeys((404, 410), "gone"),
 }
-
-
-class SiteFacts(NamedTuple):
-    """What the user has said of a site. Its country and currency hold where a page names none."""
-
-    country: str | None = None
-    currency: str | None = None
-    include: tuple[str, ...] = ()  # the crawl's patterns, which also hold for the products of lists
-    exclude: tuple[str, ...] = ()
-
-    def wanted(self, entries: list[ListEntry]) -> list[ListEntry]:
-        """The entries whose pages a crawl may fetch."""
-        return [
-            entry
-            for entry in entries
-            if not entry.url
-            or (
-                _matches(self.include or ("",), entry.url) and not _matches(self.exclude, entry.url)
-            )
-        ]
-
-
-NO_FACTS = SiteFacts()
 
 
 class Reader:
@@ -88,7 +63,8 @@ class Reader:
         return reading
 
     def extract(self, reading: Reading) -> Reading:
-        extract_values(reading, self.pins, self.facts.currency)
+        corrections = self.facts.corrections.get(url_key(reading.document.url), ())
+        extract_values(reading, self.pins, self.facts.currency, corrections)
         reading.entries = self.facts.wanted(reading.entries)
         return reading
 
@@ -209,7 +185,3 @@ def describe_failure(url: str, error: Exception) -> str:
         problem = f"not read: {type(error).__name__}: {error}"
     logger.warning("%s was %s", url, problem, exc_info=logger.isEnabledFor(logging.DEBUG))
     return problem
-
-
-def _matches(patterns: Sequence[str], url: str) -> bool:
-    return any(re.search(p, url) or re.search(p, unquote(url)) for p in patterns)

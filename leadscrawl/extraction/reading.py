@@ -1,14 +1,17 @@
 """Read one page with a site's model, or without one."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from leadscrawl.articles.article import Article
 from leadscrawl.articles.reading import read_article
+from leadscrawl.extraction.corrections import corrected, mark, taught_texts
 from leadscrawl.extraction.model import SiteModel
 from leadscrawl.extraction.pins import ARTICLE_FIELDS, NO_PINS, PRODUCT_FIELDS, Pins
 from leadscrawl.html.document import Document
 from leadscrawl.kinds.deciding import page_kind
 from leadscrawl.records.readings import PageKind
+from leadscrawl.records.state import Correction
 from leadscrawl.shops.lists.entries import ListEntry
 from leadscrawl.shops.lists.model import ListModel
 from leadscrawl.shops.lists.tiles import read_tiles
@@ -28,6 +31,7 @@ class Reading:
     kind: PageKind
     product: Product | None = None
     article: Article | None = None
+    misread: dict[str, str | None] = field(default_factory=dict)  # what corrections replaced
     entries: list[ListEntry] = field(default_factory=list)  # the tiles of a shop's list
 
     @property
@@ -48,17 +52,31 @@ def classify_page(document: Document, model: SiteModel | None) -> Reading:
     return Reading(document, model, None if kind in ("blocked", "gone") else match, kind)
 
 
-def extract_values(reading: Reading, pins: Pins = NO_PINS, currency: str | None = None) -> Reading:
+def extract_values(
+    reading: Reading,
+    pins: Pins = NO_PINS,
+    currency: str | None = None,
+    corrections: Sequence[Correction] = (),
+) -> Reading:
     """Fill in the product, the article or the tiles that the reading's kind calls for.
 
-    `currency` is what the user says that the shop's ambiguous marks mean.
+    `currency` is what the user says that the shop's ambiguous marks mean. `corrections` are
+    those of this page.
     """
     document, model, match = reading.document, reading.model, reading.match
     if reading.kind == "product":
         shop = model.shop if model else None
         if currency:
             shop = (shop or ShopModel()).model_copy(update={"currency": currency})
-        reading.product = read_product(document, shop, match, pins.read(document, PRODUCT_FIELDS))
+        pinned = pins.read(document, PRODUCT_FIELDS)
+        taught = taught_texts(model.taught if model else {}, match)
+
+        def read(winning: dict[str, str]) -> Product:
+            product = read_product(document, shop, match, taught | pinned | winning)
+            mark(product, taught.keys() - pinned.keys(), "taught")
+            return product
+
+        reading.product, reading.misread = corrected(read({}), document, corrections, read)
     elif reading.kind == "article":
         pinned = pins.read(document, ARTICLE_FIELDS)
         reading.article = read_article(document, model.articles if model else None, match, pinned)

@@ -40,7 +40,7 @@ class Derivation:
     to_confirm: list[str] = field(default_factory=list)  # products whose tile is new or differs
 
     @property
-    def offer(self) -> Any:  # TEMPORARY
+    def offer(self) -> Observation | None:
         """The main offer, if the snapshot is a product's page."""
         return self.observations[0] if self.visit.kind == "product" and self.observations else None
 
@@ -76,7 +76,7 @@ def derive(
         snapshot,
         visit,
         page,
-        page_observations(reading.product, page, snapshot, visit, setup)
+        page_observations(reading.product, reading.misread, page, snapshot, visit, setup)
         if reading.product
         else list_observations(reading.entries, "list", snapshot, visit, setup),
         mention_records(analysis.findings, page, visit),

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from leadscrawl.extraction.analysis import Analyser
 from leadscrawl.extraction.records import Derivation
-from leadscrawl.ingest.addresses import address_records
+from leadscrawl.ingest.addresses import address_writes
 from leadscrawl.ingest.mentions import mention_writes
 from leadscrawl.records.base import Record, plain
 from leadscrawl.records.readings import EarlierReading, Observation, Page
 from leadscrawl.store.batches import scan_among
-from leadscrawl.store.interface import Key, Store
+from leadscrawl.store.interface import Store
 
 MAX_EARLIER_READINGS = 20  # of one observation; each pin and each release adds one
 
@@ -36,7 +36,7 @@ def index(
     mentions, outdated = mention_writes(store, derivations, analyser, again=again)
     outdated += [(Observation, id) for id in before]
     outdated += [(Page, page.id) for page in scan_among(store, Page, "snapshot", snapshots)]
-    addresses, old_links = address_records(store, derivations), list[Key]()  # TEMPORARY
+    addresses, old_links = address_writes(store, derivations, live=live)
     records: list[Record] = [
         *_first_shown(store, [d.page for d in read if d.page]),
         *mentions,

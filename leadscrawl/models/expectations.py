@@ -11,7 +11,7 @@ from leadscrawl.html.document import Document
 from leadscrawl.offers.factors import is_tax
 from leadscrawl.offers.identity import product_id
 from leadscrawl.records.offers import ListedProduct
-from leadscrawl.records.readings import Alias, Page, Visit
+from leadscrawl.records.readings import Alias, Offer, Page, Visit
 from leadscrawl.shops.reading import read_product
 from leadscrawl.store.interface import Store
 from leadscrawl.store.query import Between, Is, Not
@@ -19,7 +19,7 @@ from leadscrawl.store.query import Between, Is, Not
 
 @dataclass(slots=True)
 class Expected:
-    """From the page's markup, or else from what earlier runs believed. None: nothing is known."""
+    """From a user's correction, the page's markup, or else from what earlier runs believed."""
 
     document: Document
     name: str | None = None
@@ -38,14 +38,15 @@ def expectations(
 def _expected(store: Store, document: Document, before: datetime | None) -> Expected:
     expected = Expected(document)
     alias = store.get(Alias, product_id(document.site, document.url))
-    listed = alias and store.get(ListedProduct, alias.product)
+    listed = store.get(ListedProduct, alias.product) if alias else None
     # What was read while no template fitted is the very thing that a new model is to mend.
     visit = listed and store.get(Visit, listed.snapshot or "-")
     if listed and visit and visit.template:
         expected.name, expected.price = listed.name, listed.price
     if listed or markup.items_of_type(document, "product"):
         stated, known = read_product(document).stated_price, expected.price
-        if stated and not (known and is_tax((float(stated), float(known)))):
+        is_net = stated and known and is_tax((float(stated), float(known)))
+        if stated and not is_net and not _is_users(store, listed):
             expected.price = stated
         return expected
     fitted = [Is("url", document.url), Is("kind", "article"), Not(Is("template", None))]
@@ -59,3 +60,10 @@ def _expected(store: Store, document: Document, before: datetime | None) -> Expe
     if page and page.published and not expected.date:
         expected.date = page.published.date().isoformat()
     return expected
+
+
+def _is_users(store: Store, listed: ListedProduct | None) -> bool:
+    """Whether the believed price rests on a correction, a lesson or a pin."""
+    offer = listed and store.get(Offer, listed.offer or "-")
+    evidence = (offer.evidence or {}).get("price", {}) if offer else {}
+    return evidence.get("method") in ("correction", "taught", "pin")

@@ -5,13 +5,15 @@ from leadscrawl.decisions.keywords import watched
 from leadscrawl.extraction.analysis import Analyser
 from leadscrawl.extraction.model import SiteModel
 from leadscrawl.extraction.pins import Pins
-from leadscrawl.extraction.reader import Reader, SiteFacts
+from leadscrawl.extraction.reader import Reader
+from leadscrawl.extraction.site_facts import SiteFacts
 from leadscrawl.models.rereading import Rereading
 from leadscrawl.models.versions import find_site, model_version
 from leadscrawl.records.readings import Visit
-from leadscrawl.records.state import ModelVersion, Site
+from leadscrawl.records.state import Correction, ModelVersion, Site
 from leadscrawl.store.interface import Store
 from leadscrawl.store.query import Between, Is, Not, Where
+from leadscrawl.urls import url_key
 
 MODELS_IN_USE = 6  # the current one, and older ones for pages from before a redesign
 
@@ -28,7 +30,7 @@ class SiteReaders:
             _models_in_use(store, self._site),
             Analyser(config, watched(store, config)),
             Pins((self._site.pins or {}) | config.pins(self._site.id)),
-            SiteFacts(*market, crawl.include, crawl.exclude),
+            SiteFacts(*market, crawl.include, crawl.exclude, _corrections(store, self._site.id)),
         )
         self._earlier: dict[tuple[int, bool], Reader] = {}
 
@@ -66,3 +68,10 @@ def _models_in_use(store: Store, site: Site) -> list[SiteModel]:
         *store.scan(ModelVersion, older, order=["-version"], limit=MODELS_IN_USE - 1),
     ]
     return [SiteModel.from_json(record.model) for record in records]
+
+
+def _corrections(store: Store, site: str) -> dict[str, list[Correction]]:
+    by_page: dict[str, list[Correction]] = {}
+    for correction in store.scan(Correction, [Is("site", site)], order=["field"]):
+        by_page.setdefault(url_key(correction.url), []).append(correction)
+    return by_page

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from leadscrawl import clock
 from leadscrawl.config.learning import LearningSettings
 from leadscrawl.config.project import Config
 from leadscrawl.extraction.analysis import Analyser
@@ -16,15 +15,15 @@ from leadscrawl.models.lookups import site_lookups
 from leadscrawl.models.parsed_pages import ParsedPages
 from leadscrawl.models.rereading import Rereading
 from leadscrawl.models.sampling import draw
+from leadscrawl.models.teaching import with_lessons
 from leadscrawl.models.validation import Promotion, judge
-from leadscrawl.models.versions import current_model, find_site, using_model
+from leadscrawl.models.versions import current_model, find_site, new_version, using_model
 from leadscrawl.records.addresses import KnownUrl
-from leadscrawl.records.base import record_id
 from leadscrawl.records.facts import Run, Snapshot
 from leadscrawl.records.state import ModelVersion
 from leadscrawl.store.bodies import load_capture
 from leadscrawl.store.interface import Store
-from leadscrawl.store.query import Condition, In, Is, Metric, Not
+from leadscrawl.store.query import Condition, In, Is, Not
 
 HOLD_ASIDE_EVERY = 5
 MEASURED_PAGES = 15  # a few for each template
@@ -51,28 +50,18 @@ def train(
     model = learn_site(name, taught, config.learning, frozenset(site.signals))
     if model is None:
         return None
+    model = with_lessons(store, model)
     verdict = Promotion(True, None, "")
     if current:
         start = min((run.started_at for run in runs), default=None)
         verdict = judge(model, current, expectations(store, aside or taught, start))
-    (newest,) = store.aggregate(
-        ModelVersion, [Is("site", name)], (), {"v": Metric("max", "version")}
-    )
     if lookups := site_lookups(name, config.metadata):
         site = replace(site, lookups=lookups)
     model = with_metadata(model, taught, Analyser(config), site.lookups)
-    model = model.model_copy(update={"version": (newest["v"] or 0) + 1})
-    record = ModelVersion(
-        id=record_id(name, model.version),
-        site=name,
-        version=model.version,
-        learned_at=clock.now(),
-        status="promoted" if verdict.promote else "rejected",
-        reason="; ".join(filter(None, (reason, verdict.why))),
-        pages=len(taught),
-        score=verdict.score,
-        model=model.as_json(),
+    model, record = new_version(
+        store, model, "; ".join(filter(None, (reason, verdict.why))), len(taught)
     )
+    record.score, record.status = verdict.score, "promoted" if verdict.promote else "rejected"
     if verdict.promote:
         is_first = current is None
         ids = sorted(run.id for run in runs)

@@ -3,12 +3,14 @@
 from dataclasses import replace
 from typing import Any
 
+from leadscrawl import clock
 from leadscrawl.errors import InputError
 from leadscrawl.extraction.model import SiteModel
 from leadscrawl.models.rereading import Rereading
 from leadscrawl.records.base import record_id
 from leadscrawl.records.state import ModelVersion, Site
 from leadscrawl.store.interface import Store
+from leadscrawl.store.query import Is
 from leadscrawl.urls import site_name
 
 
@@ -62,4 +64,25 @@ def using_model(site: Site, model: SiteModel, due: Rereading, *, held: bool = Fa
         language=metadata.language,
         topic=metadata.topic,
         extras=list(metadata.extras),
+    )
+
+
+def new_version(
+    store: Store, model: SiteModel, reason: str, pages: int | None = None
+) -> tuple[SiteModel, ModelVersion]:
+    """The model under its site's next number, and its record as promoted. Nothing is written.
+
+    `pages` is how many it was learned from; by default as many as the version before.
+    """
+    last = store.first(ModelVersion, [Is("site", model.site)], order=["-version"])
+    model = model.model_copy(update={"version": last.version + 1 if last else 1})
+    return model, ModelVersion(
+        id=record_id(model.site, model.version),
+        site=model.site,
+        version=model.version,
+        learned_at=clock.now(),
+        status="promoted",
+        reason=reason,
+        pages=pages or (last.pages if last else 0),
+        model=model.as_json(),
     )

@@ -8,6 +8,7 @@ from decimal import Decimal
 from leadscrawl.offers.sources import Trust
 from leadscrawl.offers.timeline import PlacedRun
 from leadscrawl.offers.tracking import Aspect, Memory
+from leadscrawl.records.base import plain
 from leadscrawl.records.readings import EarlierReading, Observation
 from leadscrawl.store.spilling import Spilling
 
@@ -105,6 +106,12 @@ def as_known_was_read(seen: Observation, known: Memory) -> Observation:
 
     A change in how we read is then no change in the shop, and a change in the shop still shows.
     """
+    misread = seen.misread or {}
+    if known.price and misread.get("price") == plain(known.price):
+        seen = replace(seen, price=known.price)
+    for name in ("currency", "availability"):
+        if name in misread and misread[name] == getattr(known, name):
+            seen = replace(seen, **{name: misread[name]})
     if (seen.setup, seen.model) == (known.setup, known.model) or known.price is None:
         return seen
     earlier = [EarlierReading(*reading) for reading in seen.earlier or ()]

@@ -1,6 +1,7 @@
 """Tell a sale on everything from a conversion of everything: another currency, tax or unit."""
 
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median
@@ -54,7 +55,7 @@ class CommonFactor:
         sales = (*(1 - step / 20 for step in range(1, 17)), 2 / 3, 1 / 3)
         rises = (1.05, 1.1, 1.15)
         is_exact = -80 <= percent < 16 and self._is_exactly(1 + percent / 100)
-        is_near = any(abs(self.factor - usual) <= ROUNDED_SALE for usual in (*sales, *rises))
+        is_near = any(map(self._is_rounded_from, (*sales, *rises)))
         return (
             abs(self.factor - 1) < NEGLIGIBLE
             or len({round(new - old, 2) for old, new in self.moves}) == 1
@@ -71,6 +72,13 @@ class CommonFactor:
     @property
     def _takes_off_tax(self) -> bool:
         return any(self._is_exactly(1 / (1 + rate / 100)) for rate in TAX_RATES)
+
+    def _is_rounded_from(self, factor: float) -> bool:
+        """Shops round a sale's prices to their usual ending, which moves a cheap one far."""
+        (_, alike), *_ = Counter(round(new % 1, 2) for _, new in self.moves).most_common()
+        within_a_unit = sum(abs(old * factor - new) <= 1 for old, new in self.moves)
+        is_rounded = min(alike, within_a_unit) >= _EXACT_SHARE * len(self.moves)
+        return is_rounded or abs(self.factor - factor) <= ROUNDED_SALE
 
     def _is_exactly(self, factor: float) -> bool:
         exact = sum(abs(old * factor - new) <= _rounding(new) for old, new in self.moves)

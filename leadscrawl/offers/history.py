@@ -126,7 +126,9 @@ class _Digestion:
         self.reshaped += is_known and bool(each.gained or each.lost)
         if any(not self.addresses.isdisjoint(s.redirected_from) for s in each.found.sightings):
             evidence.redirected.add(product)
-        if set(each.product.record.addresses[-1:]) & set(each.found.sightings[0].redirected_from):
+        led_from = each.found.sightings[0].redirected_from
+        is_still = led_from and any(claim.check == "redirect" for claim in each.product.claims)
+        if is_still or set(each.product.record.addresses[-1:]) & set(led_from):
             evidence.relocated.add(product)
         is_priced = False
         for observation in each.seen:

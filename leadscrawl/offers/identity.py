@@ -120,7 +120,7 @@ class _Identifier:
         main, old, new = sighting.main, known_traits(known), page_traits(sighting.offers)
         readers = {(offer.memory.setup, offer.memory.model) for offer in known.offers}
         is_comparable = main.source == known.record.source == "page"
-        if not is_comparable or main.setup not in {setup for setup, _ in readers}:
+        if not is_comparable or main.misread or main.setup not in {setup for setup, _ in readers}:
             return False
         same_name = clues.is_same_name(old.name, new.name)
         if not clues.codes_differ(old, new):

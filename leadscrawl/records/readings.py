@@ -137,6 +137,7 @@ class Observation(OfferValues):
     served_at: datetime | None = None  # Date, by the server's clock
     age: int = 0  # seconds for which a cache had kept the answer
     model: int | None = None
+    misread: Json = None  # field: the value that a user's correction replaced
     setup: str = ""  # a hash of the release and the pins that read it
     earlier: Json = None  # the `EarlierReading`s that this one replaced, the oldest first
 

@@ -1,4 +1,4 @@
-"""What is known and wanted about sites: models, watched keywords, tags and leases."""
+"""What is known and wanted about sites: models, watched keywords, tags, corrections, leases."""
 
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -71,6 +71,24 @@ class Tag(Record):
 
 
 @dataclass(slots=True, kw_only=True)
+class Correction(Record):
+    """A user's value for one field of one product. It holds while the page is misread alike."""
+
+    table = "corrections"
+    indexes = (("site",),)
+
+    site: str
+    url: str
+    snapshot: str  # that the user looked at
+    time: datetime
+    field: str
+    value: str | None  # None hides the field
+    misread: str | None
+    is_shown: bool = False  # the page had the value in its text
+    teaches: bool = False  # the site's model reads the field from that place
+
+
+@dataclass(slots=True, kw_only=True)
 class Lease(Record):
     """Who works on a site or a job, so that two processes never do. Its id is that one's name."""
 
@@ -96,4 +114,4 @@ class Attempt(Record):
     error: Text | None = None
 
 
-TABLES = (Site, ModelVersion, WatchedKeyword, Tag, Lease, Attempt)
+TABLES = (Site, ModelVersion, WatchedKeyword, Tag, Correction, Lease, Attempt)

@@ -48,13 +48,16 @@ class Shop:
     def each(self, **fields):
         return {path: page | fields for path, page in self.pages.items() if "product" in page}
 
-    def crawl(self, number, today=None, *, only=None, digest=True, **run_fields):
+    def crawl(
+        self, number, today=None, *, only=None, digest=True, number_of_crawl=None, **run_fields
+    ):
         """`today` overrides pages for this crawl; `only` cuts it short after these paths."""
         time = day(number)
         run = Run(
             id=record_id(self.site, time),
             site=self.site,
             started_at=time,
+            number=number_of_crawl,
             finished_at=time + timedelta(minutes=1),
             country=self.country,
             **{"outcome": "finished" if only is None else "cut_short", **run_fields},
@@ -95,6 +98,8 @@ class Shop:
             "kind": page.pop("kind", "product"),
         }
         yield Visit(status=page.pop("status", 200), **shared)
+        if "url" in page:  # of a tile's product
+            shared["url"] = f"https://{self.site}/{page.pop('url')}"
         if page.pop("product", None):
             for number, own in enumerate(page.pop("offers", [{}])):
                 values = page | own | {"main": not number}
