@@ -45,7 +45,7 @@ def _expected(store: Store, document: Document, before: datetime | None) -> Expe
         expected.name, expected.price = listed.name, listed.price
     if listed or markup.items_of_type(document, "product"):
         stated, known = read_product(document).stated_price, expected.price
-        is_net = stated and known and is_tax((float(stated), float(known)))
+        is_net = stated and known and stated < known and is_tax((float(stated), float(known)))
         if stated and not is_net and not _is_users(store, listed):
             expected.price = stated
         return expected

@@ -31,6 +31,8 @@ def miss(product: TrackedProduct, proof: Proof, book: HoldBook) -> list[Change]:
     listed.misses, listed.missing_since = listed.misses + 1, listed.missing_since or proof.time
     claim = book.claim(listed.id, "absence", product.absence, listed.id, proof.snapshot)
     is_held = claim is not None and not book.is_believed(claim)
+    if product.absence and not claim:  # the earlier looks were those of an odd day
+        listed.missing_since = proof.time
     product.absence, listed.doubt = claim, claim.check if claim and is_held else None
     if is_held or proof.time - listed.missing_since < SECOND_LOOK:
         return []

@@ -52,7 +52,8 @@ def repriced_elsewhere(evidence: RunEvidence) -> Iterator[Doubt]:
     """Many products redirect to pages with other prices: a storefront that names no country."""
     moved = [each for each in evidence.moved_prices() if each.product in evidence.relocated]
     if _is_widespread(moved, evidence):
-        yield from (each.doubt(each.seen.price, "price", "availability") for each in moved)
+        for each in (*moved, *evidence.first_prices()):
+            yield each.doubt(each.seen.price, "price", "availability")
 
 
 def other_currency(evidence: RunEvidence) -> Iterator[Doubt]:

@@ -196,6 +196,3 @@ def _has_new_codes(known: TrackedProduct, sighting: Sighting) -> bool:
 
 def _picture_clue(traits: Traits) -> str:
     return record_id("picture", traits.market[0], traits.picture)
-
-
-likeness = clues.likeness  # TEMPORARY

@@ -170,7 +170,9 @@ def test_a_mass_disappearance_is_held_until_the_site_recovers(shop):
 
     shop.crawl(6, {"p0": GONE})
     assert open_holds(shop.store) == []
-    assert shop.changes() == [(6, "disappeared", "p0")]
+    assert shop.changes() == []  # the looks of the odd days prove nothing
+    shop.crawl(7, {"p0": GONE})
+    assert shop.changes() == [(7, "disappeared", "p0")]
 
 
 @pytest.mark.parametrize("held_days", [(1,), (1, 2)])
