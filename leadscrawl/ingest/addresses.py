@@ -44,12 +44,6 @@ def address_writes(
     return [*(link for page in links.values() for link in page), *after.values()], outdated
 
 
-def address_records(store: Store, derivations: Sequence[Derivation]) -> list[Record]:
-    records, outdated = address_writes(store, derivations)
-    store.put([], deleting=outdated)
-    return records
-
-
 def _advance(known: KnownUrl | None, url: str, derivation: Derivation) -> KnownUrl:
     snapshot, kind = derivation.snapshot, derivation.visit.kind
     seen = KnownUrl(
