@@ -30,6 +30,8 @@ STORED_PAGE_POLICY = (
     "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:; "
     "form-action 'none'; base-uri 'none'; frame-ancestors 'self'"
 )
+# While a value is corrected. The page's only links are ours, and lead to a preview.
+CLICKS_LEAD_ON = "allow-top-navigation-by-user-activation"
 
 
 def check_exposure(host: str, token: str | None) -> None:

@@ -39,6 +39,7 @@ from leadscrawl.web import access, filter_form, stored_page, wording
 from leadscrawl.web.controls import Done, Posted, Refused
 from leadscrawl.web.harmless_copy import harmless_copy
 from leadscrawl.web.panels import NO_MATCH, Table, View
+from leadscrawl.web.review import corrections
 from leadscrawl.web.routes import ACTIONS, OVERVIEW, ROUTES, Route, home_route
 from leadscrawl.web.view_request import NotFoundError, ViewRequest, link
 from leadscrawl.web.workspace import Workspace
@@ -53,6 +54,10 @@ _HTTP_ADVICE = {
     RequestEntityTooLarge: f"A file may have {access.MAX_UPLOAD_BYTES // 10**6} MB, and typed text "
     f"{access.MAX_FORM_BYTES // 1000} kB. Leave out what is not needed, or split it.",
 }
+_BUSY = (
+    "That site is being crawled or read again just now, so nothing was changed. "
+    "Repeat this once that has ended, or stop crawling under Set up."
+)
 _FAULT = "This is a fault in leadscrawl. The terminal that runs 'leadscrawl serve' has the details."
 
 
@@ -71,6 +76,7 @@ def create_app(
     app.jinja_env.globals.update(
         say=wording, forms=filter_form, link=link, plain=plain, routes=routes, version=__version__
     )
+    app.jinja_env.filters["for_browser"] = wording.for_browser
     app.before_request(lambda: access.refusal(request, token))
     app.after_request(_secured)
     dashboard = _Dashboard(store, config, workspace)
@@ -114,7 +120,8 @@ class _Dashboard:
         try:
             done = ACTIONS[action](ask, Posted(request.form, request.files))
         except (InputError, BusyError) as error:
-            ask.refused = Refused(action, str(error), request.form)
+            why = _BUSY if isinstance(error, BusyError) else wording.for_browser(str(error))
+            ask.refused = Refused(action, why, request.form)
             return make_response(self._shown(route, ask, names), 400)
         place = f"#{quote(back.fragment)}" if back.fragment else ""
         answer = redirect(done.to or ask.address + place, 303)
@@ -150,8 +157,13 @@ class _Dashboard:
         if document is None:
             raise NotFoundError("This version's content is not stored. Choose a newer one.")
         marks = stored_page.find_marks(ask, found, document)
-        policy = {"Content-Security-Policy": access.STORED_PAGE_POLICY}
-        return Response(harmless_copy(document, marks), headers=policy)
+        policy, picking = access.STORED_PAGE_POLICY, None
+        if ask.one("correct") and self._workspace:
+            field = corrections.corrected_field(ask)
+            policy = policy.replace("sandbox;", f"sandbox {access.CLICKS_LEAD_ON};")
+            picking = f"{link('/evidence', name, correct=field)}&pick="
+        page = harmless_copy(document, marks, picking)
+        return Response(page, headers={"Content-Security-Policy": policy})
 
     def failure(self, error: LeadscrawlError | HTTPException) -> ResponseReturnValue:
         if isinstance(error, HTTPException):
@@ -167,7 +179,10 @@ class _Dashboard:
         route = known.get(request.endpoint or "") if status == 400 else None
         # With the file's own settings, since reading the store's may be what failed.
         ask = self._ask(config=self._config)
-        details = {"status": status, "message": message}
+        details = {
+            "status": status,
+            "message": wording.for_browser(message or "") if status < 500 else message,
+        }
         return render_template("error.html", route=route, ask=ask, **details), status
 
     def _ask(

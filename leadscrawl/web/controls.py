@@ -9,8 +9,11 @@ from werkzeug.datastructures import FileStorage, MultiDict
 
 from leadscrawl.config.mistakes import explain
 from leadscrawl.errors import InputError
+from leadscrawl.text import printable
 
 M = TypeVar("M", bound=BaseModel)
+
+MAX_NAME_LENGTH = 100  # of an uploaded file, as it is shown
 
 
 @dataclass(frozen=True)
@@ -31,10 +34,12 @@ class Field:
     name: str
     label: str
     value: str | Sequence[str] = ""
-    kind: Literal["text", "lines", "file", "tick", "ticks"] = "text"
+    # "wide" takes a whole row of the form, and "first" starts a new one.
+    kind: Literal["text", "wide", "first", "lines", "file", "tick", "ticks"] = "text"
     choices: Mapping[str, str] | None = None
     hint: str = ""
     placeholder: str = ""
+    reloads: str = ""  # the URL parameter that a choice sets at once
 
 
 @dataclass(frozen=True)
@@ -52,6 +57,13 @@ class Posted:
         """The values of a field, also where several were typed into one."""
         given = (part for value in self.values.getlist(name) for part in value.split(separator))
         return list(dict.fromkeys(filter(None, map(str.strip, given))))
+
+    def file(self, name: str) -> tuple[str, bytes]:
+        """An uploaded file's name, which is only ever shown, and its content."""
+        given = self.files.get(name)
+        if not (given and given.filename):
+            raise InputError("Choose a file first.")
+        return printable(given.filename)[-MAX_NAME_LENGTH:], given.read()
 
 
 @dataclass(frozen=True)

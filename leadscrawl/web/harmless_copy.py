@@ -11,7 +11,7 @@ from html import escape
 from lxml import etree
 
 from leadscrawl.html.document import BLOCK_TAGS, UNSHOWN_TAGS, Document, Element
-from leadscrawl.web.marking import Marks, Slot
+from leadscrawl.web.marking import Marks, Slot, text_numbers
 
 ANCHOR = "leadscrawl-evidence"
 
@@ -19,6 +19,7 @@ _ANCHOR_TAG = f'<span id="{ANCHOR}"></span>'
 _EMPTY_TAGS = frozenset({"br", "col", "hr", "img", "input", "wbr"})
 _OTHER_TAGS = "a b code colgroup del em head i ins label optgroup s small strike strong sub sup u"
 _KEPT_TAGS = BLOCK_TAGS | _EMPTY_TAGS | frozenset(_OTHER_TAGS.split())  # the rest become spans
+_CLICK_TAKERS = frozenset({"a", "button", "label"})  # which would swallow a click on their text
 _DROPPED_TAGS = (UNSHOWN_TAGS | {"base", "link", "meta", "noembed", "noframes"}) - {"head", "style"}
 _KEPT_ATTRIBUTES = frozenset(
     {"alt", "class", "colspan", "dir", "hidden", "id", "lang", "open", "rowspan", "style", "value"}
@@ -43,13 +44,24 @@ mark[data-leadscrawl] {{ outline-offset: 0; outline-width: 2px !important }}
   padding: 12px 16px; border: 1px solid #cfd5e1; background: #f5f6fa; color: #222;
   font: 13px/1.7 monospace; white-space: normal; overflow-wrap: anywhere
 }}
+a[data-pick] {{
+  all: unset !important; cursor: pointer !important; pointer-events: auto !important
+}}
+a[data-pick]:is(:hover, :focus-visible) {{
+  outline: 2px solid #4a5be8 !important; background: #e4e7ff !important; color: #111 !important
+}}
 #{ANCHOR} {{ scroll-margin-top: 220px }}
 """
 
 
-def harmless_copy(document: Document, marks: Marks) -> str:
-    """The page as HTML that runs nothing and loads nothing."""
+def harmless_copy(document: Document, marks: Marks, picking: str | None = None) -> str:
+    """The page as HTML that runs nothing and loads nothing.
+
+    With `picking`, each text is a link to that address followed by the text's number.
+    """
     head = f'<!doctype html><meta charset="utf-8"><style>{_BASE_STYLE}{_MARK_STYLE}</style>'
+    numbers = text_numbers(document) if picking else {}
+    links = {slot: f"{picking}{number}" for slot, number in numbers.items()}
     if marks.markup:
         before, value, after = map(escape, marks.markup)
         head += (
@@ -58,20 +70,21 @@ def harmless_copy(document: Document, marks: Marks) -> str:
             f"{after}</div>"
         )
         marks = Marks()
-    return head + "".join(_written(document.root, marks))
+    return head + "".join(_written(document.root, marks, links))
 
 
-def _written(root: Element, marks: Marks) -> Iterator[str]:
+def _written(root: Element, marks: Marks, links: dict[Slot, str]) -> Iterator[str]:
     place = marks.element
     marked = None if marks.passages else place
     around = set() if place is None else {place, *place.iterancestors()}
     walk = etree.iterwalk(root, events=("start", "end"))
     for event, element in walk:
-        tag = element.tag if element.tag in _KEPT_TAGS else "span"
+        is_kept = element.tag in _KEPT_TAGS and not (links and element.tag in _CLICK_TAKERS)
+        tag = element.tag if is_kept else "span"
         if event == "end":
             is_open = element.tag not in _DROPPED_TAGS and element.tag != "style"
             yield f"</{tag}>" if is_open and tag not in _EMPTY_TAGS else ""
-            yield _text((element, "tail"), marks)
+            yield _linked((element, "tail"), marks, links)
         elif element.tag in _DROPPED_TAGS:
             walk.skip_subtree()
         elif element.tag == "style":
@@ -79,7 +92,16 @@ def _written(root: Element, marks: Marks) -> Iterator[str]:
         else:
             yield _ANCHOR_TAG if element is marked else ""
             mark = "marked" if element is marked else "around" if element in around else None
-            yield f"<{tag}{_attributes(element, mark)}>{_text((element, 'text'), marks)}"
+            yield f"<{tag}{_attributes(element, mark)}>{_linked((element, 'text'), marks, links)}"
+
+
+def _linked(slot: Slot, marks: Marks, links: dict[Slot, str]) -> str:
+    text = _text(slot, marks)
+    return (
+        f'<a data-pick target="_top" href="{escape(links[slot])}">{text}</a>'
+        if slot in links
+        else text
+    )
 
 
 def _text(slot: Slot, marks: Marks) -> str:

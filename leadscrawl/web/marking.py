@@ -85,6 +85,12 @@ def mark_quote(document: Document, quote: str, within: Element | None = None) ->
     return None
 
 
+def text_numbers(document: Document) -> dict[Slot, int]:
+    """For each piece of text that is not blank, its place in `Document.texts`, from 1."""
+    filled = (slot for slot in _slots(document.root) if getattr(*slot).split())
+    return {slot: number for number, slot in enumerate(filled, 1)}
+
+
 def _property_near(element: Element, name: str) -> Element:
     """Markup's evidence names an offer's price. Its other properties stand beside it."""
     wanted = {"currency": "pricecurrency"}.get(name, name)

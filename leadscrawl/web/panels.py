@@ -36,6 +36,7 @@ class EmptyState:
     command: str = ""
     link: ViewLink | None = None
     icon: str = "inbox"
+    set_up: ViewLink | None = None  # in place of the command, where the browser may do it
     holds_under_filters: bool = False  # otherwise `NO_MATCH` takes its place when one is set
 
 
@@ -108,6 +109,7 @@ class Frame(Panel):
     """A stored page."""
 
     address: str | None
+    is_clickable: bool = False  # a click on a text leads the whole window on
 
     def data(self) -> dict[str, Any]:
         return {"address": self.address}
@@ -146,6 +148,7 @@ class Table(Panel):
     size: int = 25
     download: Source | None = None  # if it differs from `source`
     row_link: Callable[[Row], str] | None = None  # to the snippets behind a row
+    cell_links: Callable[[Row], Mapping[str, str]] | None = None  # by column, to what it counts
     row_buttons: Callable[[Row], Sequence[Button]] | None = None
     picked: Sequence[str] | None = None  # the ticked products, if the rows can be ticked
     sort: str | None = field(init=False)
@@ -211,6 +214,7 @@ class View:
     url: str | None = None  # of the crawled page that it is about
     empty: EmptyState | None = None  # shown in place of all panels
     warnings: Sequence[ViewLink] = ()  # what its figures should be read with
+    action: ViewLink | None = None  # beside the heading
     onward: ViewLink | None = None  # the next step
     redirect: str | None = None  # a page is sent there in its place
 
@@ -228,7 +232,12 @@ def rows_source(columns: Columns, rows: Sequence[Row], *order: str) -> Source:
 
 def result_source(result: Result, *order: str) -> Source:
     """Pages a whole result, so that a chart and a table share one query."""
-    return lambda paging: paged(result.columns, list(result), paging, *order, notes=result.notes)
+
+    def source(paging: Options) -> Result:
+        page = paged(result.columns, list(result), paging, *order, notes=result.notes)
+        return replace(page, headings=result.headings)
+
+    return source
 
 
 def switch(

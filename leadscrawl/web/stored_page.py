@@ -99,11 +99,13 @@ def load_document(store: Store, stored: StoredPage) -> Document | None:
 
 
 def find_marks(ask: ViewRequest, stored: StoredPage, document: Document) -> Marks:
-    """What the URL asks to be marked: its `quote`, or else its `field`.
+    """What the URL asks to be marked: the text it `pick`s, its `quote`, or else its `field`.
 
     That is a field of the product or article, or one of the wrapper's `field_keys`.
     """
-    field = ask.one("field")
+    if ask.one("pick"):
+        return Marks(document.texts[ask.number("pick", 1, len(document.texts)) - 1].parent)
+    field = ask.one("correct") or ask.one("field")
     found = stored.evidence.get(field)
     if found and stored.offer and stored.offer.source == "platform":
         marks = mark_line(document, field, stored.value(field))

@@ -213,7 +213,9 @@ class ViewRequest:
         return {site.id: site for site in self.store.scan(Site, order=["id"])}
 
     def label(self, site: str) -> str:
-        """A site's name as it is shown: with its port only where that tells two apart."""
+        """A site's display name, or its host, with the port only where that tells two apart."""
+        if name := self._display_names.get(site):
+            return name
         return _host(site) if site in self.sites and self._hosts[_host(site)] == 1 else site
 
     @cached_property
@@ -227,6 +229,13 @@ class ViewRequest:
         """The colours that stand for a shop, which no other shop's line may take."""
         shops = (site.id for site in self.sites.values() if site.category == "shop")
         return sorted({self.colours[self.label(shop)] for shop in shops})
+
+    @cached_property
+    def _display_names(self) -> dict[str, str]:
+        """Charts tell their lines apart by label, so two sites never share one."""
+        given = {site: own.display_name for site, own in self.config.all_sites.items()}
+        counts = Counter(given.values())
+        return {s: n if counts[n] == 1 else f"{n} ({s})" for s, n in given.items() if n}
 
     @cached_property
     def _hosts(self) -> Counter[str]:

@@ -1,7 +1,7 @@
 """How columns are headed, and how values are written for a reader."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime, timedelta
 from decimal import Decimal
 from functools import cache
@@ -29,7 +29,10 @@ COLUMNS = {
     "anchor": ("Link text", "text"),
     "articles": ("Articles", "count"),
     "availability": ("Stock", "stock"),
+    "below": ("Undercuts", "count"),
+    "below_percent": ("Of your range", "share"),
     "blocked": ("Blocked", "count"),
+    "brand": ("Brand", "short"),
     "category": ("Kind", "term"),
     "change": ("Event", "change"),
     "confidence": ("Confidence", "rate"),
@@ -46,40 +49,54 @@ COLUMNS = {
     "fetched_at": ("Seen", "moment"),
     "field": ("Field", "field"),
     "first_seen": ("First seen", "day"),
+    "gap_percent": ("Gap", "gap"),
+    "gtin": ("GTIN", "short"),
     "highest": ("Highest", "money"),
+    "in_stock": ("In stock", "count"),
     "keyword": ("Keyword", "strong"),
+    "keywords": ("Keywords", "remarks"),
     "kind": ("Kind", "term"),
     "label": ("Label", "strong"),
     "language": ("Language", "language"),
     "last_run": ("Last crawl", "ago"),
     "last_seen": ("Last seen", "ago"),
     "learned_at": ("Learned", "moment"),
-    "links": ("Links", "count"),
-    "keywords": ("Keywords", "remarks"),
     "linking_sites": ("Sites that link to it", "count"),
+    "links": ("Links", "count"),
+    "listed": ("Listed", "count"),
     "listings": ("Listings", "count"),
     "lowest": ("Lowest", "money"),
     "mean": ("Mean", "money"),
     "mentions": ("Mentions", "count"),
     "method": ("Method", "term"),
+    "missing": ("Not found", "count"),
+    "mpn": ("MPN", "short"),
     "name": ("Product", "product"),
     "naming": ("Naming it", "count"),
     "negative": ("Negative", "count"),
+    "new": ("Would be", "strong"),
     "next_run": ("Next crawl", "moment"),
     "offers": ("Offers", "count"),
+    "old": ("Is now", "text"),
     "outcome": ("Outcome", "state"),
     "over_lowest": ("Over lowest", "percent"),
+    "over_reference": ("Gap", "gap"),
     "pages": ("Pages", "count"),
     "part": ("Part", "term"),
     "percent": ("Change", "percent"),
     "period": ("Period", "day"),
+    "polarity": ("Sentiment", "state"),
     "positive": ("Positive", "count"),
     "price": ("Price", "price"),
+    "price_index": ("Price index", "index"),
     "price_rate": ("With a price", "rate"),
     "price_seen_at": ("Seen", "ago"),
     "products": ("Products", "count"),
+    "range": ("Your range", "coverage"),
     "rank": ("Rank", "rank"),
     "reason": ("Why", "text"),
+    "reference": ("Your price", "money"),
+    "references": ("Prices", "remarks"),
     "relevance": ("Relevance", "rate"),
     "remarks": ("Remarks", "remarks"),
     "removed": ("Removed", "count"),
@@ -91,11 +108,14 @@ COLUMNS = {
     "set_by": ("Set by", "text"),
     "settings": ("Settings", "text"),
     "share": ("Share of voice", "share"),
+    "shops_below": ("Undercut by", "undercutters"),
+    "shops_in_stock": ("In stock", "stocking"),
     "site": ("Site", "site"),
+    "sku": ("SKU", "short"),
     "snapshot": ("", "evidence"),
     "snippet": ("Sentence", "text"),
-    "polarity": ("Sentiment", "state"),
     "source": ("From", "group"),
+    "stale": ("Stale", "count"),
     "started_at": ("Crawl", "moment"),
     "state": ("Health", "state"),
     "status": ("Status", "state"),
@@ -107,16 +127,33 @@ COLUMNS = {
     "value": ("Value", "text"),
     "variant": ("Variant", "text"),
     "version": ("Model", "strong"),
+    "week_change_percent": ("In a week", "growth"),
     "word": ("Word", "strong"),
 }
-NUMERIC = ("count", "money", "price", "percent", "rate", "rank", "growth")
-FALLING_FIRST = ("count", "rank", "share", "ago", "day", "moment")  # when their heading is clicked
+NUMERIC = (
+    "count",
+    "money",
+    "price",
+    "cheapest",
+    "gap",
+    "index",
+    "percent",
+    "rate",
+    "rank",
+    "growth",
+)
+# When their heading is clicked.
+FALLING_FIRST = ("count", "rank", "share", "ago", "day", "moment", "undercutters", "stocking")
 POLARITY_TONES = {"positive": "good", "negative": "bad"}
 
 _PART_FIELDS = {"comment": "comments", "product_name": "name", "review": "reviews"}
 _TERMS = {"sku": "SKU", "gtin": "GTIN", "mpn": "MPN", "json-ld": "JSON-LD", "url": "URL"}
 _TERMS |= {"opengraph": "Open Graph", "mark": "Currency sign"}
 _TERMS |= {"InStock": "In stock", "OutOfStock": "Out of stock", "ok": "Healthy"}
+_TERMS |= {"rrp price": "Recommended price", "map price": "Minimum price"}
+_TERMS |= {"price price": "Your price", "availability": "Stock"}
+# A command in quotes, or an option.
+_TERMINAL = re.compile(r"'(?:leadscrawl|catalogue|rates) \w|(?<![\w-])--[a-z]")
 
 
 def amount(value: Decimal | None, currency: str | None) -> str:
@@ -126,6 +163,23 @@ def amount(value: Decimal | None, currency: str | None) -> str:
     if not currency:
         return f"{value:,}"
     return format_currency(value, currency, locale=LOCALE, decimal_quantization=False)
+
+
+def reference(price: Mapping[str, str | None]) -> str:
+    """One of a catalogue product's prices, with the country that it is for."""
+    money = amount(Decimal(price["amount"] or 0), price["currency"])
+    return f"{money} in {price['country']}" if price["country"] else money
+
+
+def for_browser(message: str) -> str:
+    """A message or note without its advice for a terminal. The views lead to their own mends."""
+    kept = []
+    for sentence in re.split(r"(?<=[.?]) +(?=['A-Z-])", message):
+        if found := _TERMINAL.search(sentence):
+            clauses = re.match(r"(.*)[:,] ", sentence[: found.start()])
+            sentence = f"{clauses[1]}." if clauses else ""
+        kept.append(sentence)
+    return " ".join(filter(None, kept))
 
 
 def shown(value: object) -> str:

@@ -4,10 +4,11 @@ import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from leadscrawl.config.comparing import CompareSettings
 from leadscrawl.errors import InputError
 from leadscrawl.scheduling.background import ChildProcess
 
-KEPT_UPLOADS = 3  # files whose reading can still be changed; each lies in memory
+KEPT_UPLOADS = 5  # readings of files that can still be changed; the files lie in memory
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,7 @@ class Upload:
 
     name: str
     data: bytes
+    settings: CompareSettings  # how the user wants it read
 
 
 class Workspace:

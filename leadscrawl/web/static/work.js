@@ -58,3 +58,7 @@ function renew(shown, fresh) {
 
 setUpQueue();
 if (document.querySelector("[data-live]")) setTimeout(follow, REFRESH_MILLISECONDS);
+
+for (const list of document.querySelectorAll("select[data-reloads]")) {
+  list.addEventListener("change", () => location.assign(`?${new URLSearchParams({ [list.dataset.reloads]: list.value })}`));
+}

@@ -5,10 +5,14 @@ from leadscrawl.records.offers import ListedProduct
 from leadscrawl.web.panels import NO_MATCH, EmptyState, ViewLink
 from leadscrawl.web.view_request import LISTING_PARTS, ViewRequest
 
+ADD_SITES = ViewLink("Add sites", "/setup/sites")
+_ADD_KEYWORDS = ViewLink("Add keywords", "/setup/keywords")
+
 NO_CRAWL = EmptyState(
     "Nothing has been crawled yet",
-    "Add a shop, a news site or a blog by its domain, then load this page again.",
+    "Add a shop, a news site or a blog by its domain, and crawl it.",
     "leadscrawl crawl shop.example --keyword YourBrand",
+    set_up=ADD_SITES,
 )
 
 
@@ -21,6 +25,7 @@ def no_products(ask: ViewRequest) -> EmptyState | None:
         "Products appear here after the first crawl of a shop.",
         "leadscrawl crawl shop.example",
         ViewLink("See how the sites are doing", "/sites") if ask.sites else None,
+        set_up=ADD_SITES,
     )
 
 
@@ -35,6 +40,7 @@ def no_mentions(ask: ViewRequest) -> EmptyState | None:
             "Mentions are kept only for watched keywords. Add it, or search the stored pages.",
             "leadscrawl keywords add KEYWORD",
             ViewLink("Search the stored pages", ask.to("/search", q=unwatched[0], keyword=None)),
+            set_up=_ADD_KEYWORDS,
             holds_under_filters=True,
         )
     if ask.store.first(Mention, ask.scope.changed(parts=LISTING_PARTS).where(Mention)):
@@ -52,6 +58,9 @@ def no_mentions(ask: ViewRequest) -> EmptyState | None:
         return NO_MATCH
     if watched:
         advice = "No crawled page names a watched keyword. Add sites that write about them."
-        return EmptyState("No mentions yet", advice, "leadscrawl crawl news.example")
+        return EmptyState(
+            "No mentions yet", advice, "leadscrawl crawl news.example", set_up=ADD_SITES
+        )
     advice = "Watch your brand and its rivals, to see who writes about them and how kindly."
-    return EmptyState("No keyword is watched yet", advice, "leadscrawl keywords add YourBrand")
+    command = "leadscrawl keywords add YourBrand"
+    return EmptyState("No keyword is watched yet", advice, command, set_up=_ADD_KEYWORDS)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from lxml import etree
 
+from leadscrawl.extraction.corrections import CORRECTED_FIELDS
 from leadscrawl.html.document import Element
 from leadscrawl.keywords.verdicts import sentences_of
 from leadscrawl.records.mentions import REMARKS, Mention, MentionVersion
@@ -19,12 +20,13 @@ from leadscrawl.web.panels import (
     Facts,
     Frame,
     KeyFigure,
+    Panel,
     Table,
     View,
     ViewLink,
     rows_source,
 )
-from leadscrawl.web.review import mentions
+from leadscrawl.web.review import corrections, mentions
 from leadscrawl.web.stored_page import (
     StoredPage,
     field_keys,
@@ -44,7 +46,7 @@ _VALUES: Columns = {
     **dict.fromkeys(("element", "snapshot", "product", "variant", "seller"), "keyword"),
 }
 _FIELDS: Columns = dict.fromkeys(("label", "value", "field", "snapshot"), "keyword")
-_MARKING = ("field", "quote", "product", "variant", "seller")
+_MARKING = ("field", "quote", "product", "variant", "seller", "correct", "pick")
 _FIRST = ("price", "regular_price", "currency", "availability", "name", "title", "date")
 
 
@@ -62,11 +64,21 @@ def evidence(ask: ViewRequest, name: str) -> View:
     elif field:
         path = document.path(element) if document and element is not None else None
         facts = [*_figure(stored, field, path, element), *facts]
+    may_correct = bool(ask.workspace and document and corrections.is_correctable(stored))
+    is_correcting = may_correct and bool(ask.one("correct"))
+    beside: Panel = Facts(id="evidence", title="Evidence", figures=facts, width="narrow")
+    above: list[Panel] = []
+    if document and is_correcting:
+        beside, above = corrections.panels(ask, stored, document)
     panels = [
+        *above,
         Frame(
             id="page",
             title="The stored page",
-            about="Shown without its scripts, pictures and outside style sheets.",
+            about="Click the right value."
+            if is_correcting
+            else "Shown without its scripts, pictures and outside style sheets.",
+            is_clickable=is_correcting,
             address=f"{address}#{ANCHOR}" if document else None,
             width="wide",
             empty=EmptyState(
@@ -74,14 +86,20 @@ def evidence(ask: ViewRequest, name: str) -> View:
                 "It had none, or it is older than the time for which pages are kept.",
             ),
         ),
-        Facts(id="evidence", title="Evidence", figures=facts, width="narrow"),
+        beside,
         *_mention_panels(ask, ask.store.get(Mention, ask.one("mention"))),
         read_values(stored.offer or page, "Values read from it", page, stored.product),
         labelled_fields(page, name),
     ]
     title = (page and page.title) or wording.short_address(snapshot.url, ask.label)
     about = f"As stored on {wording.moment(snapshot.fetched_at)} UTC"
-    return View(title=title, about=about, site=snapshot.site, url=snapshot.url, panels=panels)
+    view = View(title=title, about=about, site=snapshot.site, url=snapshot.url, panels=panels)
+    if is_correcting:
+        view.action = ViewLink("Cancel", link("/evidence", name, field=ask.one("correct")))
+    elif may_correct:
+        wrong = field if field in CORRECTED_FIELDS else "price"
+        view.action = ViewLink("Correct a value", link("/evidence", name, correct=wrong))
+    return view
 
 
 def _mention_panels(ask: ViewRequest, mention: Mention | None) -> Iterator[Table]:

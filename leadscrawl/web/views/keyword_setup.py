@@ -64,7 +64,7 @@ def keyword_list(ask: ViewRequest) -> View:
         title="Set up",
         panels=[form, table],
         warnings=[ViewLink(f"The stored pages were not read again. {failure}", "")] * bool(failure),
-        onward=ViewLink("Next: crawl", "/setup/crawl"),
+        onward=ViewLink("Next: catalogue", "/setup/catalogue"),
     )
 
 

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
+from leadscrawl.matching.catalogue import has_catalogue
 from leadscrawl.records.offers import Change, ListedProduct
 from leadscrawl.reports.products import products
 from leadscrawl.store.query import Between, Row, Unit
@@ -101,11 +102,14 @@ def comparison(ask: ViewRequest) -> View:
         download=ask.source("compare", by="product", only=only),
         columns="",
         layout="matrix",
-        switches=[switch(ask, "only", statuses)] if ask.config.compare.catalogue else [],
-        empty=EmptyState(
+        switches=[switch(ask, "only", statuses)] if has_catalogue(ask.store, ask.config) else [],
+        empty=EmptyState(f"No product is “{statuses[only].lower()}”", icon="check")
+        if only
+        else EmptyState(
             "No product was found in two shops",
-            "Products are matched by GTIN, part number or name. Take a filter away, or add shops.",
+            "Products are matched by GTIN, part number or name.",
             "leadscrawl crawl another-shop.example",
+            set_up=empty_states.ADD_SITES,
         ),
     )
     about = "What the same product costs in each shop."

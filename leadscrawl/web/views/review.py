@@ -6,18 +6,21 @@ from dataclasses import fields, replace
 
 from leadscrawl.reports.result import Columns
 from leadscrawl.web.panels import EmptyState, Table, View, rows_source, switch
-from leadscrawl.web.review import holds, mentions
+from leadscrawl.web.review import corrections, holds, matches, mentions
 from leadscrawl.web.review.cases import Case, Decision
 from leadscrawl.web.view_request import Source, ViewRequest
 
 PATH = "/review"
 
 _CASES: dict[str, Callable[[ViewRequest], Iterable[Case]]] = {
+    "matches": matches.cases,
     "holds": holds.cases,
     "mentions": mentions.cases,
 }
 _DECISIONS: Sequence[Callable[[ViewRequest], Iterable[Decision]]] = (
+    matches.decisions,
     holds.decisions,
+    corrections.decisions,
     mentions.decisions,
 )
 _CASE_COLUMNS: Columns = {

@@ -10,7 +10,7 @@ from leadscrawl.config.site_list import MAX_SITES
 from leadscrawl.config.sites import SiteSettings
 from leadscrawl.decisions import paused
 from leadscrawl.decisions.added import add_settings, added_in_force, remove_setting
-from leadscrawl.errors import BusyError, InputError, LimitError
+from leadscrawl.errors import InputError, LimitError
 from leadscrawl.ingest.site_deletion import delete_site
 from leadscrawl.reports.result import Columns
 from leadscrawl.scheduling.job import claim_name
@@ -184,7 +184,7 @@ def remove_site(ask: ViewRequest, posted: Posted) -> Done:
     name = _known(ask, posted)
     is_crawled = held_leases(ask.store, [name, claim_name(name)])
     if posted.one("with_data") and is_crawled:
-        raise BusyError(f"{name} is being crawled. Pause it, and delete it once that has stopped.")
+        raise InputError(f"{name} is being crawled. Pause it, and delete it once that has stopped.")
     if posted.one("with_data"):
         delete_site(ask.store, name)
     else:

@@ -38,7 +38,8 @@ from leadscrawl.web.views.empty_states import NO_CRAWL
 from leadscrawl.wrappers.grammar import grammar_lines
 from leadscrawl.wrappers.model import Template
 
-_STATES: dict[str, Tone] = {"collapsed": "bad", "warning": "warn", "ok": "good"}  # worst first
+# The worst first.
+_STATES: dict[str, Tone] = {"collapsed": "bad", "warning": "warn", "ok": "good", "paused": "plain"}
 _HEALTH: Columns = {
     **dict.fromkeys(("site", "state"), "keyword"),
     "remarks": "keywords",
@@ -72,7 +73,9 @@ def needing_attention(ask: ViewRequest) -> Table:
     return Table(
         id="attention",
         title="Sites that need attention",
-        source=rows_source(_HEALTH, [row for row in rows if row["state"] != "ok"]),
+        source=rows_source(
+            _HEALTH, [row for row in rows if row["state"] in ("collapsed", "warning")]
+        ),
         columns="",
         layout="health",
         size=4,
@@ -104,7 +107,7 @@ def site(ask: ViewRequest, name: str) -> View:
             about="What each day's last crawl found, and below, the requests that went wrong.",
             plot=plots.timeline(_yields(runs), "day"),
             width="wide",
-            empty=EmptyState("No crawl yet", command=NO_CRAWL.command),
+            empty=EmptyState("No crawl yet", command=NO_CRAWL.command, set_up=NO_CRAWL.set_up),
         ),
         Facts(id="profile", title="Profile", figures=_profile(ask, known, reasons), width="narrow"),
         Table(
@@ -140,7 +143,7 @@ def _models(ask: ViewRequest, site: Site, paging: Options) -> Result:
 
 def _health(ask: ViewRequest) -> list[Row]:
     rows, incidents = [], recent_incidents(ask.store)
-    for health in site_health(ask.store):
+    for health in site_health(ask.store, config=ask.config):
         site = ask.sites.get(health.site) or Site(id=health.site, start_url="")
         remarks = {"remarks": _remarks(health, incidents)}
         rows.append(asdict(health) | remarks | picked(site, ("category", "country", "language")))
@@ -149,6 +152,8 @@ def _health(ask: ViewRequest) -> list[Row]:
 
 def _remarks(health: Health, incidents: dict[str, dict[str, list[datetime]]]) -> list[str]:
     """What is wrong now, and then what was wrong lately."""
+    if health.state == "paused":
+        return ["it is not crawled, and its prices are in no comparison"]
     earlier = []
     for what, times in incidents.get(health.site, {}).items():
         days = list(dict.fromkeys(f"{time.day} {time:%b}" for time in times))
@@ -160,10 +165,10 @@ def _remarks(health: Health, incidents: dict[str, dict[str, list[datetime]]]) ->
 def _figures(ask: ViewRequest, site: Site, runs: list[Run]) -> Iterator[KeyFigure]:
     if not runs:
         return
-    (health,) = site_health(ask.store, [site.id])
+    (health,) = site_health(ask.store, [site.id], ask.config)
     remarks = "; ".join(_remarks(health, recent_incidents(ask.store)))
     tone = _STATES[health.state]
-    icon = "check" if tone == "good" else "warning"
+    icon = {"good": "check", "plain": "clock"}.get(tone, "warning")
     yield KeyFigure("Health", wording.term(health.state), remarks, None, tone, icon)
     last = health.last_run and wording.ago(health.last_run)
     yield KeyFigure("Last crawl", last, f"{health.pages or 0:,} pages", icon="clock")
