@@ -8,7 +8,7 @@ from leadscrawl.errors import InputError
 from leadscrawl.extraction.corrections import CORRECTED_FIELDS, shows, value_of
 from leadscrawl.extraction.model import SiteModel
 from leadscrawl.extraction.reader import Reader
-from leadscrawl.ingest.replay import replay_site
+from leadscrawl.ingest.settling import apply_reading
 from leadscrawl.models.readers import SiteReaders
 from leadscrawl.models.rereading import Rereading
 from leadscrawl.models.teaching import with_lesson, with_lessons
@@ -41,9 +41,18 @@ class ValueChange:
 
 
 def correct(
-    store: Store, config: Config, snapshot: Snapshot, field: str, text: str | None
+    store: Store,
+    config: Config,
+    snapshot: Snapshot,
+    field: str,
+    text: str | None,
+    *,
+    replay: bool = True,
 ) -> Correction:
-    """Store the right value of the snapshot's product, or with None hide it, and apply that."""
+    """Store the right value of the snapshot's product, or with None hide it, and apply that.
+
+    Without `replay`, its pages are only queued, and the site's next replay or crawl reads them.
+    """
     reading = reread_snapshot(store, config, snapshot)
     value = text and understood(store, config, snapshot, field, text)
     if reading.product is None or field not in CORRECTED_FIELDS:
@@ -63,20 +72,20 @@ def correct(
         is_shown=bool(value and shows(reading.document, field, value)),
     )
     with SiteLease(store, snapshot.site):
-        _apply(store, config, correction, [correction], [])
+        _apply(store, config, correction, [correction], [], replay)
     return correction
 
 
-def undo_correction(store: Store, config: Config, id: str) -> None:
+def undo_correction(store: Store, config: Config, id: str, *, replay: bool = True) -> None:
     """Take a correction back, with whatever it taught."""
     correction = store.get(Correction, id)
     if correction is None:
         raise InputError("There is no such correction. 'leadscrawl correct' lists them.")
     with SiteLease(store, correction.site):
-        _apply(store, config, correction, [], [(Correction, id)])
+        _apply(store, config, correction, [], [(Correction, id)], replay)
 
 
-def teach(store: Store, config: Config, correction: Correction) -> None:
+def teach(store: Store, config: Config, correction: Correction, *, replay: bool = True) -> None:
     """Read the field from where the corrected page shows it, on all pages of its template."""
     with SiteLease(store, correction.site):
         snapshot = store.get(Snapshot, correction.snapshot)
@@ -85,7 +94,7 @@ def teach(store: Store, config: Config, correction: Correction) -> None:
                 f"No field of the page's template shows that {correction.field}, so it teaches "
                 "nothing. The correction stands for this product."
             )
-        _apply(store, config, correction, [replace(correction, teaches=True)], [])
+        _apply(store, config, correction, [replace(correction, teaches=True)], [], replay)
 
 
 def preview_lesson(
@@ -144,7 +153,12 @@ def _taught(
 
 
 def _apply(
-    store: Store, config: Config, changed: Correction, put: list[Correction], deleted: list[Key]
+    store: Store,
+    config: Config,
+    changed: Correction,
+    put: list[Correction],
+    deleted: list[Key],
+    replay: bool,
 ) -> None:
     """The decision and the queueing of its page are one step, so a replay can finish the rest."""
     queued = [replace(v, stamp="corrected") for v in store.scan(Visit, [Is("url", changed.url)])]
@@ -156,7 +170,8 @@ def _apply(
         model, record = new_version(store, model, f"taught by the {changed.field} of {changed.url}")
         due = Rereading(templates=templates)
         store.put([record, using_model(site, model, due, held=site.held)])
-    replay_site(store, config, changed.site)
+    if replay:
+        apply_reading(store, config, changed.site)
 
 
 def _uncorrectable(snapshot: Snapshot, field: str, kind: str) -> InputError:

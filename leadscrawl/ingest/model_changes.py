@@ -8,7 +8,7 @@ from leadscrawl.errors import InputError
 from leadscrawl.extraction.model import SiteModel
 from leadscrawl.extraction.pins import ARTICLE_FIELDS, PRODUCT_FIELDS, Pins
 from leadscrawl.extraction.reading import Reading, read_page
-from leadscrawl.ingest.replay import replay_site
+from leadscrawl.ingest.settling import apply_reading
 from leadscrawl.models.describing import describe
 from leadscrawl.models.expectations import expectations
 from leadscrawl.models.rereading import Rereading
@@ -30,7 +30,7 @@ def roll_back(store: Store, config: Config, site: str, version: int) -> int:
     everything = Rereading(everything=True)
     with SiteLease(store, site):
         store.put([using_model(find_site(store, site), model, everything, held=True)])
-        return replay_site(store, config, site)
+        return apply_reading(store, config, site)
 
 
 def set_pin(store: Store, config: Config, given: str, field: str, selector: str | None) -> int:
@@ -59,7 +59,7 @@ def set_pin(store: Store, config: Config, given: str, field: str, selector: str 
         )
     with SiteLease(store, site.id):
         update_site(store, site.id, pins=pins)
-        return replay_site(store, config, site.id)
+        return apply_reading(store, config, site.id)
 
 
 def compare_models(store: Store, config: Config, site: str, old: int, new: int) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""A user's word on held values, and all that follows from it."""
+"""All that follows from a user's word on held values, or on how a site is read."""
 
 from collections.abc import Sequence
 
@@ -6,10 +6,12 @@ from leadscrawl.alerts.evaluation import check_rules
 from leadscrawl.alerts.outbox import deliver
 from leadscrawl.config.project import Config
 from leadscrawl.errors import InputError
+from leadscrawl.ingest.replay import replay_site
 from leadscrawl.matching.update import update_matches
 from leadscrawl.offers.holds import open_holds
 from leadscrawl.offers.update import decide_holds
 from leadscrawl.records.offers import Hold, HoldState
+from leadscrawl.reports.position import store_positions
 from leadscrawl.store.interface import Store
 from leadscrawl.store.leases import SiteLease
 
@@ -35,9 +37,17 @@ def decide_hold(store: Store, config: Config, id: str, state: HoldState) -> int:
         return _decide(store, config, [hold], state)
 
 
+def apply_reading(store: Store, config: Config, site: str) -> int:
+    """Follow a pin, a correction or a rollback, under the caller's lease. Counts the pages read."""
+    replayed = replay_site(store, config, site)
+    store_positions(store, config)
+    return replayed
+
+
 def _decide(store: Store, config: Config, holds: Sequence[Hold], state: HoldState) -> int:
     changes = decide_holds(store, holds, state)
     update_matches(store, holds[0].site)
+    store_positions(store, config)
     check_rules(store, config)
     deliver(store, config)
     return changes

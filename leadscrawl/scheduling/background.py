@@ -130,6 +130,7 @@ def _crawl() -> None:
 def _reread() -> None:
     from leadscrawl.decisions.settings import governing
     from leadscrawl.ingest.replay import replay_all
+    from leadscrawl.reports.position import store_positions
     from leadscrawl.store import open_store
 
     config, wanted = load_config(), threading.Event()
@@ -139,6 +140,7 @@ def _reread() -> None:
         while wanted.is_set():
             wanted.clear()
             if pages := replay_all(store, governing(store, config)):
+                store_positions(store, governing(store, config))
                 _say(f"Stored pages read again: {pages}.")
 
 

@@ -7,14 +7,22 @@ from leadscrawl.decisions.keywords import watch
 from leadscrawl.ingest.snapshots import keep
 from leadscrawl.records.alerts import Alert
 from leadscrawl.records.base import columns
+from leadscrawl.records.catalogue import CatalogueProduct
 from leadscrawl.records.facts import Capture, Run
 from leadscrawl.records.offers import CurrentOffer, ListedProduct
 from leadscrawl.records.ranks import Rank
 from leadscrawl.records.state import Site
+from leadscrawl.store.query import Is
+from tests.matching.listings import own
 from tests.reports.records import change, day, link, mention, page, product
 
 REVIEW, RANT = "https://news.example/review", "https://blog.example/rant"
-SUEDE = "https://a.example/suede"
+SUEDE, PALERMO = "https://a.example/suede", "https://a.example/palermo"
+CATALOGUE = f"""name,RRP EUR,part,url
+Adidas Samba,100,Shoes,https://a.example/samba
+Puma Suede,80,Shoes,{SUEDE} https://b.example/rival https://c.example/uk
+Puma Mostro,120,Shoes,
+"""
 
 
 def seconds_to_today():
@@ -29,6 +37,12 @@ def fill(store):
     capture = Capture(url=SUEDE, body=b"<html><body><h1>Puma Suede</h1>", fetched_at=day(8))
     snapshot, _ = keep(store, capture, "a.example", "run")
     return {"sites": "a.example", "products": "suede", "evidence": snapshot.id}
+
+
+def add_catalogue(store):
+    """Returns a value for the name in the route of a catalogue's product."""
+    own(store, CATALOGUE)
+    return {"catalogue": store.first(CatalogueProduct, [Is("name", "Puma Suede")]).id}
 
 
 def _sites():

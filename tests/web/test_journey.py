@@ -47,7 +47,7 @@ def test_from_an_empty_folder_to_the_results(page, web, tmp_path):
         click(page, "Next: keywords", "link")
         page.get_by_label("Keywords", exact=True).fill("Kettle")
         click(page, "Watch")
-        click(page, "3 Crawl", "link")
+        click(page, "4 Crawl", "link")
         click(page, "Start crawling")
         expect(page.locator("#crawls .pill")).to_have_text("Crawling", timeout=CRAWL_MILLISECONDS)
         expect(page.locator("h1")).to_have_text("Overview", timeout=CRAWL_MILLISECONDS)

@@ -34,8 +34,8 @@ def addresses(names):
         yield route.path, route.path.replace("<name>", name) + "?q=suede&target=Puma"
 
 
-def test_both_stores_give_the_same_answers(either_store, today):
-    names = market.fill(either_store)
+def test_every_view_answers_and_writes_nothing(either_store, today):
+    names = market.fill(either_store) | market.add_catalogue(either_store)
     client = create_app(either_store, Config()).test_client()
     counts = [either_store.count(kind) for kind in TABLES]
     for _, address in addresses(names):
@@ -43,6 +43,10 @@ def test_both_stores_give_the_same_answers(either_store, today):
         assert client.get(f"/api{address}").json["panels"], address
     assert [either_store.count(kind) for kind in TABLES] == counts
 
+
+def test_both_stores_give_the_same_answers(either_store, today):
+    market.fill(either_store)
+    client = create_app(either_store, Config()).test_client()
     assert client.get("/api/overview").json["panels"]["figures"]["figures"] == {
         "Price cuts": 1,
         "Price rises": 1,
@@ -94,7 +98,7 @@ def test_both_stores_give_the_same_answers(either_store, today):
 
 
 def test_each_route_is_documented_with_its_panels(store, today):
-    names = market.fill(store)
+    names = market.fill(store) | market.add_catalogue(store)
     client = create_app(store, Config()).test_client()
     documented = dict(re.findall(r"^\| `/api(/\S+)` \|(.*)", DOCS.read_text(), re.MULTILINE))
     assert set(documented) == {route.path.replace("<name>", "ID") for route in ROUTES}
@@ -105,7 +109,7 @@ def test_each_route_is_documented_with_its_panels(store, today):
 
 
 def test_every_table_sorts_by_each_of_its_columns_and_downloads_whole(store, today):
-    names = market.fill(store)
+    names = market.fill(store) | market.add_catalogue(store)
     client = create_app(store, Config()).test_client()
     for _, address in addresses(names):
         for id, table in client.get(f"/api{address}").json["panels"].items():
@@ -142,7 +146,7 @@ def test_a_download_is_a_named_file(client, format):
 def test_the_comparison_downloads_with_a_column_for_each_shop(client):
     with client.get("/api/prices/compare?format=xlsx") as answer:
         sheet = load_workbook(io.BytesIO(answer.data)).active
-    assert [row[1:5] for row in sheet.values] == [
+    assert [row[2:6] for row in sheet.values] == [
         ("Currency", "a.example", "b.example", "c.example"),
         ("EUR", 60, 90, None),
         ("GBP", None, None, 70),
@@ -198,7 +202,7 @@ def test_a_catalogue_narrows_the_comparison_but_not_a_products_matches(client, s
     client = create_app(store, config).test_client()
     assert rows(client, "/prices/compare?only=below", "comparison", "product") == ["samba"]
     shown = client.get("/prices/compare").text
-    assert "Reference €120.00" in shown
+    assert "−8.3% against your €120.00" in shown
     assert shown.count("Not stocked") == 3  # the switch, and two shops
     assert rows(client, "/products/suede", "matches", "product") == ["suede", "rival", "uk"]
 

@@ -8,11 +8,12 @@ from leadscrawl.extraction.corrections import AMOUNT_FIELDS, CORRECTED_FIELDS, v
 from leadscrawl.html.document import Document
 from leadscrawl.ingest import correcting
 from leadscrawl.records.facts import Snapshot
+from leadscrawl.records.readings import Visit
 from leadscrawl.records.state import Correction
 from leadscrawl.reports.evidence import reread_snapshot
-from leadscrawl.reports.position import store_positions
 from leadscrawl.reports.result import Columns
 from leadscrawl.shops.money.amounts import amounts
+from leadscrawl.store.query import Is
 from leadscrawl.web import wording
 from leadscrawl.web.controls import Button, Done, Field, Posted
 from leadscrawl.web.panels import EmptyState, Facts, Form, KeyFigure, Panel, Table, rows_source
@@ -20,6 +21,9 @@ from leadscrawl.web.review.cases import Decision, undo_button
 from leadscrawl.web.stored_page import StoredPage
 from leadscrawl.web.view_request import ViewRequest, link
 
+MAX_VISITS_AT_ONCE = 500  # of a site; a longer history is read again in the background
+
+_NO_VALUE = "Type the right value, or click it in the page."
 _FIELDS = {field: wording.term(field) for field in CORRECTED_FIELDS}
 _CHANGES: Columns = dict.fromkeys(("name", "old", "new", "url"), "keyword")
 
@@ -74,7 +78,7 @@ def preview(ask: ViewRequest, posted: Posted) -> Done:
     """Leads to the evidence page that shows what the typed value would change."""
     snapshot, field = _snapshot(ask, posted), posted.one("field")
     if not posted.one("value"):
-        raise InputError("Type the right value, or click it in the page.")
+        raise InputError(_NO_VALUE)
     correcting.understood(ask.store, ask.config, snapshot, field, posted.one("value"))
     return Done(to=link("/evidence", snapshot.id, correct=field, value=posted.one("value")))
 
@@ -82,37 +86,47 @@ def preview(ask: ViewRequest, posted: Posted) -> Done:
 def apply(ask: ViewRequest, posted: Posted) -> Done:
     """Stores the right value and, with `teach`, reads the whole site from the same place."""
     if not posted.one("value"):
-        raise InputError("Type the right value, or click it in the page.")
-    one = _correct(ask, posted, posted.one("value"))
-    message = f"The {wording.term(one.field).lower()} is now {_shown(one.field, one.value)}."
-    if posted.one("teach"):
-        correcting.teach(ask.store, ask.config, one)
-        message += " The site's other pages are read from the same place."
-    return _done(ask, one, message)
+        raise InputError(_NO_VALUE)
+    return _correct(ask, posted, posted.one("value"))
 
 
 def hide(ask: ViewRequest, posted: Posted) -> Done:
     """Stores that the product has no value for the field."""
-    one = _correct(ask, posted, None)
-    return _done(ask, one, f"The {wording.term(one.field).lower()} is now left empty.")
+    return _correct(ask, posted, None)
 
 
 def undo(ask: ViewRequest, posted: Posted) -> Done:
     """Takes a correction back, with whatever it taught."""
-    correcting.undo_correction(ask.store, ask.config, posted.one("id"))
-    store_positions(ask.store, ask.config)
-    return Done("Undone. The value is read from its page again.")
+    one = ask.store.get(Correction, posted.one("id"))
+    at_once = one is None or _is_small(ask, one.site)
+    correcting.undo_correction(ask.store, ask.config, posted.one("id"), replay=at_once)
+    return Done(f"Undone. The value is read from its page again.{_left_to_do(ask, at_once)}")
 
 
-def _correct(ask: ViewRequest, posted: Posted, text: str | None) -> Correction:
-    snapshot = _snapshot(ask, posted)
-    return correcting.correct(ask.store, ask.config, snapshot, posted.one("field"), text)
+def _correct(ask: ViewRequest, posted: Posted, text: str | None) -> Done:
+    snapshot, field = _snapshot(ask, posted), posted.one("field")
+    at_once = _is_small(ask, snapshot.site)
+    one = correcting.correct(ask.store, ask.config, snapshot, field, text, replay=at_once)
+    message = f"{wording.term(field)} is now {_shown(field, one.value) if text else 'empty'}."
+    if posted.one("teach"):
+        correcting.teach(ask.store, ask.config, one, replay=at_once)
+        message += " The site's other pages are read from the same place."
+    evidence = link("/evidence", snapshot.id, field=field)
+    return Done(
+        message + _left_to_do(ask, at_once), evidence, undo_button("undo-correction", one.id)
+    )
 
 
-def _done(ask: ViewRequest, one: Correction, message: str) -> Done:
-    store_positions(ask.store, ask.config)
-    evidence = link("/evidence", one.snapshot, field=one.field)
-    return Done(message, evidence, undo_button("undo-correction", one.id))
+def _is_small(ask: ViewRequest, site: str) -> bool:
+    return ask.store.count(Visit, [Is("site", site)]) <= MAX_VISITS_AT_ONCE
+
+
+def _left_to_do(ask: ViewRequest, is_done: bool) -> str:
+    """Starts the rereading that a large site still needs, and says so."""
+    if is_done:
+        return ""
+    ask.work.rereader.wake()
+    return " Your tables follow once the shop's stored pages have been read again."
 
 
 def _snapshot(ask: ViewRequest, posted: Posted) -> Snapshot:

@@ -11,7 +11,6 @@ from leadscrawl.records.offers import CurrentOffer, Hold, HoldState
 from leadscrawl.records.readings import Observation, Offer
 from leadscrawl.reports.filters import choice
 from leadscrawl.reports.listing import listing
-from leadscrawl.reports.position import store_positions
 from leadscrawl.store.batches import scan_among
 from leadscrawl.store.query import In, Is
 from leadscrawl.web import wording
@@ -98,7 +97,6 @@ def decide(ask: ViewRequest, posted: Posted) -> Done:
     """Believes or dismisses what one hold keeps back."""
     state = cast(HoldState, choice(posted.one("state"), "decision", _DECIDED))
     changes = decide_hold(ask.store, ask.config, posted.one("id"), state)
-    store_positions(ask.store, ask.config)
     told = f" {wording.counted(changes, 'change')} came of it." if changes else ""
     return Done(f"{_DECIDED[state]}.{told}", undo=undo_button("undo-hold", posted.one("id")))
 
@@ -106,7 +104,6 @@ def decide(ask: ViewRequest, posted: Posted) -> Done:
 def undo(ask: ViewRequest, posted: Posted) -> Done:
     """Holds it again. Alerts that were sent meanwhile stay sent."""
     decide_hold(ask.store, ask.config, posted.one("id"), "open")
-    store_positions(ask.store, ask.config)
     return Done("Undone. It is held again, unless a crawl has settled it since.")
 
 
