@@ -6,8 +6,9 @@ from datetime import datetime
 from typing import Any
 
 from leadscrawl import clock
-from leadscrawl.alerts import health_rule, mention_rules, price_rules
+from leadscrawl.alerts import health_rule, mention_rules, price_rules, reference_rule
 from leadscrawl.alerts.findings import Occasion, RuleHit
+from leadscrawl.alerts.outbox import are_digests_held
 from leadscrawl.config.alerts import KeywordRule, Rule
 from leadscrawl.config.project import Config
 from leadscrawl.errors import InputError
@@ -32,7 +33,7 @@ _FINDERS: dict[str, Callable[[Any, Occasion], Iterator[RuleHit]]] = {
     "change": price_rules.changed,
     "price_drop": price_rules.price_moved,
     "price_rise": price_rules.price_moved,
-    "below_reference": price_rules.below_reference,
+    "below_reference": reference_rule.below_reference,
     "wide_discount": price_rules.wide_discount,
     "mention_surge": mention_rules.mention_surge,
     "mentions_after_cut": mention_rules.mentions_after_cut,
@@ -41,11 +42,11 @@ _FINDERS: dict[str, Callable[[Any, Occasion], Iterator[RuleHit]]] = {
 }
 
 
-def check_rules(store: Store, config: Config) -> list[Alert]:
+def check_rules(store: Store, config: Config, *, positions: bool = True) -> list[Alert]:
     """Check the rules against each crawl that they have yet to see, and return the new alerts.
 
-    Crawls count as checked even without rules, so a new rule tells nothing of the past. The stored
-    positions are brought up to date with them.
+    Crawls count as checked even without rules, so a new rule tells nothing of the past. With
+    `positions`, the stored ones are brought up to date, unless more crawls are to end first.
     """
     alerts: list[Alert] = []
     with wait_for_turn(store, "rule checking"):
@@ -59,7 +60,7 @@ def check_rules(store: Store, config: Config) -> list[Alert]:
             store.put(found)
             store.delete(PendingAlertCheck, [Is("id", news.id)])
             alerts += found
-        if pending:
+        if positions and pending and not are_digests_held(store):
             store_positions(store, config)
     return alerts
 

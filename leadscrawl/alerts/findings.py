@@ -3,8 +3,11 @@
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from decimal import Decimal
+from functools import cached_property
 from typing import Any
 
+from leadscrawl.errors import InputError
+from leadscrawl.matching.catalogue import Catalogue, open_catalogue
 from leadscrawl.records.alerts import PendingAlertCheck
 from leadscrawl.records.base import money
 from leadscrawl.records.offers import Change
@@ -12,10 +15,12 @@ from leadscrawl.reports.scope import Scope
 from leadscrawl.store.batches import scan_among
 from leadscrawl.store.query import Between, Where
 
+# Of a line's variants in a message. An alert's details have them all.
+MAX_NAMED, MAX_LISTED = 12, 5
 _TICK = timedelta(milliseconds=1)  # the stores' finest step
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Occasion:
     """One crawl, or one release of held events, seen through a rule's filters.
 
@@ -25,6 +30,16 @@ class Occasion:
     scope: Scope
     news: PendingAlertCheck
     time: datetime  # later records are not looked at, so history can be tried
+
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        """Raises `InputError` if there is none."""
+        if catalogue := open_catalogue(self.scope.store, self.scope.config):
+            return catalogue
+        raise InputError(
+            "It needs your own products. Set 'catalogue' under [compare], or run "
+            "'leadscrawl catalogue import FILE'."
+        )
 
     def changes(self, where: Where = ()) -> list[Change]:
         """The changes that it brought and that pass the filters, oldest first."""
@@ -67,6 +82,18 @@ def offer_name(name: str, variant: str | None) -> str:
 def shop_name(site: str, seller: str | None) -> str:
     """As "market.example, sold by Kit Cellar"."""
     return f"{site}, sold by {seller}" if seller else site
+
+
+def shortened(texts: list[str], most: int) -> list[str]:
+    """At most so many, of which the last counts the rest."""
+    if len(texts) <= most:
+        return texts
+    return [*texts[: most - 1], f"and {len(texts) - most + 1} more"]
+
+
+def percent_below(old: Decimal, new: Decimal) -> float:
+    """Negative if the new amount is higher."""
+    return round(float((old - new) / old * 100), 4)
 
 
 def amount(price: Decimal | None, currency: str | None) -> str:

@@ -40,7 +40,7 @@ class DeliveryOutcome:
 class DigestHold:
     """Makes the digests of all processes wait, so that several crawls give one.
 
-    It ends with its process. Whoever releases it calls `deliver`.
+    It ends with its process. Whoever releases it calls `after_crawls`.
     """
 
     def __init__(self, store: Store) -> None:
@@ -57,6 +57,11 @@ class DigestHold:
         if self._lease:
             self._lease.release()
         self._lease = None
+
+
+def are_digests_held(store: Store) -> bool:
+    """Whether some process has a `DigestHold`."""
+    return bool(held_leases(store, [_HOLDING_DIGESTS]))
 
 
 def deliver(store: Store, config: Config, *, now: bool = False) -> list[DeliveryOutcome]:
@@ -122,7 +127,7 @@ class _Delivery:
 
     def _is_due(self) -> bool:
         receiver, sent_at = self._receiver, self._state.sent_at
-        if receiver.digest and held_leases(self._store, [_HOLDING_DIGESTS]):
+        if receiver.digest and are_digests_held(self._store):
             return False
         early = receiver.every and sent_at and clock.now() - sent_at < receiver.every
         return bool(self._failed) or not early

@@ -3,24 +3,27 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from decimal import Decimal
 
-from leadscrawl.alerts.findings import Occasion, RuleHit, amount, movement, offer_name, shop_name
-from leadscrawl.config.alerts import ChangeRule, DiscountRule, PriceRule, ReferenceRule
-from leadscrawl.errors import InputError
+from leadscrawl.alerts.findings import (
+    MAX_LISTED,
+    MAX_NAMED,
+    Occasion,
+    RuleHit,
+    movement,
+    offer_name,
+    percent_below,
+    shop_name,
+    shortened,
+)
+from leadscrawl.config.alerts import ChangeRule, DiscountRule, OfferRule, PriceRule
 from leadscrawl.graph.stored_ranks import site_ranks
-from leadscrawl.matching.catalogue import open_catalogue
 from leadscrawl.offers.change_lines import lines
-from leadscrawl.records.base import record_id
 from leadscrawl.records.offers import Change, ListedProduct
-from leadscrawl.records.readings import Offer
 from leadscrawl.reports.scope import Scope
-from leadscrawl.store.batches import among, scan_among
+from leadscrawl.store.batches import scan_among
 from leadscrawl.store.query import Between, In, Is, Metric
 
 PRICE_CHANGED = Is("change", "price_changed")
-# Of a line's variants in a message. An alert's details have them all.
-MAX_NAMED, MAX_LISTED = 12, 5
 _VERBS = {
     "appeared": "appeared",
     "disappeared": "disappeared",
@@ -33,63 +36,21 @@ _VERBS = {
 def changed(rule: ChangeRule, occasion: Occasion) -> Iterator[RuleHit]:
     """A hit for each line of changes of the rule's kinds."""
     changes = occasion.changes([In("change", rule.changes)] if rule.changes else [])
-    return map(_of_line, lines(changes))
+    return map(_of_line, lines(_watched(rule, occasion, changes)))
 
 
 def price_moved(rule: PriceRule, occasion: Occasion) -> Iterator[RuleHit]:
     """A hit for each line of prices that moved far enough in the rule's direction."""
     sign = -1 if rule.type == "price_drop" else 1
-    moved = occasion.changes([PRICE_CHANGED])
+    moved = _watched(rule, occasion, occasion.changes([PRICE_CHANGED]))
     return map(_of_line, lines(c for c in moved if sign * (c.percent or 0) > rule.more_than))
-
-
-def below_reference(rule: ReferenceRule, occasion: Occasion) -> Iterator[RuleHit]:
-    scope, store = occasion.scope, occasion.scope.store
-    catalogue = open_catalogue(store, scope.config)
-    if catalogue is None:
-        raise InputError("Reference prices are missing. Set 'catalogue' under [compare].")
-    where = [*scope.where(Offer), Is("run", occasion.news.run), Is("site", occasion.news.site)]
-    offers = {o.product: o for o in store.scan(Offer, where) if o.availability != "OutOfStock"}
-    priced_since = {
-        row["product"]: row["time"]
-        for batch in among("product", offers)
-        for row in store.aggregate(
-            Change,
-            [batch, PRICE_CHANGED, Between("time", end=occasion.during_news("time").end)],
-            ["product"],
-            {"time": Metric("max", "time")},
-        )
-    }
-    for listed in sorted(scan_among(store, ListedProduct, "id", offers), key=lambda one: one.url):
-        offer = offers[listed.id]
-        price, currency = offer.price, offer.currency
-        reference = catalogue.reference_for(offer)
-        if price and reference and (below := _cut(reference, price)) > rule.more_than:
-            yield RuleHit(
-                # Announced again only when the shop has changed its price.
-                subject=record_id(listed.id, priced_since.get(listed.id)),
-                title=f"{listed.name or offer.url} is {below:.1f}% below reference "
-                f"at {listed.site}",
-                lines=[
-                    f"{amount(price, currency)} against {amount(reference, currency)}",
-                    offer.url,
-                ],
-                site=listed.site,
-                url=offer.url,
-                product=listed.id,
-                details={
-                    "price": price,
-                    "reference": reference,
-                    "currency": currency,
-                    "snapshot": offer.snapshot,
-                },
-            )
 
 
 def wide_discount(rule: DiscountRule, occasion: Occasion) -> Iterator[RuleHit]:
     """A hit for each product that enough shops have cut, in any variant and by any seller."""
     store = occasion.scope.store
-    fresh = {c.product for c in occasion.changes([PRICE_CHANGED, Between("percent", end=0)])}
+    new_cuts = occasion.changes([PRICE_CHANGED, Between("percent", end=0)])
+    fresh = {change.product for change in _watched(rule, occasion, new_cuts)}
     shops = top_shops(occasion.scope, rule.top) if fresh else []
     if occasion.news.site not in shops:
         return
@@ -100,7 +61,7 @@ def wide_discount(rule: DiscountRule, occasion: Occasion) -> Iterator[RuleHit]:
     cuts: dict[str, dict[str, Change]] = defaultdict(dict)
     net = _net(scan_among(store, Change, "product", match_of, recent))
     for change in sorted(net, key=lambda change: -(change.percent or 0)):  # the steepest stays
-        if -(change.percent or 0) > rule.more_than:
+        if -(change.percent or 0) > rule.more_than and _watched(rule, occasion, [change]):
             cuts[match_of[change.product]][change.site] = change
     for match, by_shop in sorted(cuts.items()):
         if len(by_shop) >= rule.shops and (own := by_shop.get(occasion.news.site)):
@@ -119,7 +80,7 @@ def wide_discount(rule: DiscountRule, occasion: Occasion) -> Iterator[RuleHit]:
 
 def top_shops(scope: Scope, top: int | None) -> list[str]:
     """By the newest PageRank. Shops without one follow, the one with most products first."""
-    where = [*scope.changed(keywords=()).where(ListedProduct), Is("gone", False)]
+    where = scope.changed(keywords=()).listed()
     rows = scope.store.aggregate(ListedProduct, where, ["site"], {"products": Metric("count")})
     sizes = {row["site"]: row["products"] for row in rows}
     ranks = site_ranks(scope.store)
@@ -132,6 +93,22 @@ def figures(change: Change) -> dict[str, object]:
     return {name: getattr(change, name) for name in names.split()}
 
 
+def _watched(rule: OfferRule, occasion: Occasion, changes: list[Change]) -> list[Change]:
+    """For a rule that is limited to the catalogue, only those of its products and sizes."""
+    if not (rule.catalogue and changes):
+        return changes
+    catalogue = occasion.catalogue
+    return [
+        change
+        for change in changes
+        if (
+            catalogue.row_of(change.product, change.variant)
+            if change.key
+            else change.product in catalogue.listings
+        )
+    ]
+
+
 def _net(changes: Iterable[Change]) -> Iterable[Change]:
     """One for each offer, so that two small cuts add up and a cut taken back does not count."""
     net: dict[str, Change] = {}
@@ -140,12 +117,8 @@ def _net(changes: Iterable[Change]) -> Iterable[Change]:
         first = net.get(key, change)
         old = first.old_price if first.currency == change.currency else change.old_price
         if old and change.price:
-            net[key] = replace(change, old_price=old, percent=-_cut(old, change.price))
+            net[key] = replace(change, old_price=old, percent=-percent_below(old, change.price))
     return net.values()
-
-
-def _cut(old: Decimal, new: Decimal) -> float:
-    return round(float((old - new) / old * 100), 4)
 
 
 def _of_line(line: list[Change]) -> RuleHit:
@@ -155,11 +128,11 @@ def _of_line(line: list[Change]) -> RuleHit:
         title, listed = f"{offer_name(name, first.variant)} {_happened(first)}", []
     elif len({_happened(change) for change in line}) == 1:
         title = f"{name} {_happened(first)} in {len(line)} variants"
-        listed = [", ".join(_shortened([change.variant or "?" for change in line], MAX_NAMED))]
+        listed = [", ".join(shortened([change.variant or "?" for change in line], MAX_NAMED))]
     else:
         way = "was cut" if (first.percent or 0) < 0 else "rose"
         title = f"{name} {way} by up to {abs(first.percent or 0):.1f}% in {len(line)} variants"
-        listed = _shortened([_offer_moved(change) for change in line], MAX_LISTED)
+        listed = shortened([_offer_moved(change) for change in line], MAX_LISTED)
     return RuleHit(
         subject=first.id,
         title=f"{title} at {shop_name(first.site, first.seller)}",
@@ -180,9 +153,3 @@ def _happened(change: Change) -> str:
 def _offer_moved(change: Change) -> str:
     went = movement(change.old_price, change.price, change.currency)
     return " ".join(filter(None, (change.seller, change.variant, went)))
-
-
-def _shortened(texts: list[str], most: int) -> list[str]:
-    return (
-        texts if len(texts) <= most else [*texts[: most - 1], f"and {len(texts) - most + 1} more"]
-    )

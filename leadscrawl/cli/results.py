@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from leadscrawl.cli.options import StoreOption, opened
-from leadscrawl.cli.terminal import note, print_table
+from leadscrawl.cli.terminal import cell_text, note, print_table
 from leadscrawl.errors import InputError
 
 if TYPE_CHECKING:
@@ -22,7 +22,13 @@ if TYPE_CHECKING:
     from leadscrawl.reports.result import Result
 
 TABLE_LIMIT = 200  # more is not read on a screen
-_ROOM_FOR_URLS = 160  # columns; on a narrower screen they would squeeze the names
+_GAP = 3  # between a table's columns
+# What a narrow screen does without, first to last, so that names and prices stay whole.
+_DISPENSABLE = (
+    "url", "sku", "gtin", "brand", "shop_currency", "shop_price", "last_week", "week_change",
+    "country", "converted_to", "regular_price", "first_seen", "shops_in_stock", "gap", "below_since",
+    "week_change_percent", "shops_listing",
+)  # fmt: skip
 # A column that says only this in every row is left out of a table.
 _USUAL = {"offers": 1, "variants": 0, "sellers": 0, "stale": False, "partial": False}
 _SHARES = ("share", "over_lowest", "over_reference")
@@ -192,13 +198,23 @@ def _heading(name: str) -> str:
 def _worth_showing(names: list[str], rows: list[dict[str, Any]]) -> list[str]:
     from leadscrawl.reports.result import IDS
 
-    narrow = sys.stdout.isatty() and shutil.get_terminal_size().columns < _ROOM_FOR_URLS
-    hidden = (*IDS, "url") if narrow and "name" in names else IDS
-    return [
+    shown = [
         name
         for name in names
-        if name not in hidden and any(row[name] not in (None, _USUAL.get(name)) for row in rows)
+        if name not in IDS and any(row[name] not in (None, _USUAL.get(name)) for row in rows)
     ]
+    if not (sys.stdout.isatty() and "name" in shown):
+        return shown
+    # A heading wraps, so its longest word counts.
+    texts = {n: [*_heading(n).split(), *(cell_text(row[n]) for row in rows)] for n in shown}
+    widths = {name: max(map(len, texts[name])) + _GAP for name in shown}
+    room = shutil.get_terminal_size().columns
+    for name in _DISPENSABLE:
+        if sum(widths.values()) > room:
+            widths.pop(name, None)
+    if left_out := [name for name in shown if name not in widths and name != "url"]:
+        note(f"The screen has no room for: {', '.join(left_out)}. --output or a pipe has them.")
+    return list(widths)
 
 
 def _shown(value: object, name: str, verbatim: bool) -> object:

@@ -61,6 +61,8 @@ class KeywordRule(BaseRule):
 class OfferRule(KeywordRule):
     """A rule about prices or stock."""
 
+    catalogue: bool = False  # only the user's own products
+
 
 class ChangeRule(OfferRule):
     """A product appeared, went, sold out, came back or changed its price."""
