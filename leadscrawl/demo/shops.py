@@ -1,4 +1,4 @@
-"""The demo's shops: unlike templates and languages, one without markup, one in JavaScript."""
+"""The demo's shops: unlike templates and languages, sizes, a marketplace, and one in JavaScript."""
 
 import json
 from dataclasses import asdict, dataclass
@@ -11,7 +11,9 @@ from leadscrawl.demo.pages import DemoAnswer, data, not_found, render
 from leadscrawl.demo.script import happens, history
 
 _TYPES = ("shoe", "jacket", "pack")
+_SIZES = ("40", "41", "42", "43", "44", "45")
 _RELATED = 3
+_WITH_VAT = Decimal("1.19")
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +35,8 @@ class Item:
     colour: str
     material: str | None
     weight: str
+    sizes: dict[str, bool]  # whether each is in stock
+    sellers: dict[str, str]  # the price of each, besides the shop
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +49,7 @@ class Shop:
     markup: Decimal  # on the goods' base prices
     address: str  # of a product, with {slug} and {number}
     stocks: tuple[int, ...]  # the goods that it lists on the first day
+    sizes: tuple[str, ...] = ()  # of its shoes
 
     def items(self, day: int) -> list[Item]:
         """What it lists on that day."""
@@ -94,6 +99,7 @@ class Shop:
             item=item,
             items=shown,
             text=words["info_text"],
+            net=happens(self.name, day, "net_prices"),
         )
 
     def _lists(self, good: Good, day: int) -> bool:
@@ -102,10 +108,14 @@ class Shop:
 
     def _item(self, good: Good, day: int) -> Item:
         words = data("wording")[self.locale[:2]]
-        events = history(self.name, day, good.slug)
+        everything = history(self.name, day, good.slug)
+        events = [event for event in everything if not (event.size or event.seller)]
         acts = [event.act for event in events]
         regular = int(good.euros * self.markup) + good.euros % 1
         price = next((event.price for event in reversed(events) if event.price), regular)
+        if happens(self.name, day, "net_prices"):
+            price, regular = (round(amount / _WITH_VAT, 2) for amount in (price, regular))
+        sold_out = {event.size for event in everything if event.act == "sold_out"}
         return Item(
             path=f"/neu/{good.slug}" if "moved" in acts else self.path(good),
             name=f"{good.brand} {good.model} {words[good.type]}",
@@ -122,6 +132,8 @@ class Shop:
             colour=words[good.colour],
             material=good.material and words[good.material],
             weight=f"{good.grams} g",
+            sizes={size: size not in sold_out for size in self.sizes if good.type == "shoe"},
+            sellers={e.seller: self._money(e.price) for e in everything if e.seller and e.price},
         )
 
     def _money(self, amount: Decimal) -> str:
@@ -131,7 +143,15 @@ class Shop:
 SHOPS = (
     Shop("tarnside", "en_GB", "GBP", Decimal("0.88"), "/products/{slug}", tuple(range(1, 15))),
     Shop("gipfelkorb", "de_DE", "EUR", Decimal(1), "/artikel.php?nr={number}", tuple(range(1, 13))),
-    Shop("almfreund", "de_DE", "EUR", Decimal("1.04"), "/{slug}.html", (1, 2, 4, *range(6, 15))),
+    Shop(
+        "almfreund",
+        "de_DE",
+        "EUR",
+        Decimal("1.04"),
+        "/{slug}.html",
+        (1, 2, 4, *range(6, 15)),
+        _SIZES,
+    ),
     Shop("lauflager", "de_DE", "EUR", Decimal("0.96"), "/p/{number}/{slug}", tuple(range(1, 11))),
     Shop("pasfleuri", "fr_FR", "EUR", Decimal("1.02"), "/produit/{slug}", (1, 2, 3, 4, 5, 6, 8)),
 )

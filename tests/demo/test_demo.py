@@ -37,8 +37,8 @@ def short(site):
 def test_every_stored_price_is_the_true_one_and_no_day_is_missing(demo):
     store, day_of = demo
     stored = {
-        (short(o.site), day_of[o.run], o.name): (str(o.price), o.currency)
-        for o in store.scan(Offer)
+        (short(o.site), day_of[o.run], o.name): (str(o.price or o.doubted_price), o.currency)
+        for o in store.scan(Offer, [Is("main", True)])
     }
     true = {
         (shop.name, day, item.name): (item.amount, shop.currency)
@@ -47,7 +47,9 @@ def test_every_stored_price_is_the_true_one_and_no_day_is_missing(demo):
         for item in shop.items(day)
     }
     assert stored.items() <= true.items()
-    assert len(stored) == store.count(Offer)
+    assert len(stored) == store.count(Offer, [Is("main", True)])
+    doubted = {(short(o.site), day_of[o.run]) for o in store.scan(Offer) if o.price is None}
+    assert doubted == {("almfreund", 1)}
     unseen = {(shop, day) for shop, day, _ in true.keys() - stored.keys()}
     assert unseen == {("gipfelkorb", 2), ("almfreund", 3), ("lauflager", 4)}
     assert store.count(Snapshot, [Is("status", 304)]) > store.count(Snapshot, [Is("status", 200)])
@@ -55,20 +57,27 @@ def test_every_stored_price_is_the_true_one_and_no_day_is_missing(demo):
 
 def test_exactly_the_true_changes(demo):
     store, day_of = demo
-    assert sorted((day_of[c.run], short(c.site), c.change, c.name) for c in store.scan(Change)) == [
+    lines = [change for change in store.scan(Change) if change.offers]
+    assert sorted((day_of[c.run], short(c.site), c.change, c.name) for c in lines) == [
         (1, "gipfelkorb", "sold_out", "Velmora Squall Jacke"),
         (1, "tarnside", "price_changed", "Oskarn Drift Jacket"),
+        (2, "lauflager", "appeared", "Velmora Squall Jacke"),
         (2, "pasfleuri", "price_changed", "Velmora Ridge 3 Chaussure de trail"),
         (3, "gipfelkorb", "restocked", "Velmora Squall Jacke"),
         (3, "tarnside", "appeared", "Velmora Ridge Winter Trail Shoe"),
         (3, "tarnside", "disappeared", "Brumby Peak Wick Jacket"),
+        (4, "almfreund", "sold_out", "Velmora Ridge 3 Trailschuh"),
         (4, "tarnside", "price_changed", "Velmora Tern 18 Backpack"),
         (5, "lauflager", "price_changed", "Oskarn Haul 45 Rucksack"),
+        (5, "lauflager", "price_changed", "Velmora Squall Jacke"),
         (6, "almfreund", "price_changed", "Velmora Ridge 2 Trailschuh"),
         (6, "gipfelkorb", "price_changed", "Velmora Ridge 2 Trailschuh"),
         (6, "lauflager", "price_changed", "Velmora Ridge 2 Trailschuh"),
         (7, "tarnside", "reappeared", "Brumby Peak Wick Jacket"),
     ]
+    assert sorted(
+        (day_of[c.run], c.seller or c.variant, c.offers) for c in lines if c.seller or c.variant
+    ) == [(2, "Kraxelkiste", 1), (4, "44", 1), (5, "Kraxelkiste", 1), (6, "40", 6)]
 
 
 def test_exactly_the_true_alerts(demo):
@@ -80,7 +89,8 @@ def test_exactly_the_true_alerts(demo):
         "talk after a cut": 1,
         "price rise": 1,
         "back in stock": 1,
-        "poor health": 2,
+        "undercut": 4,
+        "poor health": 3,
     }
     assert {short(a.site) for a in alerts if a.rule == "poor health"} == {"gipfelkorb", "almfreund"}
 
@@ -110,6 +120,10 @@ def test_the_reports_answer_from_it(demo):
     voice = {row["keyword"]: row for row in report("voice", "--part", "comment")}
     assert voice["Velmora"]["sentiment"] > 0 > voice["Oskarn"]["sentiment"]
     assert voice["Oskarn"]["mentions"] == 2  # in eight crawls
+    mine = {row["key"]: row for row in report("position")}
+    assert (mine["VM-RID2"]["price"], mine["VM-RID2"]["shops_below"]) == ("97.50", 3)
+    assert (mine["VM-SQU"]["price"], mine["VM-SQU"]["seller"]) == ("169.00", "Kraxelkiste")
+    assert mine["VM-TRN30"]["shops_listing"] == 0
     sources = {
         short(row["source"]) for row in report("paths", "Ridge 2", "--by", "site", "--depth", 1)
     }
