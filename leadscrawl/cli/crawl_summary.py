@@ -25,7 +25,9 @@ def print_summary(result: CrawlResult) -> None:
             note(f"  your catalogue: {found} found, {absent} not there, {unreached} not reached")
         for problem, times in list(result.problems.items())[:_PROBLEMS_SHOWN]:
             note(f"  {_many(times, 'page')}: {problem}")
-        if run.outcome == "cut_short":
+        if run.outcome == "cut_short" and run.reached_goal:
+            note(f"  your products were all reached, but not the whole shop: {run.reason}")
+        elif run.outcome == "cut_short":
             note(f"  cut short: {run.reason}")
     if isinstance(result.error, LeadscrawlError):
         note(f"leadscrawl: {result.error}")

@@ -1,16 +1,17 @@
 """The addresses that a crawl has met, and the lanes in which they wait."""
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from sys import intern
 from typing import Literal, get_args
 
 from leadscrawl.config.crawling import CrawlSettings
 from leadscrawl.crawling.known import Known
-from leadscrawl.crawling.patterns import PatternQueue, has_page_number, url_pattern
+from leadscrawl.crawling.patterns import PatternQueue, url_pattern
 from leadscrawl.crawling.scope import CrawlScope
 from leadscrawl.html.link_kinds import is_action_text, switches_currency
+from leadscrawl.html.paging import has_page_number
 from leadscrawl.records.readings import Link
 from leadscrawl.urls import url_key
 
@@ -47,6 +48,8 @@ class Target:
     hub: str | None = None  # the pattern of the page that led to it
     taken: bool = False
     aside: bool = False  # a list gives its price
+    is_list: bool = False  # or a part of one, which may come wrapped in JSON
+    afresh: bool = False  # to be asked for with no validator, and past any cache
     purpose: Literal["page", "second_look", "platform"] = "page"
 
 
@@ -87,7 +90,13 @@ class Frontier:
         return target
 
     def look_again(self, url: str, depth: int) -> None:
-        self._enqueue(Target(url, depth, url_pattern(url), purpose="second_look"), "check")
+        again = Target(url, depth, url_pattern(url), afresh=True, purpose="second_look")
+        self._enqueue(again, "check")
+
+    def has(self, url: str) -> bool:
+        """Whether the URL is queued, or taken."""
+        target = self._targets.get(url_key(url))
+        return target is not None and (target.taken or target.lane is not None)
 
     def add_links(self, links: Iterable[Link], page: Target) -> None:
         for link in links:
@@ -142,18 +151,18 @@ class Frontier:
             if target.aside and target.lane and not (target.taken or self.is_covered(target.url)):
                 self._enqueue(target, target.lane, again=True)
 
-    def learn(self, target: Target, find: str | None) -> None:
-        """What a page was worth. `find` names the product or article that it showed."""
+    def learn(self, target: Target, find: str | None, worth: float = 1) -> None:
+        """What a page brought. `find` names the product or article that it showed."""
         found = find is not None and find not in self._finds
-        self._patterns.reward(target.pattern, float(found))
+        self._patterns.reward(target.pattern, worth * found)
         if find and found:
             self._finds.add(find)
             if target.hub:
                 self._patterns.lift(target.hub, HUB_SCORE)
 
-    def has_more(self) -> bool:
-        """Whether a page is waiting that no list covers."""
-        waiting = (t for t in self._targets.values() if t.lane and not t.taken)
+    def has_more(self, lanes: Collection[Lane] = LANES) -> bool:
+        """Whether a page that no list covers is waiting in one of the lanes."""
+        waiting = (t for t in self._targets.values() if t.lane in lanes and not t.taken)
         return any(not self.is_covered(target.url) for target in waiting)
 
     def shortfall(self) -> str | None:

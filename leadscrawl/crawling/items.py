@@ -8,8 +8,8 @@ from itemadapter import ItemAdapter
 from scrapy.http import Response
 
 from leadscrawl import clock
-from leadscrawl.crawling.declared_links import Leads, find_leads
 from leadscrawl.extraction.analysis import Analysis
+from leadscrawl.extraction.leads import Leads, find_leads
 from leadscrawl.extraction.reader import Draft, has_page
 from leadscrawl.extraction.reading import Reading
 from leadscrawl.extraction.records import Derivation
@@ -73,7 +73,7 @@ class PageItem:
         draft = self.begin_reading(intake)
         self.derivation = intake.index(draft)
         if self.on_done:
-            self.leads = find_leads(draft)
+            self.leads = find_leads(draft.reading, draft.answer)
         return self.derivation
 
     def report(self) -> None:

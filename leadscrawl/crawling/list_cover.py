@@ -3,12 +3,14 @@
 import heapq
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
+from leadscrawl import clock
 from leadscrawl.crawling.frontier import Frontier, Target
 from leadscrawl.crawling.known import KnownProduct
 from leadscrawl.extraction.records import Derivation
 from leadscrawl.ingest.addresses import tile_key
+from leadscrawl.offers.sources import Trust
 from leadscrawl.records.readings import Observation, OfferSource
 from leadscrawl.shops.lists.entries import ListEntry
 from leadscrawl.urls import url_key
@@ -16,6 +18,7 @@ from leadscrawl.urls import url_key
 FIRST_SAMPLE = 4  # product pages for each source in each crawl: one more than trust needs
 LISTS_PER_SAMPLE = 5  # and one more for every so many lists, whose templates may differ
 MIN_GAIN = 2  # a list with fewer wanted products saves no request
+PAGE_LIFE = timedelta(days=7)  # after which a spare request checks that a tile is not stuck
 _NEVER = datetime.min.replace(tzinfo=UTC)
 
 
@@ -41,16 +44,16 @@ class ListCover:
         self,
         frontier: Frontier,
         products: Iterable[KnownProduct],
-        trusts: Callable[[OfferSource], bool],
+        trust: Callable[[], Trust],
     ) -> None:
-        self.frontier, self._trusts = frontier, trusts
+        self.frontier, self._trust = frontier, trust
         self._products = {key: product for product in products for key in product.keys}
         self._covered: dict[OfferSource, set[str]] = {"list": set(), "platform": set()}
         self._trusted: set[OfferSource] = set()
         self._seen: set[str] = set()
         self._changed: set[str] = set()
         self._lists: Counter[OfferSource] = Counter()
-        self._sampled: Counter[OfferSource] = Counter()
+        self.sampled: Counter[OfferSource] = Counter()
         # Whether it is not watched, how unlikely its page is to bring news, and when that was read.
         self._spare: list[tuple[bool, int, datetime, str, Target]] = []
         frontier.is_covered = self._is_covered
@@ -58,7 +61,7 @@ class ListCover:
 
     def review(self) -> None:
         """Take up the trust in each source as it is now."""
-        before, self._trusted = self._trusted, set(filter(self._trusts, self._covered))
+        before, self._trusted = self._trusted, set(filter(self._trust().accepts, self._covered))
         if before - self._trusted:
             self.frontier.restore()
 
@@ -69,18 +72,19 @@ class ListCover:
         entries: Sequence[ListEntry],
         watched: Collection[str],
     ) -> str | None:
-        """Take in a list. Gives the key of a product that it priced first, if it is believed."""
+        """Take in a list. Gives the key of a product that it priced first, unless it is refuted."""
         tiles = [o for o in derivation.observations if o.source != "page" and o.main and o.price]
         links = {url_key(entry.key): entry.url for entry in entries if entry.url}
         to_confirm, find, targets = set(derivation.to_confirm), None, []
         for tile in tiles:
             key = tile_key(tile.url if tile.has_page else None, tile.name)
-            if key not in self._seen and (tile.source in self._trusted or not tile.has_page):
+            if key not in self._seen and not self._trust().rejects(tile.source):
                 find = key
             if tile.has_page:
                 is_watched = key in watched
                 target = self._cover(page, tile, links.get(key, tile.url), tile.url in to_confirm)
                 if target and key in self._changed:
+                    target.afresh = True
                     self.frontier.add(target.url, target.depth, "own" if is_watched else "changed")
                 elif target:
                     targets.append(target)
@@ -118,18 +122,24 @@ class ListCover:
     def _keep_spare(self, target: Target, tile: Observation, is_watched: bool) -> None:
         product, read_at = self._products.get(url_key(tile.url)), self._read_at(target)
         # Its codes, variants and reviews are only on its page; and so may its stock be.
-        reasons = (read_at == _NEVER, product and product.changed_lately, not tile.availability)
+        is_mute = self._trust().stands_alone(tile.source)
+        reasons = (
+            read_at == _NEVER,
+            product and product.changed_lately and not is_mute,
+            not (tile.availability or is_mute),
+            clock.now() - read_at > PAGE_LIFE,
+        )
         if is_watched or any(reasons):
             rank = next((rank for rank, holds in enumerate(reasons) if holds), len(reasons))
             heapq.heappush(self._spare, (not is_watched, rank, read_at, url_key(tile.url), target))
 
     def _sample(self, source: OfferSource, targets: list[Target]) -> None:
         self._lists[source] += 1
-        due = FIRST_SAMPLE + self._lists[source] // LISTS_PER_SAMPLE - self._sampled[source]
+        due = FIRST_SAMPLE + self._lists[source] // LISTS_PER_SAMPLE - self.sampled[source]
         unchecked = (target for target in targets if target.lane != "check")
         for target in heapq.nsmallest(due, unchecked, key=self._read_at):
             self.frontier.add(target.url, target.depth, "check")
-            self._sampled[source] += 1
+            self.sampled[source] += 1
 
     def _read_at(self, target: Target) -> datetime:
         known = self.frontier.known.get(target.url)

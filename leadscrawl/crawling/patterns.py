@@ -14,10 +14,6 @@ FIRST_HOPE = 0.5  # of an untried pattern: below a proven one, above one that di
 MEMORY = 10  # pages, so that a pattern that has run dry soon loses its lead
 _SECTION = re.compile(r"[a-z_-]{1,12}")  # a step such as "products", rather than a slug
 _DIGITS = re.compile(r"[\d-]+")
-_PAGE_NUMBER = re.compile(
-    r"[?&](?:p|pg|page|paged|page_?n\w*|seite|start|offset)=\d+|/page[/-]?\d+/?(?:$|\?)",
-    re.IGNORECASE,
-)
 _MAX_STEPS, _MAX_PARAMETERS = 6, 3  # beyond these, patterns are all of one family
 
 
@@ -33,11 +29,6 @@ def url_pattern(url: str) -> str:
     shapes.append(f"{_shape(stem)}.{ending}" if dot and ending.isalpha() else _shape(last))
     names = sorted({pair.partition("=")[0] for pair in parts.query.split("&")})
     return f"/{'/'.join(shapes)}?{'&'.join(names)}".removesuffix("?")
-
-
-def has_page_number(url: str) -> bool:
-    """Whether the address is that of one of a list's pages."""
-    return _PAGE_NUMBER.search(url) is not None
 
 
 def _shape(step: str) -> str:

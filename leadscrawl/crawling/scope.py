@@ -5,6 +5,7 @@ from urllib.parse import unquote, urlsplit
 
 from leadscrawl.config.crawling import CrawlSettings
 from leadscrawl.html.link_kinds import is_action, is_file
+from leadscrawl.html.paging import has_page_number
 from leadscrawl.urls import site_of
 
 
@@ -25,7 +26,9 @@ class CrawlScope:
         return f"{self.origin}/{url.partition('://')[2].partition('/')[2]}"
 
     def admits(self, url: str) -> bool:
-        if site_of(url) != self.site or self.excludes(url) or is_file(url) or is_action(url):
+        if site_of(url) != self.site or self.excludes(url) or is_action(url):
+            return False
+        if is_file(url) and not (".json?" in url and has_page_number(url)):  # a part of a list
             return False
         return not self._include or _matches(self._include, url)
 

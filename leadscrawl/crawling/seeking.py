@@ -1,28 +1,28 @@
 """Find the user's products in a large shop: by links that name them, brand pages and search."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+import heapq
+from collections import Counter, deque
+from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime
-from functools import cache
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
-from leadscrawl import lexicons
-from leadscrawl.crawling.declared_links import Leads
-from leadscrawl.crawling.frontier import Frontier, Target
+from leadscrawl.crawling.brand_links import is_initial_of, last_step, says_brands
+from leadscrawl.extraction.leads import Leads
+from leadscrawl.crawling.frontier import Frontier, Lane, Target
 from leadscrawl.crawling.known import KnownProduct
-from leadscrawl.crawling.patterns import has_page_number, url_pattern
+from leadscrawl.html.paging import has_page_number, list_key
+from leadscrawl.crawling.patterns import url_pattern
 from leadscrawl.crawling.searching import Searches
 from leadscrawl.crawling.wanted import Wanted
 from leadscrawl.extraction.records import Derivation
-from leadscrawl.matching.catalogue import SoughtProduct
-from leadscrawl.text import squash, words
+from leadscrawl.shops.lists.platforms import is_list_address
 from leadscrawl.urls import url_key
 
 MAX_BRAND_INDEXES = 3
 LEAD_SHARE = 0.5  # of the budget, the most for brand pages and for searches by brand
-RESULTS_TRIED = 3  # of a search for one product, if none names it
-_PLURAL_LETTERS = 2  # "marques", "Marken", "varumärken"
+RESULTS_TRIED = 3  # of a search, if none names what it asked for
+MOSTLY = 0.8  # a list with this share of watched products is a brand's own
 
 
 class _Shown(NamedTuple):
@@ -31,25 +31,60 @@ class _Shown(NamedTuple):
     url: str
     name: str
     codes: tuple[str, ...] = ()
+    caption: str = ""  # all the text of its tile
 
 
 class Seeker:
     """Moves what looks like the user's products to the frontier's early lanes."""
 
     def __init__(
-        self, frontier: Frontier, wanted: Wanted, searched_at: Mapping[str, datetime]
+        self,
+        frontier: Frontier,
+        wanted: Wanted,
+        searched_at: Mapping[str, datetime],
+        last_range: Collection[str],
     ) -> None:
+        """`last_range` is what `brands_range` gave in an earlier crawl for the same goal."""
+        self._last_range = set(last_range) if wanted.keywords else set()
         self.frontier, self.wanted = frontier, wanted
         self.searches = Searches(frontier, wanted.products, searched_at)
-        self.watched: set[str] = set()  # as `url_key`s
-        self._likely: dict[str, int] = {}  # of a catalogue's brand but not plainly in it: depths
-        self._brand_pages: set[str] = set()
-        self._brand_searches: set[str] = set()
+        self.watched: set[str] = set()  # as `url_key`s, like all the keys here
+        self._brand_lists: dict[str, str] = {}  # pages of one brand's products, and that brand
+        self._brand_searches: dict[str, str] = {}
         self._indexes: set[str] = set()
-        self._listed: set[str] = set()
-        self._sequels: dict[str, tuple[Target, list[str]]] = {}  # by a result that may earn them
+        self._indexes_left = MAX_BRAND_INDEXES
+        self._on_brand_lists: set[str] = set()  # the products that those pages have shown
+        self._in_results: set[str] = set()  # those that searches by brand have, and that name it
+        self._listed: set[str] = set()  # those that any list has
+        self._on_platform: set[str] = set()  # the brands' products in the platform's list
+        self._platform_read: set[str] = set()
+        self._platform_left: set[str] = set()
+        self._unread: set[str] = set()  # further pages of brands' lists and searches
+        self._likely: list[tuple[float, str, int]] = []  # of the catalogue's brands, as a heap
+        self._aisles: deque[str] = deque()  # categories that are named like its products
+        self._in_aisles: set[str] = set()
+        self._on_trial: dict[str, tuple[Target, list[_Shown], list[str]]] = {}  # by a result
         self._leads_left = int(LEAD_SHARE * frontier.settings.max_pages)
-        self._is_shop = False
+        self._is_shop = self._has_searched = False
+
+    @property
+    def is_browsing(self) -> bool:
+        """Whether the shop's lists must be leafed through, since no quicker way has shown itself."""
+        return self._is_shop and not (self._on_brand_lists or self._in_results or self._on_platform)
+
+    @property
+    def is_done(self) -> bool:
+        """Whether every way was gone to its end that could show more of the user's products."""
+        if self.wanted.products and not self.wanted.keywords:
+            return self.searches.is_done or (self.brands_range() is not None and not self._likely)
+        return self.brands_range() is not None
+
+    def brands_range(self) -> list[str] | None:
+        """The products on the watched brands' lists. None unless those were read to their ends."""
+        listed = self._on_brand_lists | self._in_results
+        if listed and not self._unread:
+            return sorted(listed)
+        return sorted(self._on_platform) if self._on_platform and not self._platform_left else None
 
     def recognise(self, products: Sequence[KnownProduct]) -> list[KnownProduct]:
         """Those of the known products that are watched, the catalogue's first."""
@@ -60,7 +95,7 @@ class Seeker:
             if rows := rows or self.wanted.products_in(known.name, known.codes):
                 self.searches.found.update(rows)
                 of_catalogue.append(known)
-            elif self.wanted.keywords.within(words(known.name)):
+            elif self.wanted.keywords.first_in(known.name) or self._last_range & set(known.keys):
                 of_keywords.append(known)
         self._is_shop = bool(products)
         self.watched.update(key for known in (*of_catalogue, *of_keywords) for key in known.keys)
@@ -71,176 +106,239 @@ class Seeker:
 
     def note_address(self, url: str) -> None:
         """Take in an address of a sitemap."""
-        self._follow_link(url, "", 1)
+        self._follow_link(_Shown(url, ""), 1)
 
-    def note(self, page: Target, derivation: Derivation, leads: Leads) -> None:
-        """Take in a page, once its links are queued."""
+    def note(self, page: Target, derivation: Derivation, leads: Leads) -> str | None:
+        """Take in a page, once its links are queued. Gives a product that no list showed before."""
         key, depth = url_key(page.url), page.depth + 1
-        self._is_shop |= derivation.visit.kind in ("product", "category")
+        self._unread.discard(key)
+        self._is_shop |= derivation.visit.kind == "category" or bool(derivation.observations)
         self.searches.form = self.searches.form or leads.search
-        self._search_brands()
-        links = [link for link in derivation.links if link.target_site == derivation.visit.site]
-        for link in links:
-            self._follow_link(link.target, link.anchor, depth, page)
-        offers = [o for o in derivation.observations if o.name]
+        self._search_brands(leads)
+        links = [k for k in derivation.links if k.target_site == derivation.visit.site]
         shown = [
-            _Shown(o.url, f"{o.brand or ''} {o.name}", tuple(filter(None, (o.gtin, o.mpn, o.sku))))
-            for o in offers
+            _Shown(
+                o.url,
+                f"{o.brand or ''} {o.name}",
+                tuple(filter(None, (o.gtin, o.mpn, o.sku))),
+                leads.captions.get(o.url, ""),
+            )
+            for o in derivation.observations
+            if o.name
         ]
+        for each in (o for o in derivation.observations if o.has_page and o.main):
+            self.searches.note_product(each.url, each.name or "")
         named = [each for each in shown if self._consider(each, depth, is_product=True)]
-        if offers and offers[0].has_page:
-            self.searches.example = self.searches.example or (offers[0].name or "", offers[0].url)
+        linked = [_Shown(k.target, k.anchor, (), leads.captions.get(k.target, "")) for k in links]
+        for link in (*linked, *(_Shown(choice.url, choice.label) for choice in leads.choices)):
+            self._follow_link(link, depth, page)
         if derivation.offer:
-            if named and key in self._sequels:
-                self._continue(*self._sequels[key])
-            self.searches.note(page, [derivation.offer.url])
-        elif page.lane in ("lead", "own_list", "sought") and page.purpose == "page":
-            content = [_Shown(k.target, k.anchor) for k in links if not k.navigation]
-            self._note_list(page, shown or _most_alike(content), derivation, leads)
+            self._note_product(page, derivation.offer.url, is_named=bool(named))
+            return None
+        content = [each for each, k in zip(linked, links, strict=True) if not k.navigation]
+        shown = _with_their_like(shown, [k for k in content if k.url not in leads.pages], page.url)
+        news = {url_key(each.url) for each in shown} - self._listed
+        self._listed |= news
+        if page.purpose == "platform" and key not in self._brand_searches:
+            self._note_whole_list(page, leads, named)
+        elif self.searches.note(page, [link.target for link in links]):
+            self._note_results(shown, depth)
+        elif page.lane in ("lead", "own_list", "sought") or key in self._brand_lists:
+            numbered = [k.url for k in linked if list_key(k.url) == list_key(page.url)]
+            further = [*leads.pages, *filter(has_page_number, numbered)]
+            further = leads.answers if page.purpose == "platform" else further
+            self._note_list(page, shown, leads.heading, further)
+        return min(news) if news and derivation.visit.kind == "category" else None
 
     def next_target(self) -> Target | None:
-        """Once the leads are used up: a search for a missing product, or one that may be it."""
-        is_quicker = len(self._likely) <= self.searches.requests_needed()
-        for choose in (self._likely_one, self.searches.next_target)[:: 1 if is_quicker else -1]:
-            if target := choose():
-                return target
-        return None
+        """Once the leads are used up: a search for a missing product, or a page that may show it."""
+        ways = [self._likely_one, self.searches.next_target]
+        if len(self._likely) > 2 * self.searches.requests_needed():
+            ways.reverse()
+        settled = len(self.searches.found) + len(self.searches.exhausted)
+        ways += [self._aisle] * (self.is_browsing and settled < len(self.wanted.products))
+        return next(filter(None, (way() for way in ways)), None)
 
-    def _likely_one(self) -> Target | None:
-        while self._likely:
-            url = next(iter(self._likely))
-            target = self.frontier.add(url, self._likely.pop(url), "sought")
-            is_new = target and target.url not in self.frontier.known
-            if target and is_new and self.frontier.take(target):
-                return target
-        return None
+    def wants_whole_list(self) -> bool:
+        """Whether the next page of the platform's list is a lead, which then takes its share."""
+        return not self._on_brand_lists and self._spend_lead()
+
+    def _spend_lead(self) -> bool:
+        self._leads_left -= 1
+        return self._leads_left >= 0
+
+    def _note_product(self, page: Target, url: str, *, is_named: bool) -> None:
+        self.searches.note(page, [url])  # a search with one result may lead straight to it
+        if is_named and (trial := self._on_trial.get(url_key(page.url))):
+            results, shown, further = trial
+            brand = self._brand_searches[url_key(results.url)]
+            self._take_brand_list(results, brand, shown, further)
+
+    def _note_whole_list(self, page: Target, leads: Leads, named: list[_Shown]) -> None:
+        """The platform's list has all of the brands' products, once it is read to its end."""
+        self._on_platform.update(url_key(each.url) for each in named)
+        self._platform_left.discard(page.url)
+        self._platform_read.add(page.url)
+        self._platform_left.update(set(leads.answers) - self._platform_read)
+
+    def _note_results(self, shown: list[_Shown], depth: int) -> None:
+        """Of a search for one product. Only its page may show the code by which it was found."""
+        if not any(self.wanted.products_in(each.name, each.codes) for each in shown):
+            by_likeness = sorted(shown, key=lambda each: -self.wanted.likeness(each.name))
+            for each in by_likeness[:RESULTS_TRIED]:
+                self.frontier.add(each.url, depth, "sought")
 
     def _note_list(
-        self, page: Target, shown: list[_Shown], derivation: Derivation, leads: Leads
+        self, page: Target, shown: list[_Shown], heading: str, further: list[str]
     ) -> None:
-        key, depth = url_key(page.url), page.depth + 1
-        named = [each for each in shown if self.wanted.brands.within(_words_of(each))]
-        if self.searches.note(page, [link.target for link in derivation.links]):
-            if not any(self.wanted.products_in(each.name, each.codes) for each in shown):
-                for each in shown[:RESULTS_TRIED]:
-                    self.frontier.add(each.url, depth, "sought")
-            return
-        numbered = (link.target for link in derivation.links if has_page_number(link.target))
-        sequels = [url for url in (*leads.pages, *numbered) if _continues(url, page.url)]
-        is_news = any(url_key(each.url) not in self._listed for each in named or shown)
-        self._listed.update(url_key(each.url) for each in named or shown)
-        if key in self._brand_pages and 2 * len(named) <= len(shown):
-            for each in shown:  # a brand's own page need not repeat its name
-                self._suspect(each.url, depth, derivation.page.title if derivation.page else None)
-        elif key in self._brand_searches and not named:
+        key, keys = url_key(page.url), {url_key(each.url) for each in shown}
+        named = {url_key(each.url) for each in shown if self._brand_of(each)}
+        if key in self._indexes:
+            if not self._brand_lists:
+                self._indexes.update(url_key(url) for url in further if self._lead(url, page.depth))
+        elif key in self._in_aisles:
+            self._in_aisles.update(map(url_key, further))
+            self._aisles.extendleft(further)
+        elif brand := self._brand_searches.get(key):
+            self._note_brand_results(page, brand, shown, named, further)
+        elif brand := self._brand_lists.get(key) or self.wanted.brands.first_in(heading):
+            self._take_brand_list(page, brand, shown, further)
+        elif keys and len(named | (keys & self.watched)) >= MOSTLY * len(keys):
+            self._take_brand_list(page, "", shown, further)
+
+    def _note_brand_results(
+        self, page: Target, brand: str, shown: list[_Shown], named: set[str], further: list[str]
+    ) -> None:
+        """A search also finds what is only like the brand, so it is followed while it names it."""
+        if named - self._in_results - self._on_brand_lists:
+            self._go_on(page, further, self._brand_searches, brand)
+        self._in_results |= named
+        if not named and any(url_key(each.url) in self.watched for each in shown[:RESULTS_TRIED]):
+            self._take_brand_list(page, brand, shown, further)
+        elif not (named or self._on_brand_lists):
             for each in shown[:RESULTS_TRIED]:  # their pages will say whose they are
-                self.frontier.add(each.url, depth, "sought")
-                self._sequels[url_key(each.url)] = page, [*sequels, *(s.url for s in shown)]
-        if (key in self._brand_pages and shown) or (named and is_news):
-            self._continue(page, sequels)
+                self.frontier.add(each.url, page.depth + 1, "sought")
+                self._on_trial[url_key(each.url)] = page, shown, further
 
-    def _continue(self, page: Target, urls: list[str]) -> None:
-        for url in urls:
-            if not _continues(url, page.url):
-                self._want(url, page.depth + 1)
-            elif self._lead(url, page.depth):
-                for alike in (self._brand_pages, self._brand_searches):
-                    if url_key(page.url) in alike:
-                        alike.add(url_key(url))
+    def _take_brand_list(
+        self, page: Target, brand: str, shown: list[_Shown], further: list[str]
+    ) -> None:
+        """All of its products are the brand's, though they need not repeat its name."""
+        named = [each for each in shown if self._brand_of(each)]
+        own = named if 2 * len(named) > len(shown) else shown
+        for each in (each for each in own if not self._brand_of(each)):
+            self._consider(each._replace(name=f"{brand} {each.name}"), page.depth + 1)
+        if news := {url_key(each.url) for each in own} - self._on_brand_lists:
+            self._on_brand_lists |= news
+            self._go_on(page, further, self._brand_lists, brand)
 
-    def _follow_link(self, url: str, anchor: str, depth: int, page: Target | None = None) -> None:
-        parts, brands = urlsplit(url), self.wanted.brands
-        last_step = unquote(parts.path.rstrip("/").rpartition("/")[2]).partition(".")[0]
+    def _go_on(self, page: Target, further: list[str], pages: dict[str, str], brand: str) -> None:
+        for url in further:
+            pages.setdefault(url_key(url), brand)
+            if self._lead(url, page.depth):
+                self._unread.add(url_key(url))
+
+    def _follow_link(self, link: _Shown, depth: int, page: Target | None = None) -> None:
+        url, brands, parts = link.url, self.wanted.brands, urlsplit(link.url)
+        here, step = url_key(page.url) if page else "", last_step(url)
         is_filter = bool(page and parts.query and parts.path == urlsplit(page.url).path)
-        if brands.is_all_of(anchor) or (brands.is_all_of(last_step) and not parts.query):
-            if not (is_filter and page and url_key(page.url) in self._brand_pages):
-                self._brand_pages.add(url_key(url))
-                self._lead(url, depth)
-        elif page and url_key(page.url) in self._indexes and self._is_initial(anchor):
+        if is_filter and (here in self._brand_lists or here in self._brand_searches):
+            return
+        if brand := brands.all_of(link.name) or (not parts.query and brands.all_of(step)):
+            self._brand_lists.setdefault(url_key(url), brand)
             self._lead(url, depth)
-        elif len(self._indexes) < MAX_BRAND_INDEXES and self.wanted.terms and _says_brands(anchor):
+        elif here in self._indexes and is_initial_of(link.name, self.wanted.terms):
             self._indexes.add(url_key(url))
             self._lead(url, depth)
-        elif not (is_filter or has_page_number(url)):
-            _ = self._consider(_Shown(url, anchor), depth) or self._consider(
-                _Shown(url, unquote(parts.path)), depth
-            )
+        elif page and self._is_new_index(link, step):
+            self._indexes_left -= 1
+            self._indexes.add(url_key(url))
+            self._lead(url, depth)
+        elif not self._consider(link, depth):
+            if not (is_filter or has_page_number(url) or self._is_below(url, here)):
+                self._consider(_Shown(url, unquote(parts.path)), depth)
+            if self.wanted.names_a_kind(link.name) and url_key(url) not in self._in_aisles:
+                self._in_aisles.add(url_key(url))
+                self._aisles.append(url)
+
+    def _is_below(self, url: str, here: str) -> bool:
+        """A brand page's filters have the brand in their address too, in endless combinations."""
+        return here in self._brand_lists and url_key(url).startswith(list_key(f"http://{here}"))
+
+    def _is_new_index(self, link: _Shown, step: str) -> bool:
+        if not (self._indexes_left and self.wanted.terms) or url_key(link.url) in self._indexes:
+            return False
+        return says_brands(link.name) or (says_brands(step) and "?" not in link.url)
 
     def _consider(self, shown: _Shown, depth: int, *, is_product: bool = False) -> bool:
-        """Whether it is of a watched brand, or in the catalogue."""
-        rows: list[SoughtProduct] = self.wanted.products_in(shown.name, shown.codes)
+        """Whether it is in the catalogue, or of a watched brand.
+
+        All that a keyword names is watched, but of a catalogue's brand only the catalogue.
+        """
+        brand = self._brand_of(shown)
+        rows = self.wanted.products_in(f"{brand or ''} {shown.name}", shown.codes)
         if is_product:
             self.searches.found.update(rows)
-        if rows:
+        if rows or (brand and self.wanted.keywords.first_in(brand)):
             self._want(shown.url, depth)
-        elif is_named := self.wanted.brands.within(words(shown.name)):
-            self._suspect(shown.url, depth, shown.name)
-        return bool(rows) or is_named
+        elif brand and shown.url not in self.frontier.known:
+            heapq.heappush(self._likely, (-self.wanted.likeness(shown.name), shown.url, depth))
+        return bool(rows or brand)
 
-    def _suspect(self, url: str, depth: int, text: str | None) -> None:
-        """All that a keyword names is watched, but of a catalogue's brand only the catalogue."""
-        if not self.wanted.products or self.wanted.keywords.within(words(text or "")):
-            self._want(url, depth)
-        elif url not in self.frontier.known:
-            self._likely.setdefault(url, depth)
+    def _brand_of(self, shown: _Shown) -> str | None:
+        return self.wanted.brands.first_in(f"{shown.name} {shown.caption}")
 
     def _want(self, url: str, depth: int) -> None:
         self.watched.add(url_key(url))
         self.frontier.add(url, depth, "sought")
 
+    def _likely_one(self) -> Target | None:
+        while self._likely and len(self.searches.found) < len(self.wanted.products):
+            _, url, depth = heapq.heappop(self._likely)
+            if target := self._take(url, depth, "sought"):
+                return target
+        return None
+
+    def _aisle(self) -> Target | None:
+        while self._aisles:
+            if target := self._take(self._aisles.popleft(), 1, "lead"):
+                return target
+        return None
+
+    def _take(self, url: str, depth: int, lane: Lane) -> Target | None:
+        target = self.frontier.add(url, depth, lane)
+        return target if target and self.frontier.take(target) else None
+
     def _lead(self, url: str, depth: int) -> bool:
+        """Whether the page is still to be asked for."""
+        if is_list_address(url):
+            if self.frontier.scope.excludes(url) or not self._spend_lead():
+                return False
+            answer = self.frontier.insist(url, depth, "lead")
+            answer.purpose = "platform"
+            return not answer.taken
         target = self.frontier.add(url, depth)
-        if target and target.lane != "lead" and self._leads_left > 0:
-            self._leads_left -= 1
+        if target and target.lane not in ("lead", "own_list") and self._spend_lead():
             self.frontier.add(url, depth, "lead")
         return target is not None
 
-    def _search_brands(self) -> None:
+    def _search_brands(self, leads: Leads) -> None:
         """Only a shop is searched, and so only once the site has shown itself to be one."""
-        if self.searches.form and self._is_shop and not self._brand_searches:
-            for term in self.wanted.terms[: max(1, self._leads_left // 2)]:
-                self._brand_searches.add(url_key(url := self.searches.form.address(term)))
-                self._lead(url, 1)
-
-    def _is_initial(self, anchor: str) -> bool:
-        return len(anchor) == 1 and any(squash(t)[:1] == squash(anchor) for t in self.wanted.terms)
-
-
-def _words_of(shown: _Shown) -> list[str]:
-    return words(f"{shown.name} {unquote(urlsplit(shown.url).path.rstrip('/').rpartition('/')[2])}")
+        forms = list(filter(None, (leads.brand_filter, self.searches.form)))
+        is_allowed = self.frontier.settings.max_depth and not self.frontier.settings.include
+        if forms and is_allowed and (self._is_shop or leads.brand_filter) and not self._has_searched:
+            self._has_searched = True
+            for term in self.wanted.terms[: max(1, self._leads_left // (2 * len(forms)))]:
+                for url in (form.address(term) for form in forms):
+                    self._brand_searches[url_key(url)] = term
+                    self._lead(url, 1)
 
 
-def _most_alike(links: list[_Shown]) -> list[_Shown]:
-    """Where no tiles can be read, the links of the commonest pattern stand for them."""
-    links = [link for link in links if not has_page_number(link.url)]
-    commonest = [name for name, _ in Counter(url_pattern(k.url) for k in links).most_common(1)]
-    return [link for link in links if url_pattern(link.url) in commonest]
-
-
-def _continues(url: str, page: str) -> bool:
-    """Whether it is a further page of the same list, in the same order and with no more filters."""
-    return set(_parameters(url)) <= set(_parameters(page)) and (
-        has_page_number(url) or urlsplit(url).path == urlsplit(page).path
-    )
-
-
-def _parameters(url: str) -> Iterator[str]:
-    pairs = urlsplit(url).query.split("&")
-    names = (pair.partition("=")[0] for pair in pairs if not pair.partition("=")[2].isdigit())
-    return (name for name in names if name and "cursor" not in name and name != "after")
-
-
-def _says_brands(anchor: str) -> bool:
-    """Such as "Brands", "Alle Marken" or "Shop by brand"."""
-    said = words(anchor) if len(anchor) < 30 else []
-    return len(said) <= 3 and any(word in _brand_words() for word in _stems(said))
-
-
-def _stems(said: list[str]) -> Iterator[str]:
-    for word in (*said, "".join(said)):
-        yield from (word[: len(word) - cut] for cut in range(_PLURAL_LETTERS + 1))
-
-
-@cache
-def _brand_words() -> frozenset[str]:
-    return frozenset(map(squash, lexicons.phrases("offer.brand"))) - {"make"}
+def _with_their_like(tiles: list[_Shown], links: list[_Shown], page: str) -> list[_Shown]:
+    """Tiles without a price are not read, so the links of the commonest pattern stand for them."""
+    links = [link for link in links if list_key(link.url) != list_key(page)]
+    pictured = [link for link in links if link.caption]
+    counts = Counter(url_pattern(each.url) for each in tiles or pictured or links)
+    usual, read = [name for name, _ in counts.most_common(1)], {url_key(t.url) for t in tiles}
+    alike = (k for k in (pictured if tiles else pictured or links) if url_pattern(k.url) in usual)
+    return [*tiles, *(link for link in alike if url_key(link.url) not in read)]

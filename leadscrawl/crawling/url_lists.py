@@ -20,7 +20,11 @@ MAX_LIST_BYTES = 50 * 2**20  # unpacked; this and the next are the sitemap proto
 MAX_ENTRIES = 50_000
 _MAX_ELEMENTS = 100_000  # in one entry, or between two; the tree is cleared only at an entry's end
 _CHUNK = 64 * 1024
-_BARE_AMPERSAND = re.compile(rb"&(?=[\w-]{1,40}=)")
+_MAX_WAITING = 16 * _CHUNK
+# The first choice keeps a CDATA section as it is. XML knows five entities, and HTML many more.
+_AMPERSAND = re.compile(
+    rb"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[\da-fA-F]+);)", re.DOTALL
+)
 _XML_BASE = "{http://www.w3.org/XML/1998/namespace}base"
 _ENTRY_TAGS = ("url", "sitemap", "item", "entry")
 _DATE_TAGS = ("lastmod", "updated", "pubDate", "published", "date", "publication_date")
@@ -98,8 +102,8 @@ def _read_xml(chunks: Iterator[bytes], base: str, listed: UrlList) -> None:
     )
     uncleared = 0
     with suppress(etree.XMLSyntaxError):
-        for chunk in chunks:
-            parser.feed(_escape_query_ampersands(chunk))
+        for chunk in _with_escaped_ampersands(chunks):
+            parser.feed(chunk)
             for _, element in parser.read_events():
                 uncleared += 1
                 if _name(element) in _ENTRY_TAGS and len(element):
@@ -111,9 +115,25 @@ def _read_xml(chunks: Iterator[bytes], base: str, listed: UrlList) -> None:
             listed.truncated |= uncleared > _MAX_ELEMENTS
 
 
-def _escape_query_ampersands(chunk: bytes) -> bytes:
-    """Hand-made sitemaps leave `&` bare, and a recovering parser would drop what follows it."""
-    return _BARE_AMPERSAND.sub(b"&amp;", chunk) if b"<![CDATA[" not in chunk else chunk
+def _with_escaped_ampersands(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    """Hand-made lists leave `&` bare. After one, a recovering parser drops every entity."""
+    rest = b""
+    for chunk in chunks:
+        if b"\0" in chunk:  # UTF-16
+            yield chunk
+            continue
+        text = rest + chunk
+        # An entity or a CDATA section that the chunk's end cuts waits for its other half.
+        end, opened = text.rfind(b">") + 1, text.rfind(b"<![CDATA[")
+        end = opened if opened > text.rfind(b"]]>") else end
+        end = len(text) if len(text) - end > _MAX_WAITING else end
+        yield _AMPERSAND.sub(_escaped, text[:end])
+        rest = text[end:]
+    yield _AMPERSAND.sub(_escaped, rest)
+
+
+def _escaped(found: re.Match[bytes]) -> bytes:
+    return b"&amp;" if found[0] == b"&" else found[0]
 
 
 def _read_entry(entry: Element, base: str, listed: UrlList) -> None:

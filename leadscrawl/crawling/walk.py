@@ -6,9 +6,9 @@ from collections.abc import AsyncGenerator, Iterable
 
 from scrapy import Request
 
-from leadscrawl.crawling.declared_links import Leads
 from leadscrawl.crawling.frontier import Target
 from leadscrawl.crawling.planner import Planner
+from leadscrawl.extraction.leads import Leads
 from leadscrawl.extraction.records import Derivation
 from leadscrawl.html.link_kinds import is_action, is_file
 from leadscrawl.records.addresses import KnownUrl
@@ -31,6 +31,7 @@ class Walk:
         self.finds = 0  # products and articles
         self.problems: Counter[str] = Counter()
         self.cut_short: str | None = None
+        self.was_stopped = False  # by the site or by the time budget
         self._refusals = 0
         self._page_done = asyncio.Event()
 
@@ -52,6 +53,7 @@ class Walk:
                 await self._next_page()
             else:
                 break
+        self.was_stopped = self.cut_short is not None
         if self.frontier.has_more() or self.sources.waiting:
             self.stop(f"the budget of {self.settings.max_pages} pages is spent")
         self.stop(self.frontier.shortfall() or self.sources.shortfall)

@@ -49,6 +49,9 @@ def classify_page(document: Document, model: SiteModel | None) -> Reading:
     """The page's template and kind, and no values yet."""
     match = match_template(document, model.templates) if model else None
     kind = page_kind(document, model.profile if model else None, match)
+    is_pageless = model is not None and model.lists is not None and model.lists.is_pageless
+    if kind == "product" and is_pageless and read_tiles(document, list_model(model, None)):
+        kind = "category"  # a list's last page may have a single product
     return Reading(document, model, None if kind in ("blocked", "gone") else match, kind)
 
 

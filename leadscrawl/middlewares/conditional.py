@@ -34,7 +34,7 @@ class ConditionalMiddleware:
         request.headers.pop("If-None-Match", None)
         request.headers.pop("If-Modified-Since", None)
         known = self.known.get(clean_url(request.url))
-        if request.meta.get("second_look"):
+        if request.meta.get("afresh"):
             request.headers["Cache-Control"] = "no-cache"
         elif known and known.condition:
             name, value = known.condition
@@ -42,6 +42,7 @@ class ConditionalMiddleware:
 
     def stop_files(self, headers: Headers, request: Request) -> None:
         declared = (headers.get("Content-Type") or b"html").lower()
-        is_file = not any(page_type in declared for page_type in _PAGE_TYPES)
+        types = (*_PAGE_TYPES, b"json") if request.meta.get("list") else _PAGE_TYPES
+        is_file = not any(page_type in declared for page_type in types)
         if is_file and request.meta.get("page") and "Location" not in headers:
             raise StopDownload(fail=False)

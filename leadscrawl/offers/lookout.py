@@ -2,20 +2,22 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
 
 from leadscrawl.offers.checks import is_older_copy
 from leadscrawl.offers.evidence import Comparison
 from leadscrawl.offers.factors import is_tax
 from leadscrawl.offers.identity import product_id
 from leadscrawl.offers.pairing import pair_offers
-from leadscrawl.offers.sightings import address_of
-from leadscrawl.offers.sources import SecondSource, agrees
+from leadscrawl.offers.sightings import address, address_of
+from leadscrawl.offers.sources import LIST_SOURCES, OWN_PAGE_KINDS, SecondSource, agrees
 from leadscrawl.offers.tracking import TrackedOffer
 from leadscrawl.offers.update import stored_trust
-from leadscrawl.records.offers import CurrentOffer
-from leadscrawl.records.readings import Alias, Observation
+from leadscrawl.records.offers import CurrentOffer, ListedProduct
+from leadscrawl.records.readings import Alias, Observation, OfferSource, Visit
 from leadscrawl.store.batches import scan_among
 from leadscrawl.store.interface import Store
+from leadscrawl.store.query import Is
 from leadscrawl.store.spilling import Spilling
 
 SURPRISING_RATIO = 1.5  # a third off, or half as much again
@@ -25,57 +27,68 @@ class Lookout:
     """Compares each answer of one run with what is believed. It only advises the crawl."""
 
     def __init__(self, store: Store, site: str) -> None:
-        self._store, self._past = store, stored_trust(store, site)
-        self._trust = self._past
+        self._store, self._site, self._past = store, site, stored_trust(store, site)
+        self.trust = self._past  # with the comparisons of this run so far
         self._comparisons: Counter[tuple[SecondSource, bool]] = Counter()
         self._seen: Spilling[list[Observation]] = Spilling()  # by source and address
 
-    def trusts(self, source: str) -> bool:
-        """Whether the source agrees with the product pages, those of this run included."""
-        return self._trust.accepts(source)
-
-    def look(self, observations: Sequence[Observation]) -> tuple[bool, list[str]]:
+    def look(self, observations: Sequence[Observation], visit: Visit) -> tuple[bool, list[str]]:
         """Of one answer: whether it is surprising, and the products whose own page is needed."""
-        by_url: dict[str, list[Observation]] = {}
+        by_place: dict[str, list[Observation]] = {}
         for observation in observations:
-            if observation.has_page:
-                by_url.setdefault(observation.url, []).append(observation)
-        known = self._known(by_url)
+            by_place.setdefault(address_of(observation), []).append(observation)
+        if visit.kind in OWN_PAGE_KINDS and not observations:
+            self._compare_sources("page", address(visit.url), [])
+        known = self._known(by_place)
         surprising, to_confirm = False, []
-        for url, seen in by_url.items():
-            self._compare_sources(seen)
-            pairing = pair_offers(seen, known.get(url, []))
+        for place, seen in by_place.items():
+            main = seen[0]
+            if main.has_page:
+                self._compare_sources(main.source, place, seen)
+            pairing = pair_offers(seen, known.get(place, []))
             compared = [
                 Comparison(offer.record.product, observation, offer.memory)
                 for observation in seen
                 if (offer := pairing.known.get(observation.id))
             ]
-            if seen[0].source == "page":
-                surprising |= any(map(_is_surprising, compared))
-            elif _needs_page(seen[0], compared, known.get(url, [])):
-                to_confirm.append(url)
+            is_last_word = not main.has_page or self.trust.stands_alone(main.source)
+            if is_last_word or main.source == "page":
+                is_mute = is_last_word and main.source == "page"
+                surprising |= not is_mute and any(map(_is_surprising, compared))
+            elif _needs_page(main, compared, known.get(place, [])):
+                to_confirm.append(main.url)
         return surprising, to_confirm
 
-    def _known(self, by_url: dict[str, list[Observation]]) -> dict[str, list[TrackedOffer]]:
-        urls = {product_id(seen[0].site, url): url for url, seen in by_url.items()}
-        products = {urls[a.id]: a.product for a in scan_among(self._store, Alias, "id", urls)}
+    @cached_property
+    def _pageless(self) -> dict[str, str]:
+        """The products that have no page, by the address that stands for one."""
+        products = self._store.scan(ListedProduct, [Is("site", self._site), Is("has_page", False)])
+        return {place: product.id for product in products for place in product.addresses}
+
+    def _known(self, by_place: dict[str, list[Observation]]) -> dict[str, list[TrackedOffer]]:
+        mains = {place: seen[0] for place, seen in by_place.items()}
+        places = {product_id(m.site, m.url): place for place, m in mains.items() if m.has_page}
+        products = {places[a.id]: a.product for a in scan_among(self._store, Alias, "id", places)}
+        for place in (place for place, main in mains.items() if not main.has_page):
+            if place in self._pageless:
+                products[place] = self._pageless[place]
         offers: dict[str, list[TrackedOffer]] = {product: [] for product in products.values()}
         for offer in scan_among(self._store, CurrentOffer, "product", offers):
             offers[offer.product].append(TrackedOffer.load(offer))
-        return {url: offers[product] for url, product in products.items()}
+        return {place: offers[product] for place, product in products.items()}
 
-    def _compare_sources(self, seen: list[Observation]) -> None:
-        main, place = seen[0], address_of(seen[0])
-        if f"{main.source} {place}" in self._seen:
+    def _compare_sources(self, own: OfferSource, place: str, seen: list[Observation]) -> None:
+        if f"{own} {place}" in self._seen:
             return
-        self._seen[f"{main.source} {place}"] = [_priced(observation) for observation in seen]
-        sources: tuple[SecondSource, ...] = ("list", "platform")
-        for source in sources:
-            page, other = self._seen.get(f"page {place}"), self._seen.get(f"{source} {place}")
-            agreement = agrees(page, other[0]) if page and other else None
-            if agreement is not None and main.source in ("page", source):
-                self._comparisons[source, agreement] += 1
-                self._trust = self._past.updated(self._comparisons)
+        self._seen[f"{own} {place}"] = [_priced(observation) for observation in seen]
+        page = self._seen.get(f"page {place}")
+        for source in (each for each in LIST_SOURCES if own in ("page", each)):
+            other = self._seen.get(f"{source} {place}")
+            if page is not None and other and other[0].price:
+                if (agreement := agrees(page, other[0])) is not None:
+                    self._comparisons[source, agreement] += 1
+                self._comparisons["linked", agreement is not None] += 1
+                self.trust = self._past.updated(self._comparisons)
 
 
 def _is_surprising(each: Comparison) -> bool:

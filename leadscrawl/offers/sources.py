@@ -6,10 +6,14 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from leadscrawl.offers.sightings import Sighting, Sightings, sighting_key
-from leadscrawl.records.readings import Observation
+from leadscrawl.offers.tracking import TrackedProduct
+from leadscrawl.records.readings import Observation, OfferSource
 
 # The other places where a site states a price, besides a product's visible page.
-SecondSource = Literal["list", "platform", "markup"]
+# "linked" counts whether the pages that lists lead to show any price to compare with.
+SecondSource = Literal["list", "platform", "markup", "linked"]
+LIST_SOURCES: tuple[Literal["list", "platform"], ...] = ("list", "platform")
+OWN_PAGE_KINDS = ("product", "article", "other")  # what a product's page with no price reads as
 
 MIN_AGREEMENTS = 3  # before a tile or an answer may stand for a page
 MAX_DISAGREEMENT = 0.1  # prices also change between a list's fetch and the page's
@@ -28,7 +32,17 @@ class Trust:
         """Whether the source's prices may stand for those of product pages."""
         agreed, disagreed = self.counts.get(source, (0, 0))
         enough = agreed >= MIN_AGREEMENTS and disagreed <= MAX_DISAGREEMENT * (agreed + disagreed)
-        return source == "page" or enough
+        return source == "page" or enough or self.stands_alone(source)
+
+    def rejects(self, source: str) -> bool:
+        """Whether the product pages have contradicted it too often for chance."""
+        return self.counts.get(source, (0, 0))[1] >= MIN_AGREEMENTS and not self.accepts(source)
+
+    def stands_alone(self, source: str) -> bool:
+        """Whether the pages that it leads to show no price, and have hardly ever gainsaid it."""
+        priced, unpriced = self.counts.get("linked", (0, 0))
+        against = max(priced, self.counts.get(source, (0, 0))[1])
+        return unpriced >= MIN_AGREEMENTS and against <= MAX_DISAGREEMENT * unpriced
 
     @property
     def markup_is_wrong(self) -> bool:
@@ -74,6 +88,9 @@ def compare_sources(seen: Sightings) -> Iterator[tuple[SecondSource, bool]]:
         page = seen.products.get(sighting_key("page", sighting.address))
         if page and (agreement := agrees(page.offers, sighting.main)) is not None:
             yield source, agreement
+            yield "linked", True
+        elif sighting.main.price and seen.answered.get(sighting.address) in OWN_PAGE_KINDS:
+            yield "linked", False
 
 
 def best_sightings(seen: Sightings, trust: Trust, *, has_pages: bool) -> Iterator[Sighting]:
@@ -82,13 +99,35 @@ def best_sightings(seen: Sightings, trust: Trust, *, has_pages: bool) -> Iterato
     Tiles that link to nothing count only in a shop without product pages.
     """
     for sighting in seen.products.each():
-        main, place = sighting.main, sighting.address
-        better: list[Literal["page", "platform"]] = ["page"]
-        if main.source == "list" and trust.accepts("platform"):
-            better.append("platform")
-        if main.source == "page" or not (main.has_page or has_pages):
+        main = sighting.main
+        if not main.has_page:
+            is_best = not has_pages
+        else:
+            is_best = main.source == _best_source(seen, trust, sighting.address)
+        if is_best:
             yield sighting
-        elif main.has_page and main.price and trust.accepts(main.source):
-            is_outdone = any(sighting_key(source, place) in seen.products for source in better)
-            if not is_outdone and place not in seen.gone:
-                yield sighting
+
+
+def forget_wrong_listing(product: TrackedProduct, page: Sighting, seen: Sightings) -> None:
+    """Drop a price that only a list ever gave, if it still does and the product's page differs.
+
+    The list was wrong then, so the page's price is the first one and no change.
+    """
+    for offer in product.offers if page.main.source == "page" else ():
+        memory = offer.memory
+        listed = memory.source != "page" and seen.products.get(f"{memory.source} {page.address}")
+        is_same = listed and memory.price in (each.price for each in listed.offers)
+        if listed and is_same and agrees(page.offers, listed.main) is False:
+            memory.price = None
+
+
+def _best_source(seen: Sightings, trust: Trust, place: str) -> OfferSource:
+    page = seen.products.get(sighting_key("page", place))
+    if place in seen.gone or (page and any(offer.price for offer in page.offers)):
+        return "page"
+    for source in reversed(LIST_SOURCES):
+        listed = seen.products.get(sighting_key(source, place))
+        is_enough = trust.stands_alone if page else trust.accepts
+        if listed and listed.main.price and is_enough(source):
+            return source
+    return "page"

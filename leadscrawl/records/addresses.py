@@ -45,4 +45,17 @@ class CatalogueSearch(Record):
     time: datetime
 
 
-TABLES = (KnownUrl, CatalogueSearch)
+@dataclass(slots=True, kw_only=True)
+class BrandRange(Record):
+    """All that a shop listed of the watched brands, in the run whose id it has."""
+
+    table = "brand_ranges"
+    indexes = (("site", "sought", "time"),)
+
+    site: str
+    sought: str  # it changes with the brands
+    time: datetime  # of the run's start
+    products: list[str] = field(default_factory=list)  # as `url_key`s
+
+
+TABLES = (KnownUrl, CatalogueSearch, BrandRange)

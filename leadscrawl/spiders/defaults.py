@@ -34,6 +34,7 @@ DEFAULTS = {
 
 MIDDLEWARES = {
     "leadscrawl.middlewares.rendering.RenderingMiddleware": 585,  # unpacked, not redirected
+    "leadscrawl.middlewares.fragments.FragmentMiddleware": 586,
     "leadscrawl.middlewares.cut_short.CutShortMiddleware": 587,
     "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
     "leadscrawl.middlewares.robots.RobotsMiddleware": 100,

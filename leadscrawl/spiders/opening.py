@@ -21,6 +21,7 @@ from leadscrawl.ingest.intake import Intake
 from leadscrawl.matching.reach import search_times
 from leadscrawl.middlewares.conditional import ConditionalMiddleware
 from leadscrawl.middlewares.robots import ForbiddenError, RobotsMiddleware
+from leadscrawl.offers.ranges import range_before
 from leadscrawl.records.facts import RunOutcome
 from leadscrawl.records.state import Lease
 from leadscrawl.urls import site_name, start_url
@@ -56,10 +57,12 @@ class Opening:
         sources, seeker = Sources(self.crawler, frontier, memory.last_crawl), None
         if goal.name == "products":
             searched_at = await recorder.call(search_times, intake.store, intake.site)
-            seeker = Seeker(frontier, goal.wanted, searched_at)
+            where = intake.store, intake.site, goal.wanted.id, intake.run.started_at
+            listed = await recorder.call(range_before, *where)
+            seeker = Seeker(frontier, goal.wanted, searched_at, listed)
         follows = goal.name != "pages"
         walk = Walk(
-            Planner(frontier, sources, memory, intake.trusts, seeker, follows_links=follows)
+            Planner(frontier, sources, memory, lambda: intake.trust, seeker, follows_links=follows)
         )
         if intake.resumed:
             await recorder.call(resume, intake, walk)

@@ -24,10 +24,12 @@ from leadscrawl.crawling.recorder import config_of, middleware_of, recorder_of
 from leadscrawl.crawling.walk import Walk
 from leadscrawl.decisions.keywords import watch
 from leadscrawl.errors import CrawlError, InputError
+from leadscrawl.html.paging import has_page_number
 from leadscrawl.matching.reach import note_searches
 from leadscrawl.middlewares.pace import PaceMiddleware
 from leadscrawl.middlewares.rendering import RenderingMiddleware
 from leadscrawl.middlewares.robots import ForbiddenError
+from leadscrawl.offers.ranges import keep_range
 from leadscrawl.records.facts import Capture
 from leadscrawl.rendering.bounding_boxes import BoxTaker, measured_templates
 from leadscrawl.spiders.opening import Opening
@@ -108,7 +110,8 @@ class SiteSpider(Spider):
         assert self.walk
         target = kwargs["target"]
         capture = capture_of(response)
-        is_file = response.status == 200 and "download_stopped" in response.flags
+        is_data = response.meta.get("list") and "json" in capture.headers.get("content-type", "")
+        is_file = response.status == 200 and ("download_stopped" in response.flags or is_data)
         # Many shops have turned their platform's list off, and that is no fault of the crawl.
         is_refused = target.purpose == "platform" and (response.status != 200 or capture.is_html)
         if is_file or is_refused:
@@ -161,7 +164,8 @@ class SiteSpider(Spider):
             dont_filter=True,
             meta={
                 "page": target.purpose != "platform",
-                "second_look": target.purpose == "second_look",
+                "list": target.purpose != "platform" and (target.is_list or has_page_number(target.url)),
+                "afresh": target.afresh,
                 "depth": target.depth,
                 "follow": self.walk.may_follow,
             },
@@ -248,6 +252,9 @@ class SiteSpider(Spider):
             await recorder.call(partial(intake.update_site, needs_browser=rendering.verdict))
         if seeker := walk.planner.seeker:
             await recorder.call(note_searches, intake.store, intake.site, seeker.searches.exhausted)
+            if listed := seeker.brands_range():
+                await recorder.call(keep_range, intake.store, intake.run, seeker.wanted.id, listed)
+            intake.run.reached_goal = walk.planner.has_reached_goal and not walk.was_stopped
         walk.stop(rendering.shortfall)
         recorder.ending = ("cut_short", walk.cut_short) if walk.cut_short else ("finished", None)
         if cause := walk.why_empty():

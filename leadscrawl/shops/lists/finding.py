@@ -73,6 +73,11 @@ def find_tiles(document: Document) -> list[Tile]:
     return _Finder(document).tiles() if amounts(document) else []
 
 
+def find_sole_tile(document: Document) -> Tile | None:
+    """The one box with a name and a price on a list of one product that has no page."""
+    return _Finder(document).sole_tile() if amounts(document) else None
+
+
 class _Finder:
     def __init__(self, document: Document) -> None:
         self.document = document
@@ -98,6 +103,21 @@ class _Finder:
                 prices = self.priced.get(box, [])
                 tiles.append(Tile(box, list(about.name), about.url, prices, about.is_titled))
         return tiles
+
+    def sole_tile(self) -> Tile | None:
+        boxes = self._innermost_named(self.document.root)
+        about = self._subject(boxes[0]) if len(boxes) == 1 else None
+        if about is None or about.url:
+            return None
+        return Tile(boxes[0], list(about.name), None, self.priced[boxes[0]], about.is_titled)
+
+    def _innermost_named(self, box: Element) -> list[Element]:
+        inner = [b for child in self._priced_children(box) for b in self._innermost_named(child)]
+        start, end = self.document.span(box)
+        if inner or end - start > MAX_LONE_TEXTS or next(box.iter("h1"), None) is not None:
+            return inner
+        about = self._subject(box)
+        return [box] if about and about.name and (about.is_titled or box.tag == "tr") else []
 
     def _within(self, box: Element) -> list[Element]:
         """The tiles of the innermost lists in a box."""

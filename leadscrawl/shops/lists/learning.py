@@ -26,12 +26,14 @@ def learn_lists(pages: Sequence[Document], products: Mapping[str, Product]) -> L
     lists = sorted(pages, key=lambda page: (-len(find_tiles(page)), page.url))[:MAX_PAGES]
     slots: dict[str, Votes] = defaultdict(dict)
     stock: dict[str, Votes] = defaultdict(dict)
+    is_linked: dict[str, bool] = {}
     for page in lists:
         for tile in find_tiles(page):
             if tile.url and (product := known.get(url_key(tile.url))) and product.price:
                 for slot, shown in tile_prices(TileArea(page, tile), tile).slots.items():
                     slots[slot][url_key(tile.url)] = shown.value == product.price
-        for entry in read_tiles(page) if known else ():
+        for entry in read_tiles(page):
+            is_linked[entry.key] = entry.url is not None
             product, said = known.get(url_key(entry.url or page.url)), entry.product.availability
             if said and product and product.availability:
                 stock[said][entry.key] = said == product.availability
@@ -39,10 +41,14 @@ def learn_lists(pages: Sequence[Document], products: Mapping[str, Product]) -> L
     storefront = next(filter(None, map(find_platform, sorted(pages, key=_by_address))), None)
     currencies = Counter(sorted(p.currency for p in products.values() if p.currency))
     usual = next((c for c, n in currencies.items() if n >= AGREEING * currencies.total()), None)
+    unlinked = len(is_linked) - sum(is_linked.values())
+    # A list of one product passes for that product's page, so such a shop seems to have a few.
+    is_pageless = unlinked >= MIN_PRODUCTS and unlinked > 2 * (len(known) + sum(is_linked.values()))
     return ListModel(
         currency=usual or (storefront.currency if storefront else None),
         platform=storefront.platform if storefront else None,
-        has_product_pages=len(known) >= MIN_PRODUCTS,
+        has_product_pages=len(known) >= MIN_PRODUCTS and not is_pageless,
+        is_pageless=is_pageless,
         price_slots=tuple(sorted(slot for slot, share in shares.items() if share >= AGREEING)),
         other_slots=tuple(sorted(slot for slot, share in shares.items() if share <= DIFFERING)),
         tells_stock=all(s is None or s >= AGREEING for s in map(_share, stock.values())),

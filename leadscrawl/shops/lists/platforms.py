@@ -18,6 +18,9 @@ class Platform(Protocol):
     def first_urls(self, document: Document) -> tuple[str, ...]:
         """Where its list starts. Empty if the page is not of this platform."""
 
+    def brand_url(self, first_url: str) -> str:
+        """The start of the address of one brand's products, which ends with the brand's name."""
+
     def currency(self, document: Document) -> str | None:
         """The currency in which the shop answers this visitor, if the page names it."""
 
@@ -40,6 +43,7 @@ class Storefront:
     platform: PlatformName
     currency: str | None
     urls: tuple[str, ...]  # the first to ask for; the shop may have turned them off
+    brand_url: str  # a brand's name is to be appended
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,8 +59,13 @@ def find_platform(document: Document) -> Storefront | None:
     """The platform that made the page, if it is one that publishes its products."""
     for name, platform in PLATFORMS.items():
         if urls := platform.first_urls(document):
-            return Storefront(name, platform.currency(document), urls)
+            return Storefront(name, platform.currency(document), urls, platform.brand_url(urls[0]))
     return None
+
+
+def is_list_address(url: str) -> bool:
+    """Whether the address is that of some platform's list of products."""
+    return any(platform.is_list_address(url) for platform in PLATFORMS.values())
 
 
 def read_answer(capture: Capture, currency: str | None = None) -> Answer | None:

@@ -34,6 +34,11 @@ def first_urls(document: Document) -> tuple[str, ...]:
     return (url,) if url else ()
 
 
+def brand_url(first_url: str) -> str:
+    """Every theme has this page of a vendor's products."""
+    return f"{first_url.partition('products.json')[0]}collections/vendors?q="
+
+
 def currency(document: Document) -> str | None:
     """The one that Shopify Markets chose for this visitor."""
     return found[1] if (found := _CURRENCY.search(document.source)) else None

@@ -9,8 +9,9 @@ from leadscrawl.html.styles import names_of
 from leadscrawl.records.readings import Availability
 from leadscrawl.shops.availability import said_in
 from leadscrawl.shops.buttons import buy_buttons_in, is_disabled
+from leadscrawl.shops.labelled import clean
 from leadscrawl.shops.lists.entries import ListEntry
-from leadscrawl.shops.lists.finding import Tile, find_tiles
+from leadscrawl.shops.lists.finding import Tile, find_sole_tile, find_tiles
 from leadscrawl.shops.lists.model import ListModel
 from leadscrawl.shops.lists.tile_prices import TileArea, tile_prices
 from leadscrawl.shops.price.currency import read_currency
@@ -26,6 +27,7 @@ MIN_BADGED = 3  # where so many tiles and all say "sold out", a style sheet hide
 _IN_COLLECTION = re.compile(r"/collections/[^/?]+(?=/products/)")  # Shopify's second address
 _CODE_NAMES = re.compile(r"(?:data-)?(?:(?:product|item|article)[-_]?(?:id|sku|code)|sku|pid)")
 _OUT_CLASS = re.compile(r"\b(?:out ?of ?stock|sold ?out)\b")
+_BRAND_CLASS = re.compile(r"\b(?:brand|vendor|manufacturer)(?: name)?$")
 _HIGHLIGHTS = ("mark", "em", "b", "strong", "sup", "sub")  # may cut a word; a <span> parts two
 _PICTURE_ADDRESSES = ("data-src", "data-lazy-src", "data-original", "src")
 
@@ -39,7 +41,10 @@ def read_tiles(document: Document, model: ListModel | None = None) -> list[ListE
     """
     model = model or ListModel()
     currencies: Currencies = {}
-    tiles = [t for t in find_tiles(document) if t.url or _is_for_sale(document, t, model)]
+    found = find_tiles(document)
+    if not found and model.is_pageless and (sole := find_sole_tile(document)):
+        found = [sole]
+    tiles = [tile for tile in found if tile.url or _is_for_sale(document, tile, model)]
     entries = [e for tile in tiles if (e := _entry(document, tile, model, currencies))]
     is_badged = len(entries) >= MIN_BADGED and all(
         entry.product.availability == "OutOfStock" for entry in entries
@@ -73,6 +78,8 @@ def _entry(
     area = TileArea(document, tile)
     evidence = Evidence("tile", document.path(tile.element), CONFIDENCE)
     product = Product(name=name, image=_image(document, tile), evidence={"name": evidence})
+    if brand := _brand(document, tile):
+        product.brand, product.evidence["brand"] = brand, evidence
     prices = tile_prices(area, tile)
     if price := prices.price(model):
         for field, shown in (("price", price), ("regular_price", prices.former(price))):
@@ -103,6 +110,17 @@ def _name(tile: Tile) -> str:
     stated = (e.get(name, "") for e in tile.element.iter("a", "img") for name in ("title", "alt"))
     whole = (" ".join(text.split()) for text in stated)
     return next((text for text in whole if text.startswith(stem) and len(text) > len(stem)), shown)
+
+
+def _brand(document: Document, tile: Tile) -> str | None:
+    """The one short text that its class calls the brand."""
+    named = {
+        text.value
+        for text in document.texts_in(tile.element)
+        if text.parent is not tile.element and _BRAND_CLASS.search(names_of(text.parent))
+        if text not in tile.name and not text.value.endswith(":")
+    }
+    return clean("brand", named.pop()) if len(named) == 1 else None
 
 
 def _image(document: Document, tile: Tile) -> str | None:

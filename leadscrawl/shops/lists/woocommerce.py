@@ -45,6 +45,11 @@ def first_urls(document: Document) -> tuple[str, ...]:
     return (f"{root.rstrip('/')}/{_ROUTE}{'&' if '?' in root else '?'}per_page={PAGE_SIZE}",)
 
 
+def brand_url(first_url: str) -> str:
+    """The list takes a word to search for."""
+    return f"{first_url}&search="
+
+
 def currency(document: Document) -> str | None:
     """The one that the page's scripts name, if they name one alone. The answers name it too."""
     named = set(_CURRENCY.findall(document.source))

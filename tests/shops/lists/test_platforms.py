@@ -46,12 +46,19 @@ def answer(url, data, currency=None, **headers):
     [
         (
             '<script>Shopify.currency = {"active":"CAD"};Shopify.routes.root = "/en-ca/";</script>',
-            Storefront("shopify", "CAD", (f"{SITE}/en-ca/products.json?limit=250",)),
+            Storefront(
+                "shopify",
+                "CAD",
+                (f"{SITE}/en-ca/products.json?limit=250",),
+                f"{SITE}/en-ca/collections/vendors?q=",
+            ),
         ),
         (
             "<link href=/wp-content/plugins/woocommerce/a.css>"
             "<link rel=https://api.w.org/ href=https://other.example/wp-json/>",
-            Storefront("woocommerce", None, (WOO.replace("=2", "=100"),)),
+            Storefront(
+                "woocommerce", None, (WOO.replace("=2", "=100"),), WOO.replace("=2", "=100&search=")
+            ),
         ),
         ("<link rel=preconnect href=https://cdn.shopify.com>", None),
     ],
