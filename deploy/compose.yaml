@@ -1,5 +1,5 @@
 # Elasticsearch, Kibana, Redis, a worker and its schedule, for a trial on one machine.
-# An example that has not been run by this project's tests. docs/kibana.md says how to start it.
+# An example that has not been run by this project's tests. docs/elasticsearch.md says how to start it.
 # Every compose command takes PROJECT_FOLDER and PROJECT_USER from the file .env beside this one.
 # Nothing here asks for a password, so the ports are open on loopback only.
 name: leadscrawl

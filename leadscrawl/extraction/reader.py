@@ -11,7 +11,8 @@ from leadscrawl.extraction.analysis import Analyser, Analysis
 from leadscrawl.extraction.model import SiteModel
 from leadscrawl.extraction.pins import NO_PINS, Pins
 from leadscrawl.extraction.reading import Reading, classify_page, extract_values, list_model
-from leadscrawl.extraction.records import Derivation, bare_visit, derive, derive_answer
+from leadscrawl.extraction.records import Derivation, derive
+from leadscrawl.extraction.results import PageResult, answer_result, page_result
 from leadscrawl.extraction.site_facts import NO_FACTS, SiteFacts
 from leadscrawl.html.document import Document
 from leadscrawl.records.base import record_id
@@ -24,6 +25,7 @@ from leadscrawl.wrappers.matching import match_template
 
 logger = logging.getLogger(__name__)
 
+_HALF_STAMP = 10  # characters
 _KIND_OF_STATUS: dict[int, PageKind] = {
     **dict.fromkeys((401, 403, 429, 451), "blocked"),
     **dict.fromkeys((404, 410), "gone"),
@@ -34,7 +36,8 @@ class Reader:
     """Reads with the first of `models`, or with a later one if only that has a fitting template.
 
     `setup` changes whenever the same model could read other values from the same page, and
-    `stamp` whenever it could give any other record.
+    `stamp` whenever it could give any other record. Stamps that differ only by the watched keywords
+    begin alike.
     """
 
     def __init__(
@@ -47,7 +50,18 @@ class Reader:
         self.models, self.analyser, self.pins, self.facts = models, analyser, pins, facts
         self.model = models[0] if models else None
         self.setup = record_id(__version__, pins.selectors, facts.country, facts.currency)
-        self.stamp = record_id(self.setup, analyser.stamp)
+        self._without_keywords = record_id(self.setup, analyser.plugins_stamp)[:_HALF_STAMP]
+        self.stamp = self._without_keywords + analyser.stamp[:_HALF_STAMP]
+
+    def lacks_only_keywords(self, stamp: str) -> bool:
+        """Whether what was read under that stamp differs from our reading in its mentions alone."""
+        return stamp != self.stamp and stamp.startswith(self._without_keywords)
+
+    def stamp_for(self, url: str) -> str:
+        """Changes whenever the page at this address could give any other result."""
+        corrections = self.facts.corrections.get(url_key(url), ())
+        versions = [model.version for model in self.models]
+        return record_id(self.stamp, versions, self.facts.include, self.facts.exclude, corrections)
 
     def read(self, document: Document) -> Reading:
         """The page's kind and values."""
@@ -102,6 +116,7 @@ class Draft:
     """A snapshot on its way to its records. Each step runs once, after those before it.
 
     A page that cannot be read has a `problem`, and gives a visit that names it and nothing else.
+    A draft that is given a `result` takes no step, and so has no document and no reading.
     """
 
     reader: Reader
@@ -112,11 +127,13 @@ class Draft:
     answer: Answer | None = None  # instead of a reading, for a platform's list of products
     analysis: Analysis | None = None
     problem: str | None = None
+    result: PageResult | None = None
+    is_precedent: bool = True  # False if the result is a reused one, or others may have changed it
     _extracted: bool = False
 
     def classify(self) -> None:
         """Fill in `document`, and `reading` with its kind and template."""
-        if self.reading is None and self.problem is None and has_page(self.capture):
+        if not (self.reading or self.problem or self.result) and has_page(self.capture):
             with self._guarded():
                 self.document = self.document or Document(self.capture)
                 reading = self.reader.classify(self.document)
@@ -126,7 +143,7 @@ class Draft:
     def extract(self) -> None:
         """Fill in the reading's `product`, `article` or `entries`, or else `answer`."""
         self.classify()
-        if not (self._extracted or self.problem or self.capture.problem):
+        if not (self._extracted or self.result or self.problem or self.capture.problem):
             with self._guarded():
                 self._extracted, reader = True, self.reader
                 if self.reading:
@@ -143,19 +160,23 @@ class Draft:
             with self._guarded():
                 self.analysis = self.reader.analyse(self.reading)
 
-    def records(self, snapshot: Snapshot | None = None) -> Derivation:
-        """The records of its snapshot, or of another one with the same content."""
-        self.analyse()
-        snapshot = snapshot or self.snapshot
-        stamp, setup = self.reader.stamp, self.reader.setup
-        with self._guarded():
-            if self.reading and self.analysis:
-                return derive(snapshot, self.reading, self.analysis, stamp, setup)
-            if self.answer:
-                return derive_answer(snapshot, self.answer, self.reader.model, stamp, setup)
-        visit = bare_visit(snapshot, self.reader.stamp, self.problem)
-        visit.kind = None if self.problem else kind_of_status(self.capture.status)
-        return Derivation(snapshot, visit)
+    def read(self) -> PageResult:
+        """Take the steps that remain, and fill in `result`."""
+        if self.result is None:
+            self.analyse()
+            with self._guarded():
+                if self.reading and self.analysis:
+                    self.result = page_result(self.snapshot, self.reading, self.analysis)
+                elif self.answer:
+                    self.result = answer_result(self.answer, self.reader.model)
+        if self.result is None:
+            kind = None if self.problem else kind_of_status(self.capture.status)
+            self.result = PageResult(kind=kind, problem=self.problem)
+        return self.result
+
+    def records(self) -> Derivation:
+        """The records of its snapshot."""
+        return derive(self.snapshot, self.read(), self.reader.stamp, self.reader.setup)
 
     @contextmanager
     def _guarded(self) -> Iterator[None]:

@@ -11,10 +11,11 @@ from urllib.parse import urljoin
 from leadscrawl.clock import utc
 from leadscrawl.config.project import Config
 from leadscrawl.errors import InputError
-from leadscrawl.extraction.reader import Surveyor
+from leadscrawl.extraction.reader import Draft, Surveyor
 from leadscrawl.ingest.archives import Archives
 from leadscrawl.ingest.indexing import index
 from leadscrawl.ingest.replay import replay_site, reread
+from leadscrawl.ingest.reusing import records_to_keep, reuse_last_reading
 from leadscrawl.ingest.runs import summarise
 from leadscrawl.ingest.snapshots import keep, snapshot_id
 from leadscrawl.models.drift import why_due
@@ -66,7 +67,9 @@ def import_files(store: Store, config: Config, paths: Sequence[Path]) -> list[Ru
                 continue  # another archive had the whole page
             site = site_of(page.url)
             snapshot, capture = keep(store, page, site, _run_of(store, visiting[site], page).id)
-            index(store, [readers[site].derive(snapshot, capture)], readers[site].analyser)
+            draft = Draft(readers[site], snapshot, capture)
+            reuse_last_reading(store, draft)
+            index(store, [records_to_keep(draft)], draft.reader.analyser)
         archives.remember()
         for site, runs in visiting.items():
             store.put(replace(v.run, finished_at=v.last, outcome="finished") for v in runs)

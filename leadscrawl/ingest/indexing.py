@@ -46,6 +46,7 @@ def index(
             for new in derivation.observations
         ),
         *addresses,
+        *(d.last_reading for d in read if d.last_reading),
         *(d.visit for d in derivations),
     ]
     store.put(records, deleting=[*outdated, *old_links])

@@ -14,6 +14,7 @@ from leadscrawl.extraction.records import Derivation
 from leadscrawl.ingest import snapshots
 from leadscrawl.ingest.indexing import index
 from leadscrawl.ingest.replay import reread, settle
+from leadscrawl.ingest.reusing import records_to_keep, reuse_last_reading
 from leadscrawl.ingest.runs import summarise
 from leadscrawl.models.drift import why_due
 from leadscrawl.models.parsed_pages import ParsedPages
@@ -72,9 +73,13 @@ class Intake:
         """The snapshot, ready to be read. A survey is cheap, and only steers a first crawl."""
         return Draft(self._surveyor if survey else self.reader, snapshot, capture)
 
+    def reuse(self, draft: Draft) -> bool:
+        """Spare the draft its steps if its address's last reading still holds. True if it does."""
+        return reuse_last_reading(self.store, draft)
+
     def index(self, draft: Draft) -> Derivation:
         """Take the draft's remaining steps, and store its records."""
-        derivation = draft.records()
+        derivation = records_to_keep(draft)
         with self._indexing:
             advice = self._lookout.look(derivation.observations)
             derivation.surprising, derivation.to_confirm = advice

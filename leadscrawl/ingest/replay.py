@@ -1,9 +1,8 @@
 """Read stored snapshots again, and bring everything that follows from them up to date."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import groupby
 
 from leadscrawl.batches import batched
 from leadscrawl.config.project import Config
@@ -14,9 +13,9 @@ from leadscrawl.extraction.records import Derivation
 from leadscrawl.graph.stories import group_stories
 from leadscrawl.ingest.indexing import index
 from leadscrawl.ingest.mention_decisions import follow_keywords
-from leadscrawl.ingest.mentions import pruned_mention_writes
+from leadscrawl.ingest.mentions import mention_writes, pruned_mention_writes
+from leadscrawl.ingest.reusing import precedent_of
 from leadscrawl.ingest.runs import summarise
-from leadscrawl.ingest.snapshots import CHANGING_HEADERS
 from leadscrawl.matching.update import update_matches
 from leadscrawl.models.parsed_pages import ParsedPages
 from leadscrawl.models.readers import SiteReaders
@@ -26,16 +25,17 @@ from leadscrawl.offers.update import update_changes
 from leadscrawl.records.facts import Run, Snapshot
 from leadscrawl.records.readings import Visit
 from leadscrawl.records.state import Site
+from leadscrawl.store.batches import scan_among
 from leadscrawl.store.bodies import load_capture
 from leadscrawl.store.interface import Store
 from leadscrawl.store.leases import SiteLease
-from leadscrawl.store.query import In, Is, Where
+from leadscrawl.store.query import Is, Where
 from leadscrawl.store.spilling import Spilling
 
 logger = logging.getLogger(__name__)
 
-_BATCH = 50  # snapshots for each write; their links make a batch about 10,000 records
-_DATED_MARKUP = (b"priceValidUntil", b"validFrom", b"validThrough")
+_BATCH = 50  # snapshots
+_RECORDS_A_WRITE = 10_000  # a large menu or platform's answer gives thousands for one snapshot
 
 
 def replay_all(store: Store, config: Config) -> int:
@@ -71,30 +71,24 @@ def reread(
     parsed: ParsedPages | None = None,
 ) -> int:
     """Read each snapshot that has yet to be read. Safe to cut off and start again."""
-    readers, replayed = SiteReaders(store, config, site), 0
-    analyser, stamp = readers.current.analyser, readers.current.stamp
+    readers, parsed = SiteReaders(store, config, site), parsed or ParsedPages()
     # Read out first: while a scan is open, SQLite's log grows by all that is written.
-    queue: Spilling[Visit] = Spilling()
+    to_read: Spilling[Visit] = Spilling()
+    to_search: Spilling[Visit] = Spilling()
     is_past = False
     for where in readers.queues():
         for visit in store.scan(Visit, where):
+            queue = to_search if readers.lacks_only_keywords(visit) else to_read
             # In time order for each address, so that a version is credited to its first snapshot.
             queue[f"{visit.url} {visit.fetched_at.isoformat()} {visit.id}"] = visit
-            is_past |= visit.run != open_run
+            is_past |= queue is to_read and visit.run != open_run
     if is_past:
         update_site(store, site, unsettled=True)
-    for visits in batched(queue.by_key(), _BATCH):
-        derivations = list(_derive(store, readers, visits, parsed or ParsedPages()))
-        outdone = {visit.id for visit in visits if readers.due.outdoes(visit)}
-        index(store, derivations, analyser, again=True, outdone=outdone)
-        read = {derivation.snapshot.id for derivation in derivations}
-        # Without its body a snapshot keeps its old records, and leaves the queue.
-        pruned = [replace(visit, stamp=stamp) for visit in visits if visit.id not in read]
-        mentions, outdated = pruned_mention_writes(store, analyser, pruned)
-        store.put([*mentions, *pruned], deleting=outdated)
-        replayed += len(derivations)
+    replayed = sum(_read(store, readers, v, parsed) for v in batched(to_read.by_key(), _BATCH))
+    for visits in batched(to_search.by_key(), _BATCH):
+        _search(store, readers, visits)
     update_site(store, site, to_reread=None)
-    return replayed
+    return replayed + len(to_search)
 
 
 def settle(store: Store, site: str, run: Run | None = None) -> None:
@@ -111,32 +105,62 @@ def settle(store: Store, site: str, run: Run | None = None) -> None:
     update_site(store, site, unsettled=False)
 
 
+def _read(store: Store, readers: SiteReaders, visits: list[Visit], parsed: ParsedPages) -> int:
+    """Replace all records of the visits. Returns how many still had their bodies."""
+    analyser, read = readers.current.analyser, set()
+    outdone = {visit.id for visit in visits if readers.due.outdoes(visit)}
+    for derivations in _in_writes(_derive(store, readers, visits, parsed)):
+        index(store, derivations, analyser, again=True, outdone=outdone)
+        read |= {derivation.snapshot.id for derivation in derivations}
+    # Without its body a snapshot keeps its old records, and leaves the queue.
+    _search_stored_texts(store, readers, [visit for visit in visits if visit.id not in read])
+    return len(read)
+
+
+def _search(store: Store, readers: SiteReaders, visits: list[Visit]) -> None:
+    """Replace the visits' mentions alone, parsing a page only if its record lacks what they need."""
+    analyser, stamp = readers.current.analyser, readers.current.stamp
+    needy = [v for v in visits if v.page and (v.kind == "other" or analyser.has_mention_plugins)]
+    by_id = {visit.id: visit for visit in visits}
+    for derivations in _in_writes(_derive(store, readers, needy, ParsedPages())):
+        mentions, outdated = mention_writes(store, derivations, analyser, again=True)
+        searched = [replace(by_id.pop(d.snapshot.id), stamp=stamp) for d in derivations]
+        store.put([*mentions, *searched], deleting=outdated)
+    _search_stored_texts(store, readers, list(by_id.values()))
+
+
+def _search_stored_texts(store: Store, readers: SiteReaders, visits: list[Visit]) -> None:
+    searched = [replace(visit, stamp=readers.current.stamp) for visit in visits]
+    mentions, outdated = pruned_mention_writes(store, readers.current.analyser, searched)
+    store.put([*mentions, *searched], deleting=outdated)
+
+
 def _derive(
     store: Store, readers: SiteReaders, visits: list[Visit], parsed: ParsedPages
 ) -> Iterator[Derivation]:
-    snapshots = {s.id: s for s in store.scan(Snapshot, [In("id", [visit.id for visit in visits])])}
-    in_order = ((readers.of(visit), snapshots[visit.id]) for visit in visits)
-    for (reader, _), alike in groupby(in_order, lambda pair: (pair[0], _content(pair[1]))):
-        first, *others = (snapshot for _, snapshot in alike)
-        document = parsed.take(first)
-        if capture := document.capture if document else load_capture(store, first):
-            draft = Draft(reader, first, capture, document)
-            yield draft.records()
-            is_dated = others and any(word in capture.body for word in _DATED_MARKUP)
-            for other in others:
-                if is_dated:  # the same page may state another price on another day
-                    draft = Draft(reader, other, replace(capture, fetched_at=other.fetched_at))
-                yield draft.records(other)
+    """Of the visits that have their bodies. An address is read again only where it has changed."""
+    snapshots = {s.id: s for s in scan_among(store, Snapshot, "id", (v.id for v in visits))}
+    precedent = None
+    for visit in visits:
+        snapshot = snapshots[visit.id]
+        document = parsed.take(snapshot)
+        if capture := document.capture if document else load_capture(store, snapshot):
+            draft = Draft(readers.of(visit), snapshot, capture, document)
+            if precedent and precedent.settle(draft):
+                yield draft.records()
+                continue
+            precedent, derivation = precedent_of(draft), draft.records()
+            if precedent and draft.reader is readers.current:
+                derivation.last_reading = precedent.record(snapshot)
+            yield derivation
 
 
-def _content(snapshot: Snapshot) -> tuple[object, ...]:
-    """Equal for snapshots that read alike, such as a page and the 304s that confirm it."""
-    return (
-        snapshot.url,
-        snapshot.body,
-        snapshot.layout,
-        snapshot.requested_url,
-        200 if snapshot.status == 304 else snapshot.status,
-        snapshot.problem,
-        {n: value for n, value in (snapshot.headers or {}).items() if n not in CHANGING_HEADERS},
-    )
+def _in_writes(derivations: Iterable[Derivation]) -> Iterator[list[Derivation]]:
+    batch: list[Derivation] = []
+    for derivation in derivations:
+        batch.append(derivation)
+        if sum(len(each.links) + len(each.observations) for each in batch) >= _RECORDS_A_WRITE:
+            yield batch
+            batch = []
+    if batch:
+        yield batch

@@ -4,12 +4,13 @@ from leadscrawl.decisions.paused import remove
 from leadscrawl.matching.update import update_matches
 from leadscrawl.records import TABLES
 from leadscrawl.records.base import columns
-from leadscrawl.records.facts import Body, Snapshot
+from leadscrawl.records.facts import Snapshot
 from leadscrawl.records.matches import MatchEntry, MatchKey
 from leadscrawl.records.offers import CurrentOffer, HistoryProgress, ListedProduct
 from leadscrawl.records.readings import Visit
 from leadscrawl.records.state import Attempt, Site
-from leadscrawl.store.interface import Key, Store
+from leadscrawl.store.bodies import drop_bodies, drop_unused_bases
+from leadscrawl.store.interface import Store
 from leadscrawl.store.leases import SiteLease
 from leadscrawl.store.pruning import give_space_back
 from leadscrawl.store.query import In, Is, Not
@@ -36,20 +37,22 @@ def delete_site(store: Store, site: str) -> int:
                 store.delete(table, of_site)
         deleted = 0
         while snapshots := list(store.scan(Snapshot, of_site, limit=_BATCH)):
-            store.put([], deleting=_with_own_bodies(store, site, snapshots))
+            drop_bodies(store, _own_bodies(store, site, snapshots))
+            store.put([], deleting=[(Snapshot, snapshot.id) for snapshot in snapshots])
             deleted += len(snapshots)
+        drop_unused_bases(store)
         store.put([], deleting=[(Attempt, site), (Site, site)])
     give_space_back(store)
     return deleted
 
 
-def _with_own_bodies(store: Store, site: str, snapshots: list[Snapshot]) -> list[Key]:
+def _own_bodies(store: Store, site: str, snapshots: list[Snapshot]) -> set[str]:
     """A body is stored once, however many sites have sent it."""
-    doomed: list[Key] = [(Snapshot, snapshot.id) for snapshot in snapshots]
+    own: set[str] = set()
     for field in ("body", "layout"):
         if bodies := {body for snapshot in snapshots if (body := getattr(snapshot, field))}:
             others = store.aggregate(
                 Snapshot, [In(field, bodies), Not(Is("site", site))], [field], {}
             )
-            doomed += [(Body, body) for body in bodies - {row[field] for row in others}]
-    return doomed
+            own |= bodies - {row[field] for row in others}
+    return own

@@ -6,7 +6,7 @@ from leadscrawl import clock
 from leadscrawl.extraction.records import bare_visit
 from leadscrawl.records.base import Record, record_id
 from leadscrawl.records.facts import Capture, Snapshot
-from leadscrawl.store.bodies import as_capture, known_url, load_capture, pack
+from leadscrawl.store.bodies import as_capture, known_url, load_capture, pack, pack_after
 from leadscrawl.store.interface import Store
 from leadscrawl.urls import clean_url
 
@@ -24,7 +24,9 @@ def keep(store: Store, capture: Capture, site: str, run: str) -> tuple[Snapshot,
     url = clean_url(capture.url)
     requested = capture.requested_url and clean_url(capture.requested_url)
     fetched_at = clock.utc(capture.fetched_at or clock.now())
-    body = pack(capture.body, fetched_at) if capture.body else None
+    earlier = _newest_content(store, url)
+    previous = earlier.body if earlier else None
+    body = pack_after(store, capture.body, fetched_at, previous) if capture.body else None
     layout = pack(capture.layout.encode()) if capture.layout else None
     snapshot = Snapshot(
         id=snapshot_id(replace(capture, fetched_at=fetched_at)),
@@ -42,7 +44,7 @@ def keep(store: Store, capture: Capture, site: str, run: str) -> tuple[Snapshot,
         problem=capture.problem,
     )
     if capture.status == 304:
-        snapshot = _confirming(store, snapshot)
+        snapshot = _confirming(snapshot, earlier)
     records: list[Record] = [*filter(None, (body, layout)), snapshot, bare_visit(snapshot)]
     store.put(records)
     loaded = load_capture(store, snapshot) if capture.status == 304 else None
@@ -61,9 +63,12 @@ def add_layout(store: Store, snapshot: Snapshot, layout: str) -> None:
     store.put([body, replace(snapshot, layout=body.id)])
 
 
-def _confirming(store: Store, answer: Snapshot) -> Snapshot:
-    known = known_url(store, answer.url)
-    earlier = store.get(Snapshot, known.content) if known and known.content else None
+def _newest_content(store: Store, url: str) -> Snapshot | None:
+    known = known_url(store, url)
+    return store.get(Snapshot, known.content) if known and known.content else None
+
+
+def _confirming(answer: Snapshot, earlier: Snapshot | None) -> Snapshot:
     if earlier is None:
         return replace(answer, problem="304 for a page that is not stored")
     renewed = {"etag", "last-modified", *CHANGING_HEADERS}

@@ -25,13 +25,15 @@ def improvements(store: Store, new: SiteModel, runs: list[str]) -> Rereading:
     """What the new model is to read again: the given runs, and whatever past it improves."""
     past = [Is("site", new.site), In("kind", ["product", "article"]), Not(In("run", runs))]
     better: dict[str | None, bool] = {}
-    for row in list(
-        store.aggregate(Visit, [*past, Between("model")], ["template", "model"], COUNT)
-    ):
+    rows = store.aggregate(Visit, [*past, Between("model")], ["template", "model"], COUNT)
+    # Nearly always the newest model settles it, so the cost does not grow with their number.
+    for row in sorted(rows, key=lambda row: -row["model"]):
         template, where = row["template"], [*past, Is("template", row["template"])]
-        if pages := list(_sample(store, [*where, Is("model", row["model"])])):
+        if better.get(template, True) and (
+            pages := list(_sample(store, [*where, Is("model", row["model"])]))
+        ):
             old = SiteModel.from_json(model_version(store, new.site, row["model"]).model)
-            better[template] = better.get(template, True) and is_better(new, old, pages)
+            better[template] = is_better(new, old, pages)
     templates = sorted(template for template, wins in better.items() if wins and template)
     return Rereading(runs=runs, templates=templates, unfitted=better.get(None, False))
 

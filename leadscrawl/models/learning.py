@@ -13,6 +13,7 @@ from leadscrawl.extraction.model import SiteModel
 from leadscrawl.extraction.reading import read_page
 from leadscrawl.html.document import Document
 from leadscrawl.kinds.deciding import obstacle, page_kind
+from leadscrawl.models.sampling import SampleSize
 from leadscrawl.shops.learning import learn_shop
 from leadscrawl.shops.lists.learning import learn_lists
 from leadscrawl.shops.reading import read_product
@@ -24,8 +25,6 @@ from leadscrawl.wrappers.model import Sample
 T = TypeVar("T")
 R = TypeVar("R")
 
-SAMPLE_BYTES = 24 * 2**20  # of HTML; its trees take about eight times as much
-MIN_SAMPLE_PAGES = 30  # however heavy they are
 TILE_TEACHERS = 40  # product pages whose prices show which of a tile's amounts is the price
 METADATA_PAGES = 30  # enough to settle a site's language, topic and markets
 
@@ -111,12 +110,12 @@ def parse_sample(
 ) -> list[tuple[T, Document]]:
     """As many as fit in memory. Pages past a limit are left out; reading them reports it."""
     sample: list[tuple[T, Document]] = []
-    size = 0
+    size = SampleSize()
     for page in pages:
-        if size > SAMPLE_BYTES and len(sample) >= MIN_SAMPLE_PAGES:
+        if size.is_full:
             break
         with suppress(LimitError):
             if document := parse(page):
                 sample.append((page, document))
-                size += len(document.capture.body)
+                size.add(document.capture.body)
     return sample

@@ -12,7 +12,7 @@ from leadscrawl.models.versions import find_site, model_version
 from leadscrawl.records.readings import Visit
 from leadscrawl.records.state import Correction, ModelVersion, Site
 from leadscrawl.store.interface import Store
-from leadscrawl.store.query import Between, Is, Not, Where
+from leadscrawl.store.query import Between, Is, Where
 from leadscrawl.urls import url_key
 
 MODELS_IN_USE = 6  # the current one, and older ones for pages from before a redesign
@@ -48,10 +48,16 @@ class SiteReaders:
             self._earlier[key] = Reader(models, now.analyser, now.pins, now.facts)
         return self._earlier[key]
 
+    def lacks_only_keywords(self, visit: Visit) -> bool:
+        """Whether nothing but its mentions can be out of date."""
+        return not self._site.to_reread and self.current.lacks_only_keywords(visit.stamp)
+
     def queues(self) -> list[Where]:
         """Conditions on the visits that have yet to be read. A visit may meet several."""
-        stale = [Is("site", self._site.id), Not(Is("stamp", self.current.stamp))]
-        return [stale, *self.due.queues(self._site)]
+        here, stamp = Is("site", self._site.id), self.current.stamp
+        # Two ranges, since "any other stamp" would walk through all of the site's history.
+        stale = [Between("stamp", end=stamp), Between("stamp", f"{stamp} ")]
+        return [*([here, other] for other in stale), *self.due.queues(self._site)]
 
 
 def site_reader(store: Store, config: Config, name: str) -> Reader:

@@ -3,12 +3,39 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from typing import TypeVar
 from urllib.parse import urlsplit
 
 from leadscrawl.records.base import record_id
 
 T = TypeVar("T")
+
+# A parsed page takes about three times its bytes, and 600 bytes more for each tag.
+SAMPLE_BYTES = 24 * 2**20
+SAMPLE_TAGS = 250_000  # opening and closing; 120 ordinary shop pages have half as many
+MIN_LONG_PAGES = 30  # however many bytes they have
+MIN_CROWDED_PAGES = 10  # however many tags
+
+
+@dataclass(slots=True)
+class SampleSize:
+    """How much memory some parsed pages take."""
+
+    pages: int = 0
+    size: int = 0
+    tags: int = 0
+
+    def add(self, body: bytes, times: int = 1) -> None:
+        """Count the page, or with -1 take it away."""
+        self.pages += times
+        self.size += times * len(body)
+        self.tags += times * body.count(b"<")
+
+    @property
+    def is_full(self) -> bool:
+        is_long = self.size > SAMPLE_BYTES and self.pages >= MIN_LONG_PAGES
+        return is_long or (self.tags > SAMPLE_TAGS and self.pages >= MIN_CROWDED_PAGES)
 
 
 def url_shape(url: str) -> tuple[object, ...]:

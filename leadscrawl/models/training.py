@@ -21,7 +21,7 @@ from leadscrawl.models.versions import current_model, find_site, new_version, us
 from leadscrawl.records.addresses import KnownUrl
 from leadscrawl.records.facts import Run, Snapshot
 from leadscrawl.records.state import ModelVersion
-from leadscrawl.store.bodies import load_capture
+from leadscrawl.store.bodies import boxed_snapshots, load_capture
 from leadscrawl.store.interface import Store
 from leadscrawl.store.query import Condition, In, Is, Not
 
@@ -88,7 +88,9 @@ def stored_sample(
         capture = load_capture(store, snapshot)
         return Document(capture) if capture and has_page(capture) else None
 
-    sample = parse_sample(_drawn(store, site, settings), parse)
+    drawn = _drawn(store, site, settings)
+    pages.make_room(drawn)
+    sample = parse_sample(drawn, parse)
     for snapshot, document in sample:
         pages.keep(snapshot, document)
     return [document for _, document in sample]
@@ -102,10 +104,7 @@ def _drawn(store: Store, site: str, settings: LearningSettings) -> list[Snapshot
     pool = newest if len(newest) >= min(settings.k, len(known) / 2) else known
     drawn = [content for _, content, _ in draw(pool, settings.k, lambda entry: entry[0])]
     by_id = {s.id: s for s in store.scan(Snapshot, [In("id", drawn)])}
-    boxed = [Is("site", site), Not(Is("layout", None))]
-    measured = store.scan(
-        Snapshot, [*boxed, Is("status", 200)], order=["-fetched_at"], limit=MEASURED_PAGES
-    )
+    measured = boxed_snapshots(store, site)[:MEASURED_PAGES]
     # Pages with boxes come first, so that no limit cuts them off, and stay though they are older:
     # a template is measured once. After a redesign they only keep the old template alive.
     snapshots = sorted(measured, key=lambda s: s.url)

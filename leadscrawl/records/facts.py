@@ -36,12 +36,14 @@ class Capture:
 
 @dataclass(slots=True, kw_only=True)
 class Body(Record):
-    """Stored once per content hash, which is its id."""
+    """Stored once per content hash, which is its id: whole, or as its difference from a base."""
 
     table = "bodies"
-    indexes = (("fetched_at", "id"),)
+    indexes = (("fetched_at", "id"), ("base",), ("only_base",))
 
     fetched_at: datetime | None = None  # when it was last stored; None for boxes, which stay
+    base: str | None = None  # the body that is zstd's dictionary for this one
+    only_base: bool = False  # it was pruned, and stays only while others are built on it
     data: bytes  # compressed with zstd
     size: int  # before compression
 
@@ -51,7 +53,13 @@ class Snapshot(Record):
     """One request and its answer. A 304 points at the body that it confirmed."""
 
     table = "snapshots"
-    indexes = (("site", "fetched_at"), ("url", "fetched_at"), ("run",), ("body", "fetched_at"))
+    indexes = (
+        ("site", "fetched_at"),
+        ("url", "fetched_at"),
+        ("run",),
+        ("body", "fetched_at"),
+        ("site", "layout"),
+    )
 
     site: str
     url: str

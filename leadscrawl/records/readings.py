@@ -181,6 +181,20 @@ class Link(Derived):
 
 
 @dataclass(slots=True, kw_only=True)
+class LastReading(Record):
+    """What the last page that had to be read at an address gave. It only ever saves time."""
+
+    table = "last_readings"
+    indexes = (("site",),)
+
+    site: str
+    key: str  # a digest of the reader, the status and the headers
+    body: str
+    fetched_at: datetime
+    result: bytes  # a `PageResult` as JSON, compressed with zstd
+
+
+@dataclass(slots=True, kw_only=True)
 class Alias(Record):
     """The product that an address showed when it was last seen."""
 
@@ -204,4 +218,4 @@ class StoryKey(Record):
     page: str
 
 
-TABLES = (Visit, Page, Observation, Offer, Link, Alias, StoryKey)
+TABLES = (Visit, Page, Observation, Offer, Link, LastReading, Alias, StoryKey)

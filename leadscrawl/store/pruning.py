@@ -13,6 +13,7 @@ from leadscrawl.records.addresses import KnownUrl
 from leadscrawl.records.facts import Body, Snapshot
 from leadscrawl.records.readings import Visit
 from leadscrawl.store.batches import scan_among
+from leadscrawl.store.bodies import drop_bodies, drop_unused_bases
 from leadscrawl.store.interface import Store
 from leadscrawl.store.leases import held_leases
 from leadscrawl.store.query import COUNT, Between, In, Is, Where
@@ -36,8 +37,8 @@ def prune(store: Store, settings: StoreSettings, unread: Unread = lambda _: []) 
     pruned = 0
     for batch in batched(ids, _BATCH):
         if needless := _needless(store, set(batch), cutoff, unread):
-            pruned += store.delete(Body, [In("id", needless), old])
-    if pruned:
+            pruned += drop_bodies(store, needless, [old])
+    if drop_unused_bases(store) or pruned:
         give_space_back(store)
     return pruned
 

@@ -86,7 +86,7 @@ def test_deleting_a_site_leaves_no_trace_of_it_and_all_of_the_others(tmp_path, m
         kinds = [kind for kind in TABLES if "site" in columns(kind)]
         others = [store.count(kind, [Not(Is("site", SHOP))]) for kind in kinds]
         with monkeypatch.context() as patch:
-            patch.setattr("leadscrawl.ingest.site_deletion._with_own_bodies", failing)
+            patch.setattr("leadscrawl.ingest.site_deletion._own_bodies", failing)
             with pytest.raises(StoreError):
                 delete_site(store, SHOP)
         assert store.count(ListedProduct, [Is("site", SHOP)]) == 0

@@ -17,10 +17,6 @@ USER_VARIABLE = "LEADSCRAWL_STORE_USER"
 PASSWORD_VARIABLE = "LEADSCRAWL_STORE_PASSWORD"
 CA_VARIABLE = "LEADSCRAWL_STORE_CA_CERTS"
 CREDENTIALS_MEND = f"Set {API_KEY_VARIABLE}, or {USER_VARIABLE} and {PASSWORD_VARIABLE}"
-CERTIFICATE_TROUBLE = (
-    "has a certificate that cannot be checked, or does not speak https. "
-    f"Name its certificate authority's file in store.ca_certs or {CA_VARIABLE}."
-)
 
 
 @dataclass(frozen=True, slots=True)
