@@ -10,7 +10,9 @@ from leadscrawl.config.analysis import MAX_KEYWORDS, Keyword
 from leadscrawl.config.project import Config
 from leadscrawl.errors import InputError, LimitError
 from leadscrawl.extraction.builtin_plugins import builtin_plugins
-from leadscrawl.extraction.parts import parts_of
+from leadscrawl.extraction.parts import parts_of, query_of, stored_parts
+from leadscrawl.keywords.tokens import Tokens
+from leadscrawl.records.readings import Page
 from leadscrawl.extraction.plugins import (
     Level,
     MentionView,
@@ -84,11 +86,13 @@ class Analyser:
         self._added = [load_plugin(address) for address in config.analysis.plugins]
         self.keywords = frozenset(keyword.name for keyword in keywords)
         _refuse_shared_fields([*self._builtin, *self._added])
-        # Changes whenever the same page could be analysed differently.
+        self.has_mention_plugins = any(plugin.level == "mention" for plugin in self._added)
+        plugins = [(p.level, p.name, p.version, list(p.fields)) for p in self._builtin + self._added]
+        # Changes whenever the same page could be analysed differently for the same keywords.
+        self.plugins_stamp = record_id(MENTION_RULES, *plugins)
+        # Also changes with the keywords.
         self.stamp = record_id(
-            MENTION_RULES,
-            *(keyword.model_dump_json() for keyword in self._keywords),
-            *((p.level, p.name, p.version, list(p.fields)) for p in self._builtin + self._added),
+            MENTION_RULES, *(keyword.model_dump_json() for keyword in self._keywords), *plugins
         )
 
     @cached_property
@@ -100,16 +104,17 @@ class Analyser:
             return Analysis(language=reading.language)
         page = PageView(reading, parts_of(reading))
         analysis = Analysis(**self._run("page", page, page.url))
-        for place in self._places(page.parts, analysis.language):
+        for place in self._places(page.parts, analysis.language, query_of(page.url, reading.kind)):
             found = self._found(place, analysis.language)
             view = MentionView(page, place, {name: getattr(found, name) for name in MENTION_FIELDS})
             found.extras = self._run("mention", view, page.url)["extras"]
             analysis.findings.append(found)
         return analysis
 
-    def mentions(self, parts: Sequence[Part], language: str | None) -> list[FoundMention]:
-        """The watched keywords in bare texts. Users' plugins need the page, and do not run."""
-        return [self._found(place, language) for place in self._places(parts, language)]
+    def stored_page(self, page: Page) -> list[FoundMention]:
+        """The keywords in a page's stored texts. Users' plugins need its body, and do not run."""
+        places = self._places(stored_parts(page), page.language, query_of(page.url, page.kind))
+        return [self._found(place, page.language) for place in places]
 
     def site(
         self, site: str, readings: Sequence[Reading], lookups: Mapping[str, str] | None = None
@@ -119,8 +124,12 @@ class Analyser:
             self._run("page", page, page.url, skip=_NOT_FOR_SITES)
         return SiteMetadata(**self._run("site", SiteView(site, pages, lookups or {}), site))
 
-    def _places(self, parts: Sequence[Part], language: str | None) -> list[Place]:
-        return find_places(parts, self._matcher, language)[:MAX_FINDINGS] if self._keywords else []
+    def _places(self, parts: Sequence[Part], language: str | None, query: str) -> list[Place]:
+        if not self._keywords:
+            return []
+        echoed = self._matcher.search(Tokens(query), language) if query else {}
+        places = find_places(parts, self._matcher, language)
+        return [place for place in places if place.keyword not in echoed][:MAX_FINDINGS]
 
     def _found(self, place: Place, language: str | None) -> FoundMention:
         sentences = judged_sentences(place.statements(language), self._judge)

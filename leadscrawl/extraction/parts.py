@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from operator import attrgetter
+from urllib.parse import parse_qsl, urlsplit
 
 from leadscrawl.articles.article import Comment
 from leadscrawl.clock import iso
@@ -57,6 +58,11 @@ def stored_parts(page: Page) -> list[Part]:
     ]
     parts = [Part(name, text[:MAX_PART_LENGTH], date=date) for name, text in own if text]
     return parts + _remarks(remark, remarks, date)
+
+
+def query_of(url: str, kind: PageKind | None) -> str:
+    """What the address asks for. A search page only echoes that, which is no mention."""
+    return "\n".join(value for _, value in parse_qsl(urlsplit(url).query)) if kind == "other" else ""
 
 
 def paragraphs(document: Document, least: int = MIN_PARAGRAPH_LENGTH) -> Iterator[list[Text]]:

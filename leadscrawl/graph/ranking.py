@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import lru_cache
 from itertools import groupby
 from operator import itemgetter
 
@@ -15,6 +16,7 @@ from scipy.sparse import csr_array
 from leadscrawl.batches import batched
 from leadscrawl.clock import now, utc
 from leadscrawl.graph.stored_ranks import newest_day
+from leadscrawl.html.link_kinds import is_action, is_file
 from leadscrawl.records.addresses import KnownUrl
 from leadscrawl.records.base import record_id
 from leadscrawl.records.ranks import Rank
@@ -54,7 +56,8 @@ class _Graph:
         for url, rows in groupby(links, itemgetter("url")):
             if (source := known.get(url)) is None and (source := self._page(url)) is None:
                 continue
-            targets = {self._number(row["leads_to"]) for row in rows} - {source}
+            targets = {self._number(row["leads_to"]) for row in rows if _is_page(row["leads_to"])}
+            targets.discard(source)
             self.sources.extend([source] * len(targets))
             self.targets.extend(targets)
 
@@ -107,6 +110,12 @@ def pagerank(
         if np.abs(ranks - previous).sum() < TOLERANCE:
             break
     return ranks
+
+
+@lru_cache(maxsize=2**16)
+def _is_page(key: str) -> bool:
+    """A link that fills a cart, logs in or fetches a file leads to no page."""
+    return not (is_action(f"https://{key}") or is_file(f"https://{key}"))
 
 
 def _redirects(store: Store) -> dict[str, str]:

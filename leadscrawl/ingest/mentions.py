@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 
 from leadscrawl.extraction.analysis import Analyser
 from leadscrawl.extraction.mention_records import mention_records
-from leadscrawl.extraction.parts import stored_parts
 from leadscrawl.extraction.records import Derivation
 from leadscrawl.ingest.current_mentions import MentionLedger, Writes
 from leadscrawl.records.mentions import MentionVersion
@@ -45,7 +44,7 @@ def pruned_mention_writes(store: Store, analyser: Analyser, visits: Sequence[Vis
     """
     ids = (visit.page for visit in visits if visit.page)
     pages = {page.id: page for page in scan_among(store, Page, "id", ids)}
-    found = {id: analyser.mentions(stored_parts(p), p.language) for id, p in pages.items()}
+    found = {id: analyser.stored_page(page) for id, page in pages.items()}
     read = [
         _Sighting(
             visit,

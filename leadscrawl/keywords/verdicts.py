@@ -35,7 +35,7 @@ def judged_sentences(statements: Sequence[Statement], judge: Judge) -> list[Ment
             language=statement.language,
             polarity=judgement.label if judgement else None,
             sentiment=judgement.score if judgement else None,
-            words=descriptors([statement]),
+            words=descriptors(statement),
             corrected=False,
         )
         for statement, judgement in zip(statements, judge.judge(statements), strict=True)

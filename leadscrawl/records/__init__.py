@@ -6,6 +6,7 @@ from leadscrawl.records import (
     alerts,
     catalogue,
     facts,
+    feeds,
     matches,
     mentions,
     offers,
@@ -29,4 +30,5 @@ TABLES: tuple[type[Record], ...] = (
     *ranks.TABLES,
     *added.TABLES,
     *projects.TABLES,
+    *feeds.TABLES,
 )

@@ -4,7 +4,8 @@ import logging
 import threading
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import closing
 from dataclasses import replace
 
 from leadscrawl import clock
@@ -15,6 +16,7 @@ from leadscrawl.decisions.settings import governing, remember
 from leadscrawl.errors import LeadscrawlError
 from leadscrawl.records.state import Attempt
 from leadscrawl.scheduling.due import due_sites, is_due, upkeep
+from leadscrawl.scheduling.feeds import FeedWatch, watched_sites
 from leadscrawl.scheduling.job import claim_name
 from leadscrawl.scheduling.workers import Crew, LocalCrew
 from leadscrawl.store.interface import Store
@@ -57,6 +59,11 @@ class Dispatcher:
         return ended
 
     def run_forever(self) -> None:
+        """Crawl each site whenever it is due, and check the watched feeds in between."""
+        with closing(FeedWatch()) as feeds:
+            self._serve(feeds)
+
+    def _serve(self, feeds: FeedWatch) -> None:
         looked_at, kept_at, crawled = -LOOK_SECONDS, time.monotonic(), False
         while True:
             try:
@@ -66,10 +73,12 @@ class Dispatcher:
                     self._reload()
                     self._call_off_unwanted()
                     self._take_on_due_sites(early=False)
+                    feeds.sites = watched_sites(self.store, self.config)
                     deliver(self.store, self.config)
                 for attempt in self._follow():
                     crawled = True
                     self.report(f"{attempt.id}: {attempt.error or 'crawled'}")
+                feeds.tick(self.config, self._crawling(feeds.sites))
                 if crawled and (not self._starts or time.monotonic() - kept_at > UPKEEP_SECONDS):
                     crawled, kept_at = False, time.monotonic()
                     self._upkeep()
@@ -77,6 +86,14 @@ class Dispatcher:
                 logger.error("%s", error)
                 time.sleep(LOOK_SECONDS)
             time.sleep(POLL_SECONDS)
+
+    def _crawling(self, sites: Iterable[str]) -> list[str]:
+        """Those whose crawls have begun or are about to. One that waits for its turn has not."""
+        assigned = [site for site in sites if site in self._starts]
+        if not assigned or len(self._starts) <= self.config.schedule.at_once:
+            return assigned
+        claimed = held_leases(self.store, map(claim_name, assigned))
+        return [site for site in assigned if claim_name(site) in claimed]
 
     def _reload(self) -> None:
         try:

@@ -67,12 +67,16 @@ def _wait_until_free(store: Store, site: str, dead: Lease | None) -> None:
 
 
 def _crawl(config: Config, site: str) -> "CrawlResult":
+    from leadscrawl.scheduling.feed_spider import FeedWatchingSpider
     from leadscrawl.scheduling.runner import crawl_sites
+    from leadscrawl.spiders.site import SiteSpider
 
     minutes = config.crawl_settings(site).max_minutes
     if (left := config.timing(site).time_left(clock.now())) is not None:
         minutes = min(minutes, max(left.total_seconds(), 1) / 60)
-    (result,) = crawl_sites([config.all_sites[site].url], config, {"max_minutes": minutes})
+    spider = FeedWatchingSpider if config.timing(site).feed_every else SiteSpider
+    url = config.all_sites[site].url
+    (result,) = crawl_sites([url], config, {"max_minutes": minutes}, spider=spider)
     return result
 
 

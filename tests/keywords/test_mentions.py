@@ -54,7 +54,7 @@ def test_sentiment_and_describing_words_are_each_keywords_own():
     body = "I love my comfortable new adidas shoes but the Puma ones were not very durable."
     found = by_part(analyse(article("Two pairs", body), "adidas", "Puma"))
     adidas, puma = found["adidas", "body"], found["Puma", "body"]
-    assert (adidas.polarity, adidas.descriptors) == ("positive", ["new", "comfortable"])
+    assert (adidas.polarity, adidas.descriptors) == ("positive", ["comfortable"])
     assert (puma.polarity, puma.descriptors) == ("negative", ["not durable"])
     assert adidas.snippet == body
 
@@ -121,3 +121,17 @@ def test_sentiment_can_be_switched_off():
 def test_too_many_keywords_are_refused():
     with pytest.raises(LimitError, match="10,000"):
         Analyser(Config(), [Keyword(name="a")] * (MAX_KEYWORDS + 1))
+
+
+def test_a_search_page_only_echoes_the_keyword():
+    markup = "<title>Results for adidas</title><p>Nothing found for adidas, but try Puma.</p>"
+    document = Document.from_html(markup, "https://shop.example/search?q=Adidas+boots")
+    findings = analyse(Reading(document, None, None, "other"), "adidas", "Puma").findings
+    assert [finding.keyword for finding in findings] == ["Puma"]
+
+
+def test_a_link_that_is_its_whole_sentence_is_judged_by_its_words():
+    said = {"bad": "These boots are awful and fell apart", "good": "Wonderful boots"}
+    markup = "".join(f"<p><a href=/{path}>{text}</a></p>" for path, text in said.items())
+    scores = analyse(article("Links", "\n".join(said.values()), html=markup)).link_sentiment
+    assert scores["https://blog.example/bad"] < -0.5 < 0.5 < scores["https://blog.example/good"]

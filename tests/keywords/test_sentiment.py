@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,7 +10,7 @@ from leadscrawl.config.analysis import AnalysisSettings
 from leadscrawl.errors import InputError
 from leadscrawl.keywords.sentiment.arrays import read_arrays
 from leadscrawl.keywords.sentiment.builtin import Weights
-from leadscrawl.keywords.sentiment.english import EnglishModel
+from leadscrawl.keywords.sentiment.linear import LinearModel
 from leadscrawl.keywords.sentiment.features import WordPolarities, word_features
 from leadscrawl.keywords.sentiment.loading import BUILTIN_FILE, LazyJudge
 from leadscrawl.keywords.sentiment.opinions import Opinions
@@ -60,6 +61,8 @@ def test_two_brands_in_one_sentence(language, text):
         ("Acme has an office in Leeds.", "neutral"),
         ("Is Acme any good?", "neutral"),
         ("Acme 😍", "positive"),
+        ("The minister called the attack cowardly in a post on Acme.", "neutral"),
+        ("Acme is recalling 20,000 heaters after reports of fires.", "negative"),
         ("Regulators accused Acme of deceiving its investors.", "negative"),
     ],
 )
@@ -147,7 +150,8 @@ def test_a_model_of_a_later_format_is_refused(sentiment):
 @pytest.fixture(scope="module")
 def shipped():
     arrays = read_arrays(BUILTIN_FILE)
-    return EnglishModel(arrays), Weights(arrays), WordPolarities(arrays), arrays["polarity_weights"]
+    parts = Weights(arrays), WordPolarities(arrays, "en"), arrays["polarity_weights"]
+    return LinearModel(arrays, "en"), *parts
 
 
 SAID = "is not very good , but the police said it was worse than Puma of the xqz ? !".split(" ")  # noqa: SIM905
@@ -157,10 +161,34 @@ SAID = "is not very good , but the police said it was worse than Puma of the xqz
     words=st.lists(st.sampled_from(SAID), max_size=20),
     target=st.sampled_from([None, "Puma", "of the", "?"]),
 )
-def test_the_english_model_applies_the_features_that_it_was_trained_on(shipped, words, target):
+def test_the_linear_model_applies_the_features_that_it_was_trained_on(shipped, words, target):
     model, weights, polarities, polarity_weights = shipped
     opinions = Opinions(Statement.about(" ".join(words), target), "en")
-    logits = weights.logits(word_features(opinions))
-    negative, neutral, positive = logits + polarities.features(opinions) @ polarity_weights
-    expected = (negative - neutral, positive - neutral)
-    assert model.odds(opinions) == pytest.approx(expected, abs=1e-4)
+    expected = weights.logits(word_features(opinions))
+    expected += polarities.features(opinions) @ polarity_weights
+    assert model.weighed(opinions) == pytest.approx(complex(*expected), abs=1e-4)
+
+
+def test_a_model_trained_with_the_first_release_still_answers(sentiment, slang):
+    sentiment(slang, "--train", "own.npz")
+    np.savez("old.npz", **{**read_arrays(Path("own.npz")), "format": 1})
+    assert sentiment(slang[:1], "--model", "old.npz")[0]["label"] == slang[0]["label"]
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "words"),
+    [
+        ("en", "My Acme boots are Light, warm and not very durable.", ["Light", "warm", "not very durable"]),
+        ("en", "The sturdy 12-inch Acme came with a lovely case.", ["sturdy"]),
+        ("en", "Acme's service has been terrible.", ["terrible"]),
+        ("en", "A new Acme study says the weather is awful.", []),
+        ("en", "The shops on Acme are excellent.", []),
+        ("en", "If the food is good, Acme will sell it.", []),
+        ("en", "Is it true that Acme is expensive?", []),
+        ("de", "Die Schuhe von Acme sind sehr bequem, das Wetter war schlecht.", ["bequem"]),
+        ("fr", "Une Acme confortable pour une belle journée.", ["confortable"]),
+        ("sv", "Acme är bra.", ["bra"]),
+    ],
+)
+def test_describing_words_describe_the_target(sentiment, language, text, words):
+    assert sentiment([{"text": text, "target": "Acme", "language": language}])[0]["words"] == words

@@ -49,6 +49,12 @@ def test_ranking_sees_through_redirects_and_wrappers_and_skips_nofollow(store, p
     assert "uncrawled.example" not in site_ranks(store)
 
 
+def test_a_link_that_fills_a_cart_is_no_page(store, project):
+    store.put([known(SHOE), link(SHOE, "https://a.example/cart?add=7")])
+    rank(store)
+    assert column(project.report("ranks"), "pages", "rank") == [(1, 1.0)]
+
+
 def test_a_ranking_tells_its_change_and_replaces_its_own_day(store, project):
     store.put([known(SHOE), known(POST), Site(id="a.example", start_url=SHOE, country="DE")])
     rank(store, day(1))
@@ -91,7 +97,7 @@ def _web(store):
 @pytest.mark.usefixtures("_web")
 class TestPaths:
     @pytest.mark.parametrize(
-        "target", [SHOE, "Puma", "www.a.example/shoe/?utm_medium=x", "http://a.example/moved"]
+        "target", [SHOE, "Puma", "Puma Suede", "www.a.example/shoe/?utm_medium=x", "http://a.example/moved"]
     )
     def test_edges_lead_back_by_depth(self, project, target):
         result = project.report("paths", target=target)

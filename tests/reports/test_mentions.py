@@ -85,3 +85,17 @@ def test_search_gives_products_then_each_page_once(project, store):
         "Old",
         "Other",
     ]
+
+
+def test_search_covers_comments_phrases_and_publication_dates(project, store):
+    comments = [{"text": "Nice walk."}, {"text": "My sole came off at once."}]
+    store.put(
+        [
+            page("https://n.example/1", "Read", "A walk.", 9, comments=comments, published=day(2)),
+            page("https://n.example/2", "Undated", "It came with one sole, off white.", 9),
+        ]
+    )
+    assert sorted(column(project.search("sole came off"), "title")) == ["Read", "Undated"]
+    assert column(project.search('"sole came off"'), "excerpt") == [comments[1]["text"]]
+    assert column(project.search("sole", until=day(5)), "title") == ["Read"]
+    assert column(project.search("sole", since=day(5)), "title") == ["Undated"]

@@ -8,37 +8,47 @@ import torch
 from transformers import AutoModel, AutoTokenizer
 
 from leadscrawl.keywords.sentiment.encoder import encode
-from leadscrawl.keywords.sentiment.neural import fingerprint
+from leadscrawl.keywords.sentiment.neural import BRANDS, add_updates, fingerprint
 from leadscrawl.keywords.sentiment.statements import POLARITIES, Judgement
 
 RANK = 8
-BATCH = 24
+BATCH = 16
 ADAPTED = ("query", "value", "dense")  # the last names of the linear layers that get an update
+LOWER_LAYERS = 4
 SMOOTHING = 0.05  # such labels are noisy, and a score of 1 would overstate them
 
 
 class Adapted(torch.nn.Module):
-    def __init__(self, encoder):
+    """With the `earlier` arrays of the stage on news, it is the stage on brands.
+
+    That one adapts only the upper layers, which saves a fifth of the time.
+    """
+
+    def __init__(self, encoder, earlier=None):
         super().__init__()
         torch.manual_seed(0)
         self.tokenizer = AutoTokenizer.from_pretrained(encoder)
-        # On a CPU, the default attention is ten times slower in bfloat16.
-        network = AutoModel.from_pretrained(
-            encoder, add_pooling_layer=False, dtype=torch.bfloat16, attn_implementation="eager"
-        )
+        network = AutoModel.from_pretrained(encoder, add_pooling_layer=False)
+        self.earlier = earlier or {}
+        if earlier:
+            add_updates(network, earlier, news_only=True)
         self.frozen = (network.eval().requires_grad_(False),)  # a tuple keeps it out of checkpoints
         width = network.config.hidden_size
         self.head = torch.nn.Linear(2 * width, len(POLARITIES))
+        if earlier:
+            self.head.weight.data = torch.tensor(earlier["head"].T).float().contiguous()
+            self.head.bias.data = torch.tensor(earlier["head_bias"]).float()
         self.updates = torch.nn.ModuleList()
         self.names = []
         for name, layer in network.named_modules():
-            if name.endswith(ADAPTED):
+            if name.endswith(ADAPTED) and not (earlier and int(name.split(".")[2]) < LOWER_LAYERS):
                 self._adapt(name, layer)
-        self.marker = torch.nn.Embedding(2, width)  # added to the token types: target or not
-        torch.nn.init.zeros_(self.marker.weight)
-        network.embeddings.token_type_embeddings.register_forward_hook(
-            lambda _, given, result: result + self.marker(given[0]).to(result.dtype)
-        )
+        if not earlier:
+            self.marker = torch.nn.Embedding(2, width)  # added to the token types: target or not
+            torch.nn.init.zeros_(self.marker.weight)
+            network.embeddings.token_type_embeddings.register_forward_hook(
+                lambda _, given, result: result + self.marker(given[0])
+            )
 
     def _adapt(self, name, layer):
         update = torch.nn.Sequential(
@@ -51,8 +61,7 @@ class Adapted(torch.nn.Module):
         self.names.append(name)
 
     def forward(self, statements):
-        with torch.autocast("cpu", torch.bfloat16):
-            vectors = encode(self.tokenizer, self.frozen[0], statements)
+        vectors = encode(self.tokenizer, self.frozen[0], statements)
         return self.head(torch.nn.functional.dropout(vectors, 0.1, self.training))
 
     def fit(self, examples, start_rate, end_rate, seed):
@@ -92,11 +101,13 @@ class Adapted(torch.nn.Module):
 
     def arrays(self):
         """The updates by the name of the weight that they are added to, each as two factors."""
-        factors = {"embeddings.token_type_embeddings": (torch.eye(2), self.marker.weight)}
+        factors, stage = {}, BRANDS if self.earlier else ""
+        if not self.earlier:
+            factors["embeddings.token_type_embeddings"] = (torch.eye(2), self.marker.weight)
         for name, (down, up) in zip(self.names, self.updates, strict=True):
             factors[name] = (up.weight, down.weight)
         arrays = {"head": self.head.weight.T, "head_bias": self.head.bias}
         for name, (up, down) in factors.items():
-            arrays |= {f"{name}.weight.up": up, f"{name}.weight.down": down}
+            arrays |= {f"{stage}{name}.weight.up": up, f"{stage}{name}.weight.down": down}
         arrays = {name: array.detach().half().numpy() for name, array in arrays.items()}
-        return arrays | {"fingerprint": fingerprint(self.frozen[0])}
+        return self.earlier | arrays | {"fingerprint": fingerprint(self.frozen[0])}

@@ -1,97 +1,89 @@
-"""Train the shipped sentiment models: python training/sentiment/train.py newsmtsc.jsonl
+"""Train the shipped sentiment models: python training/sentiment/train.py newsmtsc.jsonl wcxb.warc.xz
 
-The file is the training part of NewsMTSC (Hamborg and Donnay 2021, MIT licence), as JSON lines of
-text, target and label. One text in eight is held aside, and neither model sees it.
+The first file is the training part of NewsMTSC (Hamborg and Donnay 2021, MIT licence), as JSON
+lines of text, target and label. One text in eight is held aside, and neither model sees it. The
+second holds the pages of WCXB (Foley 2026, CC BY 4.0). The stage `words` needs the package wordfreq.
 """
 
 import argparse
 import random
 from pathlib import Path
 
-import numpy as np
-import scipy.sparse
+from brand_sentences import brand_sentences, languages, renamed
+from linear import train_linear
 from opinions import opinions
+from web_sentences import sentences_in, web_sentences
 
-from leadscrawl.keywords.sentiment.arrays import packed, read_arrays, write_arrays
-from leadscrawl.keywords.sentiment.builtin import BuiltinJudge
-from leadscrawl.keywords.sentiment.features import WordPolarities, list_features, word_features
+from leadscrawl.keywords.sentiment.arrays import read_arrays, write_arrays
 from leadscrawl.keywords.sentiment.loading import BUILTIN_FILE, NEURAL_FILE
-from leadscrawl.keywords.sentiment.opinions import Opinions
 from leadscrawl.keywords.sentiment.sentences import read_examples
-from leadscrawl.keywords.sentiment.statements import macro_f1
-from leadscrawl.keywords.sentiment.training import fit, sparse_matrix
 
+STAGES = ("news", "brands", "words", "linear")  # each builds on the one before
 OPINIONS = 2500
-OPINION_IMPORTANCE = 0.5  # composed sentences repeat themselves
-REHEARSED = 3500  # news sentences in the last pass, among the opinions
-LOOSENESS = 0.3
-MIN_WEIGHT = 0.02  # dropping smaller ones changes hardly any answer, and shrinks the file
+REHEARSED = 3500  # news sentences in the last pass on news, among the opinions
+BRAND_RATES = (1.5e-3, 1e-3, 5e-4, 0)  # at the start and end of each pass on brands
+NEWS_A_PASS, OPINIONS_A_PASS = 600, 200  # among the brands, so that those are not forgotten
+JOINED = 0.2  # of the written sentences, that are tied to one about another brand
 
 
-def train_neural(news):
+def adapted_encoder(earlier=None):
     from adapter import Adapted
 
     from leadscrawl.keywords.sentiment.neural import DEFAULT_ENCODER
 
-    adapted = Adapted(DEFAULT_ENCODER)
+    return Adapted(DEFAULT_ENCODER, earlier)
+
+
+def train_on_news(news):
+    adapted = adapted_encoder()
     adapted.fit(news, 2e-3, 1.4e-3, seed=0)
     adapted.fit(news, 1.4e-3, 7e-4, seed=1)
     adapted.fit(random.Random(0).sample(news, REHEARSED) + opinions(OPINIONS), 7e-4, 0, seed=2)
-    return adapted
+    return adapted.arrays()
 
 
-def judged_words(adapted, news):
-    from words import polarities, vocabulary
+def passes_on_brands(news, web, earlier):
+    """Yields the model after each pass."""
+    adapted = adapted_encoder(earlier)
+    for seed in range(len(BRAND_RATES) - 1):
+        examples = random.Random(seed).sample(news, NEWS_A_PASS) + opinions(OPINIONS_A_PASS, seed)
+        examples += brand_sentences(seed, JOINED) + (web if seed == 1 else renamed(web, seed))
+        adapted.fit(examples, *BRAND_RATES[seed : seed + 2], seed=seed)
+        yield adapted
 
-    words = vocabulary(news)
-    return {"words": packed(words), "polarities": polarities(adapted, words)}
 
+def judged_words():
+    from words import word_polarities
 
-def train_builtin(news, words):
-    examples = news + opinions(OPINIONS)
-    read = [Opinions(example.statement, "en") for example in examples]
-    # Half of the opinions hide their words, or their few phrases would be learned by heart.
-    worded = len(news) + OPINIONS // 2
-    rows = [*map(word_features, read[:worded]), *map(list_features, read[worded:])]
-    names, sparse = sparse_matrix(rows)
-    dense = np.array(list(map(WordPolarities(words).features, read)))
-    importance = [1] * len(news) + [OPINION_IMPORTANCE] * OPINIONS
-    weights, bias = fit(scipy.sparse.hstack([sparse, dense]), examples, LOOSENESS, importance)
-    weights[names.index("bias")] += bias
-    kept = np.flatnonzero(np.abs(weights[: len(names)]).max(axis=1) >= MIN_WEIGHT)
-    return words | {
-        "features": packed([names[row] for row in kept]),
-        "weights": weights[kept].astype(np.float16),
-        "polarity_weights": weights[len(names) :],
-    }
+    return {name: array for each in languages() for name, array in word_polarities(each).items()}
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("newsmtsc", type=Path)
+    parser.add_argument("wcxb", type=Path)
     parser.add_argument(
-        "--builtin-only",
-        action="store_true",
-        help="keep the neural model and its word polarities, as after a change of the word lists",
+        "--start",
+        choices=STAGES,
+        default=STAGES[0],
+        help="keep what the earlier stages shipped; 'linear' does after a change of the word lists",
     )
     arguments = parser.parse_args()
-    examples = read_examples(arguments.newsmtsc, "en")
-    news = [example for example in examples if not example.held_out]
-    held = [example for example in examples if example.held_out]
-    statements = [example.statement for example in held]
-    if arguments.builtin_only:
-        shipped = read_arrays(BUILTIN_FILE)
-        words = {name: shipped[name] for name in ("words", "polarities")}
-    else:
-        adapted = train_neural(news)
+    stages = STAGES[STAGES.index(arguments.start) :]
+    news = [each for each in read_examples(arguments.newsmtsc, "en") if not each.held_out]
+    web = web_sentences([*sentences_in(arguments.wcxb), *(each.statement.text for each in news)])
+    if "news" in stages:
+        write_arrays(NEURAL_FILE, train_on_news(news))
+    if "brands" in stages:
+        taught = [each for each in web if not each.held_out]
+        *_, adapted = passes_on_brands(news, taught, read_arrays(NEURAL_FILE))
         write_arrays(NEURAL_FILE, adapted.arrays())
-        print(
-            f"neural, without the built-in model: {macro_f1(held, adapted.judge(statements)):.3f}"
-        )
-        words = judged_words(adapted, news)
-    arrays = train_builtin(news, words)
-    write_arrays(BUILTIN_FILE, arrays)
-    print(f"builtin: {macro_f1(held, BuiltinJudge(arrays).judge(statements)):.3f}")
+    if "words" in stages:
+        words = judged_words()
+    else:
+        shipped = read_arrays(BUILTIN_FILE).items()
+        words = {name: a for name, a in shipped if name.startswith(("words ", "polarities "))}
+    write_arrays(BUILTIN_FILE, train_linear(news, web, words))
 
 
 if __name__ == "__main__":

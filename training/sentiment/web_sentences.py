@@ -1,7 +1,8 @@
 """Sentences of real pages that name a brand, with the labels in web_sentences.tsv.
 
 The sentences belong to their publishers. The file holds only a digest of each, its target and its
-label (model-labelled), so they are found again in an archive of WCXB's pages (Foley 2026).
+label (model-labelled), so they are found again in an archive of WCXB's pages (Foley 2026) and in
+the training part of NewsMTSC.
 """
 
 import csv
@@ -20,15 +21,15 @@ LABELS = Path(__file__).with_suffix(".tsv")
 DIGEST_LENGTH = 12
 
 
-def web_sentences(archive):
-    """The labelled sentences that the archive (.warc.xz) holds."""
+def web_sentences(texts):
+    """The labelled sentences among these."""
     labels = defaultdict(list)
     with LABELS.open(encoding="utf-8") as file:
         for row in csv.DictReader(file, delimiter="\t"):
             labels[row["digest"]].append(row)
     return [
         LabelledStatement(Statement.about(text, row["target"], row["language"]), row["label"])
-        for _, text in sentences_in(archive)
+        for text in texts
         for row in labels.pop(digest(text), ())
     ]
 
@@ -38,7 +39,7 @@ def digest(text):
 
 
 def sentences_in(archive):
-    """Each page's address with each sentence of its paragraphs, headings and list items."""
+    """Each sentence of the paragraphs, headings and list items in a .warc.xz file."""
     with lzma.open(archive) as stream:
         for record in ArchiveIterator(stream):
             if record.rec_type != "response" or not (body := record.content_stream().read()):
@@ -47,4 +48,4 @@ def sentences_in(archive):
             for block in root.xpath("//p | //h1 | //h2 | //li[not(*)]"):
                 text = " ".join(block.text_content().split())
                 for start, end in sentence_spans(text):
-                    yield record.rec_headers["WARC-Target-URI"], text[start:end].strip()
+                    yield text[start:end].strip()

@@ -1,16 +1,16 @@
 """Model files: plain arrays in numpy's .npz format, stamped with a format version."""
 
-import os
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from leadscrawl.config.output_files import output_file
 from leadscrawl.errors import InputError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # the heads in files of format 1 stand on the encoder as it was trained on news
 Arrays = Mapping[str, Any]
 
 
@@ -23,24 +23,18 @@ def read_arrays(path: Path) -> Arrays:
         raise InputError(
             f"{path} is no sentiment model. 'leadscrawl sentiment FILE --train' makes one."
         ) from error
-    if stamped != FORMAT_VERSION:
+    if not 1 <= stamped <= FORMAT_VERSION:
         raise InputError(
-            f"{path} has format {stamped}, and this leadscrawl reads {FORMAT_VERSION}. "
+            f"{path} has format {stamped}, and this leadscrawl reads up to {FORMAT_VERSION}. "
             "Train it again."
         )
     return arrays
 
 
-def write_arrays(path: Path, arrays: Arrays) -> None:
-    """An earlier model at the path stays whole if writing fails."""
-    partial = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        with partial.open("wb") as stream:
-            np.savez_compressed(stream, format=FORMAT_VERSION, **arrays)
-        partial.replace(path)
-    except OSError as error:
-        partial.unlink(missing_ok=True)
-        raise InputError(f"{path} cannot be written: {error.strerror}. Check the path.") from error
+def write_arrays(path: Path, arrays: Arrays, inputs: Sequence[Path] = ()) -> None:
+    """An earlier model at the path stays whole if writing fails. `inputs` are never written over."""
+    with output_file(path, inputs=inputs) as stream:
+        np.savez_compressed(stream, **{**arrays, "format": FORMAT_VERSION})
 
 
 def packed(lines: list[str]) -> Any:

@@ -1,21 +1,20 @@
-"""The built-in model: linear, with trained weights for English and word lists for the rest."""
+"""The built-in model: linear, with trained weights for eight languages and word lists for more."""
 
 import math
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from leadscrawl.keywords.sentiment.arrays import Arrays, softmax, unpacked
-from leadscrawl.keywords.sentiment.english import EnglishModel
+from leadscrawl.keywords.sentiment.linear import LinearModel
 from leadscrawl.keywords.sentiment.features import word_features
-from leadscrawl.keywords.sentiment.opinions import Opinions, has_word_lists
+from leadscrawl.keywords.sentiment.opinions import Opinions
+from leadscrawl.keywords.sentiment.word_lists import has_word_lists
 from leadscrawl.keywords.sentiment.statements import POLARITIES, Judgement, Statement
 
 MIN_VALENCE = 0.2  # a lone word of opinion passes it from the next clause, but not past a "but"
 VALENCE_SLOPE = 3.0  # so that one word of opinion gives a score of about 0.8
-LIST_SHARE = 0.25  # in English; weights learned from news make too little of plain opinions
 
 
 class Weights:
@@ -37,10 +36,7 @@ class BuiltinJudge:
         self._shipped = shipped
         self._trained = Weights(trained) if trained else None
         self._trained_languages = unpacked(trained["languages"]) if trained else []
-
-    @cached_property
-    def _english(self) -> EnglishModel:
-        return EnglishModel(self._shipped)
+        self._models: dict[str, LinearModel] = {}
 
     def judge(self, statements: Sequence[Statement]) -> list[Judgement | None]:
         return [self._judge(statement) for statement in statements]
@@ -72,8 +68,14 @@ class BuiltinJudge:
         return Judgement.of((negative / total, neutral / total, positive / total))
 
     def _logits(self, opinions: Opinions, language: str | None) -> tuple[float, float, float]:
-        listed, neutral = VALENCE_SLOPE * opinions.valence, VALENCE_SLOPE * MIN_VALENCE
-        if language != "en":
-            return -listed, neutral, listed
-        negative, positive = self._english.odds(opinions)
-        return negative - LIST_SHARE * listed, LIST_SHARE * neutral, positive + LIST_SHARE * listed
+        if language is None or f"words {language}" not in self._shipped:
+            listed = VALENCE_SLOPE * opinions.valence
+            return -listed, VALENCE_SLOPE * MIN_VALENCE, listed
+        if language not in self._models:
+            self._models[language] = LinearModel(self._shipped, language)
+        held, positive = self._models[language].odds(opinions)
+        return held - _softplus(positive), 0.0, held - _softplus(-positive)
+
+
+def _softplus(odds: float) -> float:
+    return max(odds, 0.0) + math.log1p(math.exp(-abs(odds)))

@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 
 from leadscrawl.keywords.sentiment.arrays import Arrays, unpacked
-from leadscrawl.keywords.sentiment.opinions import Opinions
+from leadscrawl.keywords.sentiment.opinions import DESCRIBING, Opinions
+from leadscrawl.keywords.descriptors import Description
+from leadscrawl.keywords.sentiment.word_lists import grammar_words
 
 STEM_LENGTH = 6  # letters that stand for a word in any language
 NEAR = 3  # words either side of the target, which say who does what to whom
@@ -55,16 +57,56 @@ def list_features(opinions: Opinions) -> dict[str, float]:
         "brevity": brevity,
         "brief valence": brevity * math.tanh(2 * valence),
         "brief strength": brevity * math.tanh(2 * abs(valence)),
+    } | (_target_features(opinions, *opinions.target) if opinions.target else {})
+
+
+def _target_features(opinions: Opinions, first: int, end: int) -> dict[str, float]:
+    """The target's part in the sentence, and the opinions that are tied to it or stand close."""
+    words, language = opinions.tokens.words, opinions.language
+    around = words[max(0, first - NEAR) : first] + words[end : end + 2]
+    is_place = not grammar_words(language, "places").isdisjoint(words[max(0, first - 1) : first])
+    is_source = not grammar_words(language, "reporting").isdisjoint(around)
+    described = sum(cue.valence for cue in Description(opinions).adjectives())
+    strength = math.tanh(2 * abs(opinions.valence))
+    features = {
+        "place": float(is_place),
+        "place strength": is_place * strength,
+        "source": float(is_source),
+        "source strength": is_source * strength,
+        "subject": 1 / (1 + first / NEAR),
+        "subject strength": strength / (1 + first / NEAR),
+        "described": math.tanh(2 * described),
+        "described strength": math.tanh(2 * abs(described)),
     }
+    for cue in opinions.cues:
+        if lean := cue.valence * opinions.weights[cue.first]:
+            distance = first - cue.end if cue.first < first else cue.first - end
+            kind = f"{'adjective' if cue.role in DESCRIBING else 'deed'} {'+' if lean > 0 else '-'}"
+            for name, value in (("close", math.exp(-distance / NEAR)), ("some", abs(lean))):
+                features[f"{name} {kind}"] = max(features.get(f"{name} {kind}", 0.0), value)
+    return features
+
+
+def topic_features(opinions: Opinions) -> set[str]:
+    """What tells news about people from text about brands: the words, and how the target is named."""
+    words, written = opinions.tokens.words, opinions.tokens.written
+    first, end = opinions.target or (0, 0)
+    features = {word[:STEM_LENGTH] for word in words[:first] + words[end:]} | {"BIAS"}
+    features.add(f"LENGTH {min(len(words) // PADDING, 5)}")
+    if first < end:
+        shapes = (written(index, index + 1) for index in range(max(0, first - 1), end))
+        features.add("NAME " + "".join("Aa"[not word.istitle()] for word in shapes)[:4])
+        features.add(f"BEFORE {words[first - 1] if first else ''}")
+    return features
 
 
 class WordPolarities:
-    """How the neural model judges each English word alone, so that unseen words count too."""
+    """How the neural model judges each word of one language alone, so that unseen words count too."""
 
-    def __init__(self, arrays: Arrays) -> None:
-        listed = unpacked(arrays["words"])
+    def __init__(self, arrays: Arrays, language: str) -> None:
+        listed = unpacked(arrays[f"words {language}"])
         self.rows = dict(zip(listed, range(len(listed)), strict=True))
-        polarity = np.append(arrays["polarities"], 0).astype(np.float32)  # the last is for others
+        polarity = np.append(arrays[f"polarities {language}"], 0).astype(np.float32)  # the last is for others
         clearly = [np.maximum(side * polarity - FAINT, 0) for side in (1, -1)]
         self.vectors = np.column_stack([*clearly, polarity / 2])
 

@@ -28,6 +28,7 @@ LANGUAGES = frozenset({
 })
 # fmt: on
 BATCH = 24
+BRANDS = "brands."  # begins the names of the second set of updates
 BUILTIN_SHARE = 0.4  # its rules keep two brands in one sentence apart better than the encoder
 CLAUSE_WEIGHT = (
     0.3  # of the greatest, from which a word is shown to a classifier that knows no targets
@@ -47,7 +48,7 @@ class EncoderJudge:
         self._builtin_share = 0 if trained else BUILTIN_SHARE  # a user's labels have the last word
         self._tokenizer = _pretrained(transformers.AutoTokenizer, name)
         network = _pretrained(transformers.AutoModel, name, attn_implementation="eager")
-        is_default = _adapt(network, shipped)
+        is_default = add_updates(network, shipped, news_only=bool(trained and trained["format"] == 1))
         self._network = network.to(_number_type())
         self._lock = threading.Lock()  # a tokenizer cannot be shared between threads
         head = trained or (shipped if is_default else None)
@@ -135,14 +136,18 @@ def _pretrained(kind: Any, name: str, **options: Any) -> Any:
         ) from error
 
 
-def _adapt(network: Any, shipped: Arrays) -> bool:
-    """Add the shipped low-rank updates, if this is the encoder that they were trained on."""
+def add_updates(network: Any, shipped: Arrays, *, news_only: bool = False) -> bool:
+    """Add the shipped low-rank updates, if this is the encoder that they were trained on.
+
+    One set was trained on news, and then another on brands.
+    """
     if not np.allclose(fingerprint(network), shipped["fingerprint"], atol=0.005):
         return False
     for name, weight in network.named_parameters():
-        if f"{name}.up" in shipped:
-            up, down = (torch.tensor(shipped[f"{name}.{side}"]).float() for side in ("up", "down"))
-            weight.data = weight.data + up @ down
+        for key in [name] if news_only else [name, BRANDS + name]:
+            if f"{key}.up" in shipped:
+                up, down = (torch.tensor(shipped[f"{key}.{side}"]) for side in ("up", "down"))
+                weight.data = weight.data + up.float() @ down.float()
     return True
 
 

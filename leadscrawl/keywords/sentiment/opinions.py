@@ -2,10 +2,9 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache
 from itertools import accumulate, pairwise
 
-from leadscrawl import lexicons
+from leadscrawl.keywords.sentiment.word_lists import opinion_words
 from leadscrawl.keywords.phrases import WordLists
 from leadscrawl.keywords.sentiment.statements import Statement
 from leadscrawl.keywords.tokens import Tokens, words_of
@@ -49,24 +48,16 @@ class _Clause:
     contrast: bool  # it begins with "but"
 
 
-@cache
-def _word_lists(language: str) -> WordLists:
-    return WordLists([lexicons.table("sentiment", language), lexicons.table("emoji")])
-
-
-@cache
-def has_word_lists(language: str | None) -> bool:
-    return language is not None and bool(lexicons.table("sentiment", language))
-
-
 class Opinions:
     """`weights` says how much each word bears on the target; past "than", it is negative."""
 
     def __init__(self, statement: Statement, language: str) -> None:
         statement = statement.trimmed()
+        self.language = language
+        self.is_question = statement.text.rstrip().endswith(("?", "？", "؟"))
         self.tokens = Tokens(statement.text)
         self.target = self.tokens.within(statement.target) if statement.target else None
-        self.cues = self._find_cues(_word_lists(language))
+        self.cues = self._find_cues(opinion_words(language))
         self._roles = {cue.first: cue.role for cue in self.cues}
         self._clauses: list[_Clause] = []
         self._clause_of: list[int] = []
@@ -78,7 +69,7 @@ class Opinions:
         self.negated: set[int] = set()
         self._negate()
         self.weights = self._weigh()
-        if statement.text.rstrip().endswith(("?", "？", "؟")):
+        if self.is_question:
             self.weights = [ASKED * weight for weight in self.weights]
         self.valence = sum([cue.valence * self.weights[cue.first] for cue in self.cues])
 

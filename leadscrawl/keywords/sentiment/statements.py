@@ -45,9 +45,12 @@ class Judgement(NamedTuple):
 
     @classmethod
     def of(cls, probabilities: Sequence[float]) -> "Judgement":
-        """From probabilities in the order of `POLARITIES`."""
+        """From probabilities in the order of `POLARITIES`.
+
+        First whether the sentence holds an opinion or news at all, and only then which.
+        """
         negative, neutral, positive = probabilities
-        best = 0 if negative >= max(neutral, positive) else 1 if neutral >= positive else 2
+        best = 1 if neutral >= negative + positive else 0 if negative >= positive else 2
         return cls(POLARITIES[best], round(float(positive - negative), 3) + 0.0)
 
 

@@ -1,8 +1,8 @@
-"""The shipped weights for English, applied word by word.
+"""The shipped weights, applied word by word.
 
 It gives what the weights give times `word_features` and `WordPolarities.features`, by which they
-are trained, but looks each word up once. A weight is a complex number: the log-odds of negative and
-of positive against neutral, so that one `sum` adds both.
+are trained, but looks each word up once. A weight is a complex number, so that one `sum` adds both
+stages: the log-odds that there is an opinion or news about the target, and that it is positive.
 """
 
 import math
@@ -19,6 +19,7 @@ from leadscrawl.keywords.sentiment.features import (
     STEM_LENGTH,
     WordPolarities,
     list_features,
+    topic_features,
 )
 from leadscrawl.keywords.sentiment.opinions import Opinions
 from leadscrawl.keywords.sentiment.statements import REACH
@@ -39,20 +40,38 @@ class _Word(NamedTuple):
     after: complex
 
 
-class EnglishModel:
-    def __init__(self, arrays: Arrays) -> None:
-        weights = _against_neutral(arrays["weights"]).tolist()
+class LinearModel:
+    """For one of the languages that it was trained on."""
+
+    def __init__(self, arrays: Arrays, language: str) -> None:
+        names = unpacked(arrays["features"])
         self._weights: dict[str, complex] = dict(
-            zip(unpacked(arrays["features"]), weights, strict=True)
+            zip(names, _paired(arrays["weights"]).tolist(), strict=True)
         )
-        polarities = WordPolarities(arrays)
+        self._of_people: dict[str, float] = dict(
+            zip(unpacked(arrays["people_features"]), arrays["people_weights"].tolist(), strict=True)
+        )
+        self._people_shift = complex(*arrays["people_shift"])
+        polarities = WordPolarities(arrays, language)
         self._rows, vectors = polarities.rows, polarities.vectors
-        zones = _against_neutral(arrays["polarity_weights"]).reshape(-1, vectors.shape[1])
+        zones = _paired(arrays["polarity_weights"]).reshape(-1, vectors.shape[1])
         self._by_zone = np.einsum("wv,zv->wz", vectors, zones)
         self._word = Memo(self._look_up).__getitem__
 
     def odds(self, opinions: Opinions) -> tuple[float, float]:
-        """The log-odds of negative and of positive against neutral."""
+        """The log-odds that the sentence is not neutral, and that it is then positive."""
+        total = self.weighed(opinions) + self.about_people(opinions) * self._people_shift
+        return total.real, total.imag
+
+    def about_people(self, opinions: Opinions) -> float:
+        """How likely it is news about a person, which takes sides far oftener than that of brands."""
+        if opinions.target is None or opinions.language != "en":
+            return 0.0
+        odds = sum(self._of_people.get(name, 0.0) for name in topic_features(opinions))
+        return 1 / (1 + math.exp(-odds))
+
+    def weighed(self, opinions: Opinions) -> complex:
+        """Both log-odds, for a text about brands."""
         listed = list_features(opinions)
         total = sum(map(mul, map(self._weights.get, listed, repeat(0j)), listed.values()), 0j)
         if words := list(map(self._word, opinions.tokens.words)):
@@ -60,7 +79,7 @@ class EnglishModel:
         if words and opinions.target:
             first, end = opinions.target
             total += self._placed(words[:first][::-1], words[end:])
-        return total.real, total.imag
+        return total
 
     def _worded(self, words: list[_Word], opinions: Opinions) -> complex:
         first, end = opinions.target or (0, 0)
@@ -101,6 +120,6 @@ class EnglishModel:
         return _Word(stem, f"pair {stem} ", once, always, affirmed, negated, before, after)
 
 
-def _against_neutral(weights: Any) -> Any:
-    negative, neutral, positive = weights.astype(np.float64).T
-    return (negative - neutral) + 1j * (positive - neutral)
+def _paired(weights: Any) -> Any:
+    held, positive = weights.astype(np.float64).T
+    return held + 1j * positive
