@@ -22,11 +22,14 @@ NAME_REACH = 20
 BUTTON_REACH = 12
 WRONG_SIDE = 2.5  # prices follow the name and precede the button; the other way counts as farther
 
+IN_SELLERS = "in the list of sellers"
+
 _OTHERS = re.compile(
     r"\b(?:related|up ?sells?|cross ?sell\w*|xsell|recomm\w+|recos?|similar|also|recently"
     r"|accessor(?:y|ies)|bought together|complementary|suggest\w*|best ?sellers?|sponsored"
-    r"|product (?:card|tile|miniature|teaser)|(?:prev|next) product|products? nav\w*)\b"
+    r"|(?:prev|next) product|products? nav\w*)\b"
 )
+_TILE = re.compile(r"\bproduct (?:card|tile|miniature|teaser)\b")
 _CART = re.compile(r"\b(?:mini ?(?:cart|basket|bag)|(?:cart|basket) (?:drawer|dropdown|preview))\b")
 _REVIEW = re.compile(r"\b(?:reviews?|comments?|testimonials?)\b")
 _SLIDE = re.compile(r"\b(?:slide|carousel (?:item|cell|card)|owl item)\b")
@@ -158,13 +161,15 @@ class Area:
             return None
         if _OTHERS.search(names) and not self._is_buy_box(element):
             return "among other products"
+        if _TILE.search(names) and not self._is_own_tile(element):
+            return "among other products"
         if self._is_headed_as_others(element, self.document.texts[start]):
             return "under a heading for other products"
         # Its looks alone do not make a teaser of the box where the template has its price.
         if (
             end - start <= MAX_CARD_TEXTS
             and element not in self._around_known
-            and self._is_card(element)
+            and (self._is_card(element) or self._is_substitute(element, self.document.texts[start]))
         ):
             return "in a teaser for another page"
         return None
@@ -175,11 +180,38 @@ class Area:
             return False
         return next(element.iter("a", "img", "label", *_HEADINGS), None) is None
 
+    def _is_own_tile(self, element: Element) -> bool:
+        """Shops build their buy box of a tile's parts. But no link opens it, and it has no twin."""
+        is_tile = (
+            _TILE.search(names_of(outer)) if (outer := element.getparent()) is not None else None
+        )
+        if is_tile or element in self._around_known or self._is_buy_box(element):
+            return True  # a part of a tile is as foreign as the tile
+        start = self.document.span(element)[0]
+        follows_name = self.anchor is not None and 0 < start - self.anchor.index <= NAME_REACH
+        texts = self.document.texts_in(element)[:MAX_BADGES]
+        is_named = self.anchor is not None and any(self.anchor.value in t.value for t in texts)
+        has_twin = any(
+            self._is_twin(e, element) for e in (element.getprevious(), element.getnext())
+        )
+        return follows_name and not has_twin and (is_named or self._opening_link(element) is None)
+
+    def _is_substitute(self, element: Element, first: Text) -> bool:
+        """A box with a link and no name of its own, right after words that the product is out."""
+        if self.anchor is None or not 0 < first.index - self.anchor.index <= NAME_REACH:
+            return False
+        said = self.document.texts[self.anchor.index + 1 : first.index]
+        is_out = any(not t.hidden and lexicons.mentions("stock.out", t.value[:80]) for t in said)
+        link = self._opening_link(element) if is_out else None
+        return link is not None and element.find(".//img") is not None and self.size(link) > 0
+
     def _is_headed_as_others(self, element: Element, first: Text) -> bool:
         previous = element.getprevious()
         if previous is not None and previous.tag in _HEADINGS and previous not in self._around:
             return self._announces_others(self.document.text_of(previous))
         heading = first.block
+        if heading.tag == "p" and heading is not element and self.size(element) <= MAX_CARD_TEXTS:
+            return self._announces_others(first.value) and self._opening_link(element) is not None
         if heading.tag not in _HEADINGS or heading is element or first.link is not None:
             return False
         # A column may open with teasers, and go on to the description under its next heading.

@@ -1,74 +1,70 @@
 """Whether this product, and not a teaser or one of its sizes, can be bought."""
 
 import re
-from dataclasses import dataclass
 from functools import lru_cache
 
 from leadscrawl import lexicons
 from leadscrawl.html.document import Element, Text
-from leadscrawl.html.evidence import Evidence
 from leadscrawl.html.styles import names_of
 from leadscrawl.records.readings import Availability
 from leadscrawl.shops.area import Area
 from leadscrawl.shops.buttons import caption, is_disabled
 from leadscrawl.shops.markup.stated import StatedOffer
+from leadscrawl.shops.ranker import Choice
 from leadscrawl.text import fold
 
 # How many text nodes around the name, the price and the button are searched.
 REACH_BEFORE = 6
 REACH_AFTER = 25
 MAX_STATEMENT_LENGTH = 110
-MAX_PLAIN_WORDS = 5  # a longer statement needs a label or a class to count as the stock status
+MAX_PLAIN_WORDS = 5
 
-AGREED, SHOWN, STATED, IMPLIED = 0.99, 0.9, 0.85, 0.7
+Notice = tuple[Availability, Element, str]  # and whether it is a "status", "brief" or "long"
 
 _MEANINGS: dict[str, Availability] = {"out": "OutOfStock", "in": "InStock"}
 _CLAUSE_END = re.compile(r"[.!,;|。]|\s[–—]\s")
 _STATUS_CLASS = re.compile(r"\b(?:stock|avail\w*|unavailable|inventory|outofstock|instock)\b")
 _CHOICE_CLASS = re.compile(
-    r"\b(?:swatch\w*|sizes?|variant (?:option|picker|input)s?|pick ?up|stores?|tooltip)\b"
+    r"\b(?:swatch\w*|(?<!a )(?<!font )(?<!text )sizes?|variant (?:option|picker|input)s?|pick ?up|stores?|tooltip)\b"
 )
 _BADGE_CLASS = re.compile(r"\b(?:badge|template|tooltip)\b")
 
 
-@dataclass(slots=True)
-class StockNotice:
-    """Words on the page that say whether the product can be had."""
-
-    availability: Availability
-    element: Element
-    is_status: bool  # labelled or styled as the stock status, or the caption of a button
-
-
-def read_availability(
-    area: Area, price_place: int | None, offer: StatedOffer | None, is_chosen: bool = False
-) -> tuple[Availability | None, Evidence | None, str | None]:
-    """The availability, its evidence, and a conflict if the page contradicts `offer`."""
+def stock_choices(
+    area: Area, price_place: int | None, offer: StatedOffer | None
+) -> list[Choice[Element | StatedOffer]]:
+    """A choice for each notice of stock, for the markup's `offer`, and for a working buy button."""
     stated = offer.availability if offer else None
-    buttons = [b for b in area.buttons[:3] if not area.is_hidden(b)]
-    can_buy = any(
-        not is_disabled(b) and said_in(caption(area.document, b)) != "OutOfStock"
-        for b in buttons[:2]
-    )
-    if not can_buy and (notice := _regional_notice(area, price_place)):
-        return None, Evidence("withheld", area.document.path(notice.parent), 0.0), None
-    shown = (
-        None if is_chosen and stated else _shown(_statements(area, price_place), stated, can_buy)
-    )
-    if shown:
-        agrees = shown.availability == stated
-        evidence = Evidence(
-            "page-rule", area.document.path(shown.element), AGREED if agrees else SHOWN
-        )
-        conflict = None
-        if offer and stated and not agrees:
-            conflict = f"availability: {offer.method} says {stated}, the page {shown.availability}"
-        return shown.availability, evidence, conflict
+    buttons = [b for b in area.buttons[:3] if not area.is_hidden(b)][:2]
+    working = [b for b in buttons if not is_disabled(b)]
+    working = [b for b in working if said_in(caption(area.document, b)) != "OutOfStock"]
+    button = "working" if working else "disabled" if buttons else "no"
+    notices = _notices(area, price_place)
+    said = {value for value, _, _ in notices}
+    choices: list[Choice[Element | StatedOffer]] = []
+    for value, element, kind in notices:
+        markup = "silent" if stated is None else "agrees" if stated == value else "differs"
+        place = area.document.span(element)[0]
+        features = {
+            f"{value}:{kind}": 1,
+            f"{value}:{kind}:{button}_button": 1,
+            f"{value}:markup_{markup}": 1,
+            f"{value}:opposed:{button}_button": len(said) > 1,
+            "near": max(area.near_name(place), area.near_button(place)),
+        }
+        choices.append(Choice(value, features, element))
     if offer and stated:
-        return stated, offer.evidence(area.document, STATED), None
-    if can_buy:
-        return "InStock", Evidence("buy-button", area.document.path(buttons[0]), IMPLIED), None
-    return None, None, None
+        features = {f"{stated}:markup": 1, f"{stated}:markup:{button}_button": 1}
+        choices.append(Choice(stated, features | {"markup:opposed": len(said) > 1}, offer))
+    if working:
+        choices.append(Choice("InStock", {"button": 1}, working[0]))
+    return choices
+
+
+def regional_notice(area: Area, price_place: int | None) -> Text | None:
+    """Words such as "not available in your country", which say nothing of the stock."""
+    notices = (t for t in _texts_near(area, price_place) if _wording(t.value) == "region")
+    return next(filter(area.is_own, notices), None)
 
 
 def said_in(text: str) -> Availability | None:
@@ -84,31 +80,6 @@ def _wording(text: str) -> str:
     return next((key for key in keys if lexicons.pattern(f"stock.{key}").search(folded)), "")
 
 
-def _shown(
-    statements: list[StockNotice], stated: Availability | None, can_buy: bool
-) -> StockNotice | None:
-    """Themes keep both messages in the page for a style sheet to choose, so the button counts."""
-    out = [s for s in statements if s.availability == "OutOfStock"]
-    in_stock = [s for s in statements if s.availability == "InStock"]
-    if out and not in_stock:
-        status = next((s for s in out if s.is_status), None)
-        return out[0] if not can_buy or stated == "OutOfStock" else status
-    if in_stock and not out:
-        status = next((s for s in in_stock if s.is_status), None)
-        return in_stock[0] if stated != "OutOfStock" else status if can_buy else None
-    if not out or stated == "OutOfStock":
-        return None
-    if can_buy:
-        return in_stock[0]
-    return next((s for s in statements if s.is_status), None if stated else statements[0])
-
-
-def _regional_notice(area: Area, price_place: int | None) -> Text | None:
-    """ "Not available in your country" says nothing of the stock."""
-    notices = (t for t in _texts_near(area, price_place) if _wording(t.value) == "region")
-    return next(filter(area.is_own, notices), None)
-
-
 def _texts_near(area: Area, price_place: int | None) -> list[Text]:
     document = area.document
     places = [area.anchor.index] if area.anchor else []
@@ -119,13 +90,12 @@ def _texts_near(area: Area, price_place: int | None) -> list[Text]:
     return [text for text in texts if len(text.value) <= MAX_STATEMENT_LENGTH]
 
 
-def _statements(area: Area, price_place: int | None) -> list[StockNotice]:
-    document = area.document
-    found = [_statement(area, text) for text in _texts_near(area, price_place)]
+def _notices(area: Area, price_place: int | None) -> list[Notice]:
+    found = [_notice(area, text) for text in _texts_near(area, price_place)]
     for button in area.buttons[:1]:
-        if button.tag == "input" and said_in(caption(document, button)) == "OutOfStock":
-            found.append(StockNotice("OutOfStock", button, True))
-    return [statement for statement in found if statement]
+        if button.tag == "input" and said_in(caption(area.document, button)) == "OutOfStock":
+            found.append(("OutOfStock", button, "status"))
+    return [notice for notice in found if notice]
 
 
 def _is_one_of_badges(element: Element) -> bool:
@@ -151,7 +121,7 @@ def _is_one_of_buttons(area: Area, outer: list[Element]) -> bool:
     )
 
 
-def _statement(area: Area, text: Text) -> StockNotice | None:
+def _notice(area: Area, text: Text) -> Notice | None:
     wording = _wording(text.value)
     if wording in ("", "region") or not area.is_own(text):
         return None
@@ -170,7 +140,7 @@ def _statement(area: Area, text: Text) -> StockNotice | None:
     if is_button and _is_one_of_buttons(area, outer):
         return None
     if availability is None:
-        return StockNotice("OutOfStock", text.parent, False) if is_button else None
+        return ("OutOfStock", text.parent, "brief") if is_button else None
     previous = area.document.texts[max(text.index - 1, 0)]
     on_line = f"{previous.value[-40:]} {text.value}" if text.gap != "\n" else text.value
     clause = next(
@@ -185,6 +155,7 @@ def _statement(area: Area, text: Text) -> StockNotice | None:
     is_styled = _STATUS_CLASS.search(names) is not None and not _BADGE_CLASS.search(names)
     is_plain = lexicons.pattern("stock.in").fullmatch(fold(text.value).strip(" .!✓✔")) is not None
     is_status = is_labelled or is_styled or is_plain or (is_button and len(text.value.split()) <= 3)
-    if not is_status and availability == "InStock" and len(text.value.split()) > MAX_PLAIN_WORDS:
-        return None
-    return StockNotice(availability, text.parent, is_status)
+    if len(clause.split()) > MAX_PLAIN_WORDS and not (is_labelled or availability == "InStock"):
+        return availability, text.parent, "long"
+    is_brief = len(text.value.split()) <= MAX_PLAIN_WORDS
+    return availability, text.parent, "status" if is_status else "brief" if is_brief else "long"

@@ -26,13 +26,14 @@ from leadscrawl.shops.markup.offers import StatedOffers
 from leadscrawl.shops.markup.schema import GTIN_KEYS, condition_of
 from leadscrawl.shops.markup.stated import StatedOffer
 from leadscrawl.shops.model import Roles
+from leadscrawl.shops.ranker import Choice, Features, choose
 from leadscrawl.text import squash
 
 MAX_ELEMENTS = 200
 MAX_ADDRESS_PARTS = 40
 MAX_CODE_LINE = 45  # characters of a code and its label
 
-AGREED, SHOWN, STATED, INFERRED = 0.99, 0.85, 0.9, 0.55
+CONFIDENCE = 0.9  # in a code, a brand or a condition that the ranker does not judge
 
 _KEYS = {"sku": ("sku",), "mpn": ("mpn",), "gtin": GTIN_KEYS, "brand": ("brand", "manufacturer")}
 _PREFIX = re.compile(r"^(?:sku|mpn|isbn|ean|upc|gtin\d*|id) ?: ?", re.IGNORECASE)
@@ -55,31 +56,90 @@ Found = tuple[str, Evidence]
 
 def read_identifiers(
     area: Area, everything: StatedOffers, price: Decimal | None, roles: Roles
-) -> dict[str, Found]:
-    """The product's codes, brand and condition. A variant's count if the URL selects it."""
-    document, products, variants = area.document, everything.items, everything.variants
-    is_chosen = everything.chosen is not None
-    priced = [o for o in everything.new if price in o.prices] or everything.new
-    offers = [everything.chosen] if everything.chosen else priced[:4]
+) -> tuple[dict[str, Found], list[Choice[Found]]]:
+    """The product's codes, brand and condition, and the choices for its sku.
+
+    A variant's codes count if the URL selects it. Otherwise its group's come first.
+    """
+    document, products, chosen = area.document, everything.items, everything.chosen
+    offers = [chosen] if chosen else [o for o in everything.new if price in o.prices][:4]
     shown = _shown(area, roles)
-    found: dict[str, Found] = {}
+    stated = {
+        name: list(_stated(document, name, products, offers or everything.new[:4], bool(chosen)))
+        for name in LABELLED
+    }
+    found = {}
     for name in LABELLED:
-        stated = list(_stated(document, name, products, offers, is_chosen))
-        seen = shown.get(name)
-        # The page shows the code of whichever variant is selected, and the group's comes first.
-        is_a_variant_s = seen and seen[0].value in {getattr(v, name, None) for v in variants}
-        has_own = any(_property(product, name) for product in products[:1])
-        if (is_chosen and stated) or (is_a_variant_s and has_own):
-            seen = None
-        if value := _reconcile(document, name, seen, stated):
-            found[name] = value
-    if "sku" not in found:
-        # What a template shows on every page, it has a field for.
-        shown_code = None if roles else _styled_sku(area) or _addressed_code(area)
-        fallback = shown_code or _own_number(document, products)
-        if fallback := fallback or (None if roles else _sku_attribute(area)):
-            found["sku"] = fallback
-    return found
+        seen = [_as_found(document, *shown[name])] if name in shown else []
+        agreed = [s for s in seen if any(squash(s[0]) == squash(v) for v, _ in stated[name][:1])]
+        found |= {name: value for value in (agreed + stated[name] + seen)[:1]}
+    choices = _sku_choices(area, everything, shown, stated["sku"], roles)
+    if not (chosen and stated["sku"]):
+        found.pop("sku", None)
+        if best := choose("sku", choices):
+            value, evidence = next(c.source for c in _shown_first(choices) if c.value == best.value)
+            others = (
+                f"{c.source[0]} by {c.source[1].method}" for c in choices if c.value != best.value
+            )
+            passed_over = tuple(dict.fromkeys(others))
+            found["sku"] = (
+                value,
+                Evidence(evidence.method, evidence.path, best.confidence, passed_over),
+            )
+    return found, choices
+
+
+def _shown_first(choices: list[Choice[Found]]) -> list[Choice[Found]]:
+    return sorted(choices, key=lambda choice: "label" not in choice.features)
+
+
+def _as_found(document: Document, labelled: LabelledValue, method: str) -> Found:
+    return labelled.value, Evidence(method, document.path(labelled.text.parent), CONFIDENCE)
+
+
+def _sku_choices(
+    area: Area,
+    offers: StatedOffers,
+    shown: dict[str, tuple[LabelledValue, str]],
+    stated: list[Found],
+    roles: Roles,
+) -> list[Choice[Found]]:
+    document = area.document
+    own = next(filter(None, (_tidy("sku", _property(p, "sku")) for p in offers.items[:1])), None)
+    found: list[tuple[Found | None, Features]] = [
+        (one, {"markup": 1, "markup_shown": _is_shown(document, one[0])}) for one in stated[:1]
+    ]
+    if "sku" in shown:
+        label = shown["sku"][0]
+        features = {
+            "label": 1,
+            "unsure": not label.is_sure,
+            "hidden": area.is_hidden(label.text.parent),
+        }
+        features["only_code_shown"] = label.is_sure and not any(f["markup_shown"] for _, f in found)
+        found.append((_as_found(document, *shown["sku"]), features))
+    if not roles:  # what a template shows on every page, it has a field for
+        found += [(_styled_sku(area), {"styled": 1}), (_addressed_code(area), {"addressed": 1})]
+        found += [(_sku_attribute(area), {"attribute": 1})]
+    if not (roles and found):
+        found += [(_own_number(document, offers.items), {"own_number": 1})]
+    members = (v for p in offers.items[:1] for v in markup.children(document, p, "hasVariant"))
+    of_variants = {*(v.sku for v in offers.variants), *(markup.text(v, "sku") for v in members)} - {
+        own
+    }
+    return [
+        Choice(
+            squash(one[0]),
+            {
+                **features,
+                "in_address": squash(one[0]) in squash(document.url),
+                "of_a_variant": own is not None and one[0] in of_variants,
+            },
+            one,
+        )
+        for one, features in found
+        if one
+    ]
 
 
 def _shown(area: Area, roles: Roles) -> dict[str, tuple[LabelledValue, str]]:
@@ -113,7 +173,7 @@ def _stated(
         if value := _tidy(name, raw):
             yield (
                 value,
-                Evidence(method, None if element is None else document.path(element), STATED),
+                Evidence(method, None if element is None else document.path(element), CONFIDENCE),
             )
 
 
@@ -132,22 +192,6 @@ def _property(product: Item, name: str) -> str | None:
     return next((value for value in values if _tidy(name, value)), None)
 
 
-def _reconcile(
-    document: Document, name: str, shown: tuple[LabelledValue, str] | None, stated: list[Found]
-) -> Found | None:
-    if shown is None:
-        return next(iter(stated), None)
-    labelled, method = shown
-    path = document.path(labelled.text.parent)
-    if any(squash(value) == squash(labelled.value) for value, _ in stated):
-        return labelled.value, Evidence(method, path, AGREED)
-    # Markup often holds an internal id, where shoppers and buyers quote the code that they see.
-    if stated and (name != "sku" or not labelled.is_sure or _is_shown(document, stated[0][0])):
-        return stated[0]
-    passed_over = tuple(f"{value} in {e.method}: the page shows another" for value, e in stated[:1])
-    return labelled.value, Evidence(method, path, SHOWN, passed_over)
-
-
 def _is_shown(document: Document, code: str) -> bool:
     return " " not in code and any(
         text.value.endswith(code) and len(text.value) < len(code) + 30 and not text.hidden
@@ -162,7 +206,7 @@ def _styled_sku(area: Area) -> Found | None:
         if _SKU_CLASS.search(names_of(element)) and 0 < len(texts) <= 3 and area.is_own(texts[-1]):
             value = clean("sku", texts[-1].value.rpartition(":")[2])
             if value and _CODE.fullmatch(value):
-                return value, Evidence("page-rule", area.document.path(element), INFERRED)
+                return value, Evidence("page-rule", area.document.path(element))
     return None
 
 
@@ -179,7 +223,7 @@ def _addressed_code(area: Area) -> Found | None:
         if len(text.value) <= MAX_CODE_LINE and text.value[-1:].isalnum() and text.link is None:
             value = _LAST_WORD.split(text.value)[-1]
             if squash(value) in codes and area.is_own(text):
-                return value, Evidence("url", document.path(text.parent), SHOWN)
+                return value, Evidence("url", document.path(text.parent))
     return None
 
 
@@ -191,22 +235,22 @@ def _sku_attribute(area: Area) -> Found | None:
     stated += [(e.get("value"), e) for e in document.root.iter("input") if e.get("name") == "sku"]
     own = {clean("sku", raw): e for raw, e in stated if raw and area.foreign(e) is None}
     value = next(iter(own)) if len(own) == 1 else None
-    return (value, Evidence("page-rule", document.path(own[value]), INFERRED)) if value else None
+    return (value, Evidence("page-rule", document.path(own[value]))) if value else None
 
 
 def _own_number(document: Document, products: list[Item]) -> Found | None:
     """A shop without stock codes still numbers its products."""
     for product in products:
         if value := _tidy("sku", markup.text(product, "productID")):
-            return value, Evidence(product[SYNTAX], document.path(product[ELEMENT]), INFERRED)
+            return value, Evidence(product[SYNTAX], document.path(product[ELEMENT]))
     parts, source = urlsplit(document.url), document.source
     for number in _NUMBER_IN_URL.findall(f"{parts.path}?{parts.query}")[:4]:
         for found in islice(re.finditer(rf"{number}(?!\d)", source), MAX_ELEMENTS):
             if _ID_BEFORE.search(source[max(found.start() - 80, 0) : found.start()]):
-                return number, Evidence("url", None, INFERRED)
+                return number, Evidence("url")
     # Earlier parts of a path may number the category, which many products share.
     last = _NUMBER_IN_URL.findall(parts.path.rstrip("/").rpartition("/")[2])[-1:]
     for number in last if not parts.query else []:
         if f'="{number}"' in source and number not in document.title:
-            return number, Evidence("url", None, INFERRED)
+            return number, Evidence("url")
     return None

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from leadscrawl.html.document import Document
 from leadscrawl.shops.labelled import LABELLED, MAX_LINE_LENGTH, clean, without_label
 from leadscrawl.shops.model import NOT_PRICE, UNTITLED_NAME, ShopModel
-from leadscrawl.shops.naming import TAG_WEIGHTS
+from leadscrawl.shops.naming import HEADINGS
 from leadscrawl.shops.price.roles import PriceCandidate
 from leadscrawl.shops.reading import LocatedProduct, find_product
 from leadscrawl.wrappers.model import Field, Match, Sample
@@ -23,7 +23,6 @@ MAX_LOSER_SHARE = (
     0.2  # a field whose amounts are the price no more often is marked as not the price
 )
 MIN_CURRENCY_SHARE = 0.8
-MIN_VOTING_SCORE = 1.0  # an amount that stands alone reaches it; one in a sentence does not
 MAX_FIELDS = 6  # for one role
 # One product at a few addresses repeats its name too.
 MIN_UNTITLED_PAGES, MIN_UNTITLED_SHARE = 5, 0.8
@@ -70,7 +69,7 @@ def _untitled_name(findings: list[tuple[LocatedProduct, Match | None]]) -> str |
         likely = [field for field in match.fields if _may_be_name(field)] if match else []
         for place, field in enumerate(likely):
             values[field.id].add(field.value)
-            scores[field.id] += TAG_WEIGHTS.get(str(field.texts[0].block.tag), 0) + 1 / (1 + place)
+            scores[field.id] += (field.texts[0].block.tag in HEADINGS) + 1 / (1 + place)
     varied = [id_ for id_ in scores if len(values[id_]) >= MIN_SHARE * len(findings)]
     return max(varied, key=scores.__getitem__, default=None)
 
@@ -101,7 +100,7 @@ def _claims(found: LocatedProduct, fields: list[Field]) -> Iterator[tuple[str, F
     best = _best_amount(found)
     # A former price casts no vote: the field that holds the price on plain pages may hold the
     # former price on sale pages. Nor does a repeat of the price, as in a bar that stays in view.
-    voting = [c for c in found.ranked if c.role not in _SALE_ROLES]
+    voting = [c for c in found.decision.candidates if c.role not in _SALE_ROLES]
     rivals = {t.index for c in voting if not best or c.value != best.value for t in c.amount.texts}
     price = {text.index for text in best.amount.texts} if best else set()
     for field in fields:
@@ -121,12 +120,17 @@ def _claims(found: LocatedProduct, fields: list[Field]) -> Iterator[tuple[str, F
 
 def _best_amount(found: LocatedProduct) -> PriceCandidate | None:
     """The page's vote. An amount too doubtful to stand alone is credible if all pages agree."""
-    if found.decision.shown:
-        return found.decision.shown
-    if found.product.price:  # the markup teaches where the rules failed
-        return next((c for c in found.ranked if c.value == found.product.price), None)
-    best = next(iter(found.ranked), None)
-    return best if best and best.role == "current" and best.score >= MIN_VOTING_SCORE else None
+    decision = found.decision
+    if decision.shown:
+        return decision.shown
+    for choice in decision.choices:
+        if isinstance(amount := choice.source, PriceCandidate):
+            # The markup teaches where no amount looked like the price.
+            is_bare = amount.role == "current" and choice.features["alone"]
+            return (
+                amount if (choice.value == decision.price if decision.price else is_bare) else None
+            )
+    return None
 
 
 def _elect(votes: list[Vote]) -> dict[str, list[str]]:

@@ -1,7 +1,10 @@
-"""The name rule of D5.4: a heading that is no link, and says what the page's title says."""
+"""The candidates for a product's name. By D5.4 it is a heading, no link, and like the title."""
 
 import html
+import math
 import re
+from bisect import bisect_right
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -11,7 +14,8 @@ from leadscrawl.html import markup
 from leadscrawl.html.document import Document, Element, Text, join, per_document
 from leadscrawl.html.styles import elements_named, is_concealed, is_offscreen, leads_away, names_of
 from leadscrawl.shops.buttons import buy_buttons
-from leadscrawl.shops.money.amounts import amounts_in
+from leadscrawl.shops.money.amounts import amounts, amounts_in
+from leadscrawl.shops.ranker import Choice, Features
 from leadscrawl.text import squash, words
 from leadscrawl.wrappers.model import Field
 
@@ -21,19 +25,8 @@ MAX_CANDIDATES = 400
 MAX_LOGO_LINKS = 25  # a logo is among the first links of a page
 MAX_STATED_NAMES = 3  # more than these are a carousel's
 
-# The title counts for more than the tag, since themes give <h1> to their logo.
-TITLE_WEIGHT = 4.0
-TAG_WEIGHTS = {"h1": 2.6, "h2": 1.0, "h3": 0.7, "h4": 0.4}
-CLASS_WEIGHT = 1.0
-OPENING_WEIGHT = 0.7  # a title has the name before the author, the maker or the category
-OFFER_WEIGHT = 1.2  # a price or a buy button follows
-LINK_PENALTY = 3.0
-OUTSIDE_PENALTY = 2.0  # in a menu, a breadcrumb trail or a logo
-HIDDEN_PENALTY = 1.2
-SITE_NAME_PENALTY = 5.0
-OFFER_REACH = 40  # text nodes
-MIN_SCORE = 2.0  # a main heading reaches it alone; any other must be like the title
-SURE_SCORE = 7.0
+HEADINGS = ("h1", "h2", "h3", "h4")
+OFFER_REACH = 40  # text nodes from a name to its price or buy button
 MIN_LIKENESS = 0.2  # to a title, of a name that a wrapper finds outside the main heading
 
 _titled_elements = elements_named("itle", "ame")
@@ -53,28 +46,18 @@ class ShownName:
     value: str
     element: Element
     texts: list[Text]
-    score: float = 0.0
-
-    @property
-    def confidence(self) -> float:
-        return min(round(0.5 + self.score / SURE_SCORE / 2, 2), 0.99)
 
 
-def ranked_names(document: Document) -> list[ShownName]:
-    """The elements that may show the product's name, best first."""
-    titles = _titles(document)
-    shop_names = site_names(document)
+def name_choices(document: Document) -> list[Choice[ShownName]]:
+    """A choice for each element that may show the product's name."""
     names = [name for e in _candidates(document) if (name := name_in(document, e))]
-    for name in names:
-        name.score = _score(document, name, titles)
-        if squash(name.value) in shop_names:
-            name.score -= SITE_NAME_PENALTY
-    names.sort(key=lambda name: (-name.score, name.texts[0].index))
-    leaders = [name for name in names[:8] if name.score > names[0].score - OFFER_WEIGHT]
-    for name in leaders if len(leaders) > 1 else []:
-        name.score += OFFER_WEIGHT * _offer_nearness(document, name)
-    names.sort(key=lambda name: (-name.score, name.texts[0].index))
-    return [name for name in names if name.score >= MIN_SCORE]
+    names.sort(key=lambda name: name.texts[0].index)
+    values = [squash(name.value) for name in names]
+    repeats = {value: {"repeats": math.log(count)} for value, count in Counter(values).items()}
+    return [
+        Choice(value, {**_features(document, name), **repeats[value]}, name)
+        for value, name in zip(values, names, strict=True)
+    ]
 
 
 def name_in(
@@ -100,7 +83,7 @@ def name_in_fields(document: Document, fields: Sequence[Field]) -> ShownName | N
     first = fields[0].texts[0]
     if _is_anchor(document, first):
         return None
-    if first.block.tag in TAG_WEIGHTS:
+    if first.block.tag in HEADINGS:
         name = _name_in_heading(document, first.block, fields)
     else:
         name = name_in(document, first.parent, fields[0].texts)
@@ -172,6 +155,8 @@ def _titled_part(document: Document, texts: list[Text]) -> list[Text]:
 def _is_aside(document: Document, text: Text) -> bool:
     if text.hidden or is_offscreen(text.parent) or is_concealed(text.parent):
         return True
+    if text.parent.tag == "sup" and text.value.strip("*)").isdigit():  # a footnote, not m²
+        return not document.texts[text.index - 1].value.endswith((" m", " cm"))
     if re.search(r"\b(?:badge|label|price|sku|rating)\b", names_of(text.parent)):
         return True
     return any(not a.before and not a.after for a in amounts_in(document, [text]))
@@ -228,24 +213,41 @@ def _is_named(element: Element) -> bool:
     return element.get("itemprop") == "name" or bool(_NAME_CLASS.search(names_of(element)))
 
 
-def _score(document: Document, name: ShownName, titles: list[frozenset[str]]) -> float:
-    own, first = word_set(name.value), name.texts[0]
-    outer = [name.element, *name.element.iterancestors()][:4]
-    score = TITLE_WEIGHT * max((likeness(own, title) for title in titles), default=0)
-    score += max(TAG_WEIGHTS.get(str(e.tag), 0) for e in (name.element, first.block))
-    score += OPENING_WEIGHT * _opens_title(document, first.value)
-    score += CLASS_WEIGHT * any(map(_is_named, outer[:2]))
-    if _is_anchor(document, first):
-        score -= LINK_PENALTY
-    if first.navigation or any(
-        _OUTSIDE_CLASS.search(names_of(e)) for e in outer if e.tag != "body"
-    ):
-        score -= OUTSIDE_PENALTY
-    if first.hidden or any(map(is_concealed, outer)):
-        score -= HIDDEN_PENALTY
-    if name.element.tag != "h1" and lexicons.mentions("shop.other_products", name.value):
-        score -= CLASS_WEIGHT
-    return score
+def _features(document: Document, name: ShownName) -> Features:
+    own, first, plain = word_set(name.value), name.texts[0], squash(name.value)
+    outer = [e for e in (name.element, *name.element.iterancestors()) if e.tag != "body"][:4]
+    titles, places = _titles(document), _offer_places(document)
+    following = places[bisect_right(places, name.texts[-1].index) :][:1]
+    tag = min((str(e.tag) for e in (name.element, first.block) if e.tag in HEADINGS), default="")
+    start, end = document.span(first.block)
+    return {
+        "shown": 1,
+        f"tag:{tag}": 1,
+        "like_title": max((likeness(own, title) for title in titles), default=0),
+        "like_whole_title": likeness(own, word_set(document.title)),
+        "is_title": own in titles,
+        "stated": plain in map(squash, _stated_names(document)),
+        "opens_title": _opens_title(document, first.value),
+        "styled": any(map(_is_named, outer[:2])),
+        "part_of_heading": tag == "h1"
+        and name.element.tag != "h1"
+        and end - start > len(name.texts),
+        "one_word": len(own) == 1,
+        "brand": plain in _brands(document),
+        "shop_name": plain in site_names(document),
+        "link": _is_anchor(document, first),
+        "outside": first.navigation or any(_OUTSIDE_CLASS.search(names_of(e)) for e in outer),
+        "hidden": first.hidden or any(map(is_concealed, outer)),
+        "heads_others": tag != "h1" and lexicons.mentions("shop.other_products", name.value),
+        "near_offer": max([1 - (p - name.texts[-1].index) / OFFER_REACH for p in following] + [0]),
+    }
+
+
+@per_document
+def _brands(document: Document) -> set[str]:
+    products = markup.items_of_type(document, "product", "productgroup")[:MAX_STATED_NAMES]
+    stated = [document.meta.get("product:brand"), *(markup.text(p, "brand") for p in products)]
+    return {squash(brand) for brand in stated if brand}
 
 
 def _opens_title(document: Document, text: str) -> bool:
@@ -253,11 +255,7 @@ def _opens_title(document: Document, text: str) -> bool:
     return " " in text and any(part.strip().startswith(text.casefold()) for part in parts)
 
 
-def _offer_nearness(document: Document, name: ShownName) -> float:
-    end = name.texts[-1].index
-    places = [document.span(button)[0] for button in buy_buttons(document)]
-    following = amounts_in(document, document.texts[end + 1 : end + OFFER_REACH])
-    places += [amount.texts[0].index for amount in following[:1]]
-    return max(
-        (1 - (p - end) / OFFER_REACH for p in places if 0 < p - end < OFFER_REACH), default=0
-    )
+@per_document
+def _offer_places(document: Document) -> list[int]:
+    buttons = [document.span(button)[0] for button in buy_buttons(document)]
+    return sorted(buttons + [amount.texts[0].index for amount in amounts(document)])

@@ -1,7 +1,6 @@
 """Everything that a page states of its product's offers, gathered from all its sources."""
 
 from dataclasses import dataclass
-from decimal import Decimal
 
 from leadscrawl.html.markup import Item
 from leadscrawl.shops.area import Area
@@ -26,10 +25,6 @@ class StatedOffers:
     variants: list[StatedOffer]  # from the source that lists the most
     chosen: StatedOffer | None  # the variant that the URL selects
     selection: str | None  # its name in the URL, unless it is the default one
-
-    @property
-    def prices(self) -> frozenset[Decimal]:
-        return frozenset(price for offer in self.new for price in offer.prices)
 
     def as_variants(self) -> list[VariantSummary]:
         return [

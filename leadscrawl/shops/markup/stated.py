@@ -10,6 +10,7 @@ from leadscrawl.html.evidence import Evidence
 from leadscrawl.records.readings import Availability
 
 MAX_OFFERS = 500
+STATED = 0.75  # the confidence in a value that the markup alone gives, where no ranker judged it
 
 
 @dataclass(slots=True, kw_only=True, eq=False)

@@ -9,7 +9,7 @@ from leadscrawl.shops.area import Area
 from leadscrawl.shops.availability import said_in
 from leadscrawl.shops.labelled import clean
 from leadscrawl.shops.markup.offers import MAX_VARIANTS, StatedOffers
-from leadscrawl.shops.markup.stated import StatedOffer
+from leadscrawl.shops.markup.stated import STATED, StatedOffer
 from leadscrawl.shops.money.amounts import amounts_in
 from leadscrawl.shops.money.marks import marks
 from leadscrawl.shops.offers.options import Selector, read_selectors
@@ -19,7 +19,7 @@ from leadscrawl.shops.price.roles import seller_price
 from leadscrawl.shops.product import PageOffer, Product
 from leadscrawl.text import squash
 
-STATED, SHOWN = 0.75, 0.85  # the confidence in a value that one source alone gives
+SHOWN = 0.85  # the confidence in what a selector or a list of sellers shows
 
 _OF_THE_PAGE = ("price", "regular_price", "currency")
 _CODES = ("sku", "gtin", "mpn")
@@ -40,7 +40,8 @@ def add_offers(
             shown and not any(offer.variant for offer in listed)
         ):
             listed = shown + [offer for offer in listed if offer.seller and len(listed) > 1]
-    seller = shown_seller(area, place, rows)
+    own_row = (row.seller for row in rows if place in range(*area.document.span(row.element)))
+    seller = next(own_row, None) or shown_seller(area, place, rows)
     listed = listed[:MAX_VARIANTS] or [StatedOffer(method="page-rule")]
     shown_one = _main(area, product, listed, stated.chosen, selectors, seller)
     if shown_one.method != "selector" and shown_one.prices:

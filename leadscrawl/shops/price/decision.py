@@ -1,38 +1,26 @@
-"""Weigh the price that a page shows against the one that it states in markup."""
+"""The price of a page: the ranker's choice among the shown amounts and the markup, or none."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
-from leadscrawl import lexicons
 from leadscrawl.html.document import Text
 from leadscrawl.html.evidence import Evidence
-from leadscrawl.html.styles import is_chosen, names_of
-from leadscrawl.shops.area import NAME_REACH, Area
-from leadscrawl.shops.markup.stated import StatedOffer
+from leadscrawl.shops.area import Area
+from leadscrawl.shops.markup.offers import StatedOffers
+from leadscrawl.shops.markup.stated import STATED, StatedOffer
 from leadscrawl.shops.model import Roles
-from leadscrawl.shops.money.amounts import PRICE_WORD
-from leadscrawl.shops.money.marks import marks
-from leadscrawl.shops.price.ranking import MIN_SCORE, STRONG_SCORE, is_in
-from leadscrawl.shops.price.roles import NEIGHBOURHOOD, PriceCandidate
-from leadscrawl.text import fold
-
-MIN_CONFIDENCE = 0.5  # a price below it is withheld
-AGREED = 0.99  # the page and its markup say the same
-SHOWN_ONLY = 0.97  # at most, without markup to agree
-STATED_ONLY = 0.75  # the page shows no price, as when a script fills it in
-DOUBTED = 0.6  # markup and page differ, and the page's amount is the less credible
-SURE_SCORE = 6.0  # an amount's score at which it is as good as certain
-CLEAR_LEAD = 0.5  # in score, over another amount that might be the price
-OPTION_LEAD = 1.0  # nearness alone gives one option of a list no more over another
-MIN_OPTIONS = 3  # two amounts may be a price and the one that it replaces
-MAX_PASSED_OVER = 12
-
-# What shops most often put into their markup in place of the price.
-_OTHER_PRICES = frozenset(
-    {"former", "list", "member", "coupon", "instalment", "net", "used", "unit", "highest", "bulk"}
-    | {"bid"}
+from leadscrawl.shops.money.amounts import amounts, amounts_in
+from leadscrawl.shops.price.features import PriceChoice, price_choices
+from leadscrawl.shops.price.roles import (
+    NEIGHBOURHOOD,
+    PriceCandidate,
+    mark_unlabelled_sales,
+    with_roles,
 )
-_FREE = ("free", "no_charge")
+from leadscrawl.shops.ranker import MAX_CONFIDENCE, choose
+
+MAX_FIELDS = 8
+MAX_PASSED_OVER = 12
 
 
 @dataclass(slots=True)
@@ -44,187 +32,75 @@ class PriceDecision:
     shown: PriceCandidate | None = None  # the amount on the page that gave it
     offer: StatedOffer | None = None  # the stated offer that gave it, or agrees
     conflicts: list[str] = field(default_factory=list)
+    candidates: list[PriceCandidate] = field(default_factory=list)  # in page order
+    choices: list[PriceChoice] = field(default_factory=list)  # best first
 
 
-def decide(
-    area: Area,
-    ranked: list[PriceCandidate],
-    offers: list[StatedOffer],
-    chosen: StatedOffer | None,
-    roles: Roles,
+def decide(area: Area, offers: StatedOffers, roles: Roles) -> PriceDecision:
+    """A sure price in the template's own field spares reading the rest of the page."""
+    if fields := roles.get("price", [])[:MAX_FIELDS]:
+        start = max(min(field.texts[0].index for field in fields) - NEIGHBOURHOOD, 0)
+        end = max(field.texts[-1].index for field in fields) + NEIGHBOURHOOD + 1
+        decision = _decide(area, offers, roles, area.document.texts[start:end])
+        if (e := decision.evidence) and (e.method, e.confidence) == ("wrapper", MAX_CONFIDENCE):
+            return decision
+    return _decide(area, offers, roles, None)
+
+
+def _decide(
+    area: Area, offers: StatedOffers, roles: Roles, texts: list[Text] | None
 ) -> PriceDecision:
-    """`offers` are those for a new item, the default first. `chosen` is what the URL selects."""
-    best = _best_shown(ranked, offers)
-    agreeing = next((o for o in offers if best and best.value in o.prices), None)
-    stated = next((offer for offer in offers if offer.price), None)
-    if chosen and chosen.price and (best is None or (agreeing and best.value not in chosen.prices)):
+    document, chosen = area.document, offers.chosen
+    candidates = with_roles(area, amounts_in(document, texts) if texts else amounts(document))
+    mark_unlabelled_sales(area, candidates)
+    choices = price_choices(
+        area, candidates, [chosen, *offers.new] if chosen else offers.new, roles
+    )
+    best = choose("price", choices)
+    decision = PriceDecision(candidates=candidates, choices=choices)
+    decision.offer = next((o for o in offers.new if best and best.value in o.prices), None)
+    stated = next((offer for offer in offers.new if offer.price), None)
+    if chosen and chosen.price and (not best or decision.offer and best.value not in chosen.prices):
         # The server sends the default variant's price, and a script then shows the chosen one's.
-        decision = _from_markup(area, chosen, STATED_ONLY)
-    elif best and agreeing:
-        decision = _from_page(area, best, AGREED, roles)
-        decision.offer = agreeing
-    elif best and (_is_on_request(area, best) or _is_free(area, best)):
-        decision = PriceDecision(evidence=Evidence("withheld", None, 0.0))
-    elif best and (stated is None or _overrules(area, best, stated, ranked)):
-        decision = _from_page(area, best, _confidence(best, ranked, roles), roles)
-        if stated and not _is_in_cents(stated, best):
-            decision.conflicts.append(
-                f"price: {stated.method} says {stated.price}, the page {best.value}"
-            )
-    elif stated and not _is_disowned(area, stated, ranked):
-        decision = _from_markup(area, stated, DOUBTED if best else STATED_ONLY)
+        decision.price, decision.offer = chosen.price, chosen
+        evidence = chosen.evidence(document, STATED)
+    elif best:
+        decision.price = best.value
+        best = max((c for c in choices if c.value == best.value), key=_is_witness)
+        if isinstance(best.source, StatedOffer):
+            evidence = best.source.evidence(document, best.confidence)
+        else:
+            decision.shown = best.source
+            method = "wrapper" if best.features["field"] else "page-rule"
+            evidence = Evidence(method, document.path(best.source.amount.element), best.confidence)
+    elif choices or candidates:
+        evidence = Evidence("withheld", None, choices[0].confidence if choices else 0.0)
     else:
-        decision = PriceDecision(
-            evidence=Evidence("withheld", None, 0.0) if ranked or stated else None
-        )
-    return _explained(decision, ranked, stated)
-
-
-def _best_shown(ranked: list[PriceCandidate], offers: list[StatedOffer]) -> PriceCandidate | None:
-    if not ranked or not ranked[0].may_be_price:
-        return None
-    best, stated = ranked[0], {price for offer in offers for price in offer.prices}
-    if best.value in stated:
-        return _first_option(best, ranked, stated)
-    # A price for paying at once is open to every shopper, so the shop's own word decides.
-    cash = next((c for c in ranked if c.role == "cash" and c.value in stated), None)
-    return cash or (best if best.score >= MIN_SCORE else None)
-
-
-def _first_option(
-    best: PriceCandidate, ranked: list[PriceCandidate], stated: set[Decimal]
-) -> PriceCandidate:
-    """Of priced options the last is nearest to the button, but the first is the default."""
-    listed = [
-        c
-        for c in ranked
-        if c.role == "current" and c.value in stated and not c.is_hidden
-        if abs(c.place - best.place) <= NEIGHBOURHOOD and best.score - c.score < OPTION_LEAD
-    ]
-    is_chosen_one = best.wording is not None and any(map(is_chosen, best.wording.holders))
-    if len({candidate.value for candidate in listed}) < MIN_OPTIONS or is_chosen_one:
-        return best
-    return min(listed, key=lambda candidate: candidate.place)
-
-
-def _overrules(
-    area: Area, best: PriceCandidate, stated: StatedOffer, ranked: list[PriceCandidate]
-) -> bool:
-    """Whether the page's amount wins over another one in the markup."""
-    if best.is_hidden or _is_misread(area, best, stated):
-        return False
-    for other in ranked:
-        if other.value in stated.prices and other.wording and not other.is_hidden:
-            if other.may_be_price:
-                return True  # it lost although the markup spoke for it
-            is_near = abs(other.place - best.place) <= NEIGHBOURHOOD
-            return best.score >= STRONG_SCORE or (is_near and other.role in _OTHER_PRICES)
-    meanings = marks().meanings.get(best.amount.mark or "")
-    is_converted = meanings and stated.currency and stated.currency not in meanings
-    is_strong = best.score >= STRONG_SCORE and best.role == "current"
-    return is_strong or bool(is_converted) or _is_in_cents(stated, best)
-
-
-def _is_misread(area: Area, shown: PriceCandidate, stated: StatedOffer) -> bool:
-    """Whether the page shows the stated price after all, with cents that only CSS sets apart."""
-    whole, _, cents = str(stated.price).partition(".")
-    end = shown.amount.texts[-1].index + 1
-    is_cut = shown.value == int(whole) and any(
-        cents in t.value[:4] or t.value == cents.rstrip("0")
-        for t in area.document.texts[end : end + 2]
-    )
-    return is_cut or shown.value == int(whole + cents)
-
-
-def _is_in_cents(stated: StatedOffer, shown: PriceCandidate) -> bool:
-    return stated.price == shown.value * 100
-
-
-def _is_disowned(area: Area, stated: StatedOffer, ranked: list[PriceCandidate]) -> bool:
-    """Whether the page says that the markup's amount is not what a shopper pays."""
-    same = [c for c in ranked if c.value in stated.prices and c.wording and not c.is_hidden]
-    if same and all(c.role in ("former", "list") for c in same):
-        return True
-    return not same and any(
-        lexicons.mentions("price.on_request", text.value[:80]) and area.is_own(text)
-        for text in _after_name(area)
-    )
-
-
-def _is_on_request(area: Area, best: PriceCandidate) -> bool:
-    """Whether that is all a line says before the amount, which then prices something else."""
-    phrase = lexicons.pattern("price.on_request")
-    return any(
-        phrase.fullmatch(fold(text.value[:80]).strip(" .!*")) and area.is_own(text)
-        for text in _after_name(area)
-        if text.index < best.place
-    )
-
-
-def _is_free(area: Area, best: PriceCandidate) -> bool:
-    """Whether "Free" stands in a price's place before the amount, which then prices an extra."""
-    for text in _after_name(area):
-        if text.index >= best.place:
-            break
-        said = fold(text.value[:40]).strip(" .!*")
-        if not any(lexicons.pattern(f"price.{key}").fullmatch(said) for key in _FREE):
-            continue
-        names = " ".join(map(names_of, [text.parent, *text.parent.iterancestors()][:2]))
-        label, following = area.document.texts[text.index - 1], area.document.texts[text.index + 1]
-        is_shipping = lexicons.mentions("price.shipping", f"{names} {label.value[-80:]}")
-        if PRICE_WORD.search(names) and following.gap == "\n" and not is_shipping:
-            return area.is_own(text)
-    return False
-
-
-def _after_name(area: Area) -> list[Text]:
-    start = area.anchor.index if area.anchor else 0
-    return area.document.texts[start : start + NAME_REACH]
-
-
-def _confidence(best: PriceCandidate, ranked: list[PriceCandidate], roles: Roles) -> float:
-    """Just enough at the least score, which is higher outside the template's price field."""
-    least = STRONG_SCORE if "price" in roles and not is_in(best, roles["price"]) else MIN_SCORE
-    sureness = (best.score - least) / (SURE_SCORE - least)
-    confidence = min(MIN_CONFIDENCE + (SHOWN_ONLY - MIN_CONFIDENCE) * sureness, SHOWN_ONLY)
-    rival = next((c for c in ranked if c.may_be_price and c.value != best.value), None)
-    if rival and best.score - rival.score < CLEAR_LEAD:
-        confidence = min(confidence, DOUBTED)
-    return max(round(confidence, 2), 0.0)
-
-
-def _from_page(area: Area, shown: PriceCandidate, confidence: float, roles: Roles) -> PriceDecision:
-    method = "wrapper" if is_in(shown, roles.get("price", [])) else "page-rule"
-    path = area.document.path(shown.amount.element)
-    if confidence < MIN_CONFIDENCE:
-        return PriceDecision(evidence=Evidence("withheld", path, confidence))
-    return PriceDecision(shown.value, Evidence(method, path, confidence), shown)
-
-
-def _from_markup(area: Area, offer: StatedOffer, confidence: float) -> PriceDecision:
-    return PriceDecision(offer.price, offer.evidence(area.document, confidence), offer=offer)
-
-
-def _explained(
-    decision: PriceDecision, ranked: list[PriceCandidate], stated: StatedOffer | None
-) -> PriceDecision:
-    if (evidence := decision.evidence) is None:
         return decision
-    reasons = [
-        f"{c.amount}: {_why_not(c)}"
-        for c in ranked[: 4 * MAX_PASSED_OVER]
-        if c.value != decision.price
-    ]
-    if stated and decision.offer is None:
-        reasons.insert(0, f"{stated.price} in {stated.method}: the page says otherwise")
-    passed_over = tuple(dict.fromkeys(reasons))[:MAX_PASSED_OVER]
-    decision.evidence = Evidence(evidence.method, evidence.path, evidence.confidence, passed_over)
+    seen = next((c.value for c in choices if _is_witness(c) > 1), None)
+    if stated and not decision.offer and seen and stated.price not in (seen, seen * 100):
+        decision.conflicts.append(f"price: {stated.method} says {stated.price}, the page {seen}")
+    decision.evidence = replace(evidence, passed_over=_passed_over(decision))
     return decision
 
 
-def _why_not(candidate: PriceCandidate) -> str:
-    if candidate.role != "current":
-        return f"{candidate.role.replace('_', ' ')}, {candidate.reason}"
-    if candidate.is_hidden:
-        return "hidden"
-    return f"score {candidate.score:.1f}, by its looks and its nearness to the name and buy button"
+def _is_witness(choice: PriceChoice) -> int:
+    """An amount that a shopper sees as the price comes before the markup, and that before others."""
+    if isinstance(c := choice.source, StatedOffer):
+        return 1
+    return 2 * ((c.may_be_price or c.role == "cash") and not c.is_hidden)
+
+
+def _passed_over(decision: PriceDecision) -> tuple[str, ...]:
+    reasons = []
+    for choice in decision.choices[: 4 * MAX_PASSED_OVER]:
+        c, why = choice.source, f"a confidence of {choice.confidence:.2f}"
+        if choice.value == decision.price:
+            continue
+        if isinstance(c, StatedOffer):
+            reasons.append(f"{c.price} in {c.method}: {why}")
+        elif c.role != "current":
+            reasons.append(f"{c.amount}: {c.role.replace('_', ' ')}, {c.reason}")
+        else:
+            reasons.append(f"{c.amount}: {'hidden' if c.is_hidden else why}")
+    return tuple(dict.fromkeys(reasons))[:MAX_PASSED_OVER]

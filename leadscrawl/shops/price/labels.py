@@ -11,7 +11,7 @@ from leadscrawl.shops.price.wording import Wording
 Role = Literal[
     "current", "regular", "former", "list", "instalment", "unit", "member", "coupon", "cash",
     "bulk", "net", "tax", "shipping", "total", "threshold", "add_on", "used", "saving",
-    "converted", "highest", "bid", "other_product",
+    "converted", "highest", "bid", "part", "other_product",
 ]  # fmt: skip
 
 MAX_LABEL_WORDS = 5  # of a label on the line before; more make a sentence of their own
@@ -34,6 +34,7 @@ _PERCENT = re.compile(r"\d ?%|% ?\d")
 _LETTER = re.compile(r"[^\W\d]")
 _WORD = re.compile(r"[\u3040-\u9fff]{1,2}|[^\W\d_]+")  # two characters, where no space parts words
 _SEVERAL = r"(?<![\d.,-])(?:[2-9]|[1-9]\d{1,3})"
+_COUNT = re.compile(rf"{_SEVERAL}(?![\d.,]* ?%|[.,]?\d)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,7 +90,7 @@ def count_words(text: str) -> int:
 def label_of(wording: Wording) -> RoleLabel | None:
     """The role that the words suggest, or None if they leave the amount the price."""
     lead = leading_words(wording)
-    label = _rate(wording) or _note(wording)
+    label = _terms(f"{lead} | {wording.after or wording.below}") or _rate(wording) or _note(wording)
     if label is None or label.role == "regular":
         label = _leading(wording, lead) or _sign(wording) or label
     if label and label.role == "shipping" and says("free", f"{lead} {wording.after}"):
@@ -102,6 +103,15 @@ def label_of(wording: Wording) -> RoleLabel | None:
     ):
         return RoleLabel("regular", regular, False)
     return label
+
+
+def _terms(words: str) -> RoleLabel | None:
+    """An old product in exchange, or several pieces at once, wherever the words stand."""
+    if said := says("trade_in", words):
+        is_denied = says("without", words.replace(said, " ")) or says("saving", words)
+        return None if is_denied else RoleLabel("coupon", said, False)
+    said = says("when_buying", words)
+    return RoleLabel("bulk", said, False) if said and _COUNT.search(words) else None
 
 
 def _starts(key: str, text: str) -> str | None:
@@ -169,6 +179,8 @@ def _condition(wording: Wording, clause: str) -> RoleLabel | None:
             and not _starts("or", clause)
         ):
             return RoleLabel("instalment", said, False)
+    if found := pattern("bulk").search(clause.strip(" )")):
+        return RoleLabel("bulk", found[0], False)
     for key in ("regular", "former", "list"):
         said = _starts(key, clause)
         if said and not wording.is_trail_shared and len(clause.split()) <= len(said.split()) + 1:
@@ -192,7 +204,7 @@ def _leading(wording: Wording, lead: str) -> RoleLabel | None:
             return RoleLabel(role, said, is_telling and role not in _RELATIVE)
     if (said := says("voucher", clause)) and not says("with_discount", clause):
         return RoleLabel("coupon", said, is_bound)
-    if not clause and wording.is_before_inline and (said := says("member", lead)):
+    if not _LETTER.search(clause) and (said := says("member", lead)):
         return RoleLabel("member", said, False)  # "Subscribe and save 15% $17"
     if said := says("cart", clause):
         return RoleLabel("other_product", said, is_bound)
@@ -216,7 +228,7 @@ def _is_overruled(role: Role, lead: str, wording: Wording) -> bool:
     if role in ("former", "list", "saving") and not says(role, _since_current(lead)):
         return True
     if role == "member":
-        return bool(says("public", lead))
+        return bool(says("public", lead) or says("without", lead))
     if role in ("saving", "coupon"):
         return bool(says("with_discount", lead))
     if role == "tax":

@@ -7,7 +7,7 @@ Strike-through, labels and class names each suggest a role. Where the sign is we
 import re
 from dataclasses import dataclass
 from decimal import Decimal
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from leadscrawl import lexicons
 from leadscrawl.html.style_sheets import is_struck_by_sheet
@@ -22,6 +22,7 @@ from leadscrawl.shops.price.labels import (
     leading_words,
     pattern,
     says,
+    unknown_words,
 )
 from leadscrawl.shops.price.wording import Wording, wording_of
 from leadscrawl.text import fold
@@ -31,6 +32,9 @@ MAX_NEIGHBOURS = 6  # on either side
 MAX_RANGE_GAP = 3  # text nodes between the two ends of a range
 TAX_FACTORS = (Decimal("1.02"), Decimal("1.28"))  # the world's rates of VAT lie between
 CENT = Decimal("0.01")  # by which the price of a piece may be rounded
+PAIR_REACH = 3  # text nodes between an unlabelled former price and the price
+DEEPEST_DISCOUNT = Decimal("0.2")  # of two unlabelled amounts, the least that one is of the other
+MAX_PARTS = 12  # of a kit
 DEEPEST_SALE = Decimal("0.05")  # the least share of its former price that a price may be
 
 _CLASSES: dict[Role, str] = {
@@ -54,6 +58,7 @@ _RANGE = frozenset(
     {"-", "–", "—", "~", "〜", "～", "to", "through", "bis", "a", "à", "tot", "do", "до"}
 )
 _COUNT = re.compile(r"(?<![\d.,])\d{1,4}(?![.,]?\d)")
+_PERCENT = re.compile(r"(\d{1,2}) ?%|% ?(\d{1,2})")
 _MAY_TRAIL = ("net", "gross", "unit", "coupon", "member", "cash", "used")
 
 
@@ -68,7 +73,6 @@ class PriceCandidate:
     is_gross: bool = False
     is_hidden: bool = False
     wording: Wording | None = None  # None outside the product's own area
-    score: float = 0.0
 
     @property
     def place(self) -> int:
@@ -117,9 +121,11 @@ def with_roles(area: Area, amounts: list[Amount]) -> list[PriceCandidate]:
     _mark_twins([candidate for candidate, _ in own])
     _mark_promises([candidate for candidate, _ in own])
     _mark_ranges(area, [candidate for candidate, _ in own])
-    _mark_sums([candidate for candidate, _ in own if not candidate.is_hidden])
+    shown = [candidate for candidate, _ in own if not candidate.is_hidden]
+    _mark_sums([list(same) for _, same in groupby(shown, lambda c: (c.value, c.role))])
+    _mark_parts(area, [c for c in shown if c.may_be_price or c.role == "add_on"])
     _mark_pieces(area, [c for c, _ in own if _is_plain(c) and not c.is_hidden])
-    _compare_neighbours([candidate for candidate, _ in own if candidate.may_be_price])
+    _compare_neighbours(area, [candidate for candidate, _ in own if candidate.may_be_price])
     return candidates
 
 
@@ -200,14 +206,12 @@ def _mark_ranges(area: Area, candidates: list[PriceCandidate]) -> None:
                 high.settle(low.role, low.reason)
 
 
-def _mark_sums(candidates: list[PriceCandidate]) -> None:
-    """Arithmetic shows a saving or a total whose label is in no lexicon."""
-    for trio in zip(candidates, candidates[1:], candidates[2:], strict=False):
-        first, second, whole = sorted(trio, key=lambda c: c.value)
-        if (
-            first.value + second.value != whole.value
-            or trio[2].place - trio[0].place > NEIGHBOURHOOD
-        ):
+def _mark_sums(runs: list[list[PriceCandidate]]) -> None:
+    """Arithmetic shows a saving or a total whose label is in no lexicon. Repeats count once."""
+    for trio in zip(runs, runs[1:], runs[2:], strict=False):
+        first, second, whole = sorted((run[0] for run in trio), key=lambda c: c.value)
+        is_near = trio[2][0].place - trio[0][-1].place <= NEIGHBOURHOOD
+        if first.value + second.value != whole.value or not is_near:
             continue
         parts = sorted((first, second), key=lambda c: c.place)
         roles = [part.role for part in parts]
@@ -217,19 +221,66 @@ def _mark_sums(candidates: list[PriceCandidate]) -> None:
             rest, saving = sorted(parts, key=lambda part: part.role)
             if _is_promised(saving, rest, whole):
                 rest.settle("coupon", f"{whole.amount} less an offer of {saving.amount}")
-        elif (
-            roles == ["current"] * 2
-            and whole.role in ("former", "list")
-            and first.value < second.value
-        ):
+            elif whole.role == "current":
+                whole.settle("former", f"{saving.amount} above {rest.amount}")
+        elif roles == ["current"] * 2 and whole.role in ("former", "list"):
             # A saving has unknown words of its own, or else comes after the price.
             worded = [
-                p
-                for p in parts
-                if p.amount.before and not lexicons.mentions("price.word", p.amount.before)
+                p for p in parts if p.amount.before and not says("word", fold(p.amount.before))
             ]
             saving = worded[0] if len(worded) == 1 else parts[1]
             saving.settle("saving", f"what is left of {whole.amount}")
+        for lead, *repeats in trio:
+            for repeat in repeats:
+                repeat.settle(lead.role, lead.reason, lead.is_firm)
+
+
+def _mark_parts(area: Area, candidates: list[PriceCandidate]) -> None:
+    """A kit prices its parts, and then itself: as their sum, or under the word for a kit."""
+    start = area.anchor.index if area.anchor else 0
+    is_kit = area.anchor is not None and lexicons.mentions("shop.kit", area.anchor.value)
+    listed = [c for c in candidates if c.place > start][: MAX_PARTS + 1]
+    for end, whole in enumerate(listed[2:], 2):
+        parts = listed[:end]
+        lead = leading_words(whole.wording) if whole.wording else ""
+        total = sum(part.value for part in parts)
+        is_named = says("total", lead) or lexicons.pattern("shop.kit").search(lead)
+        heads = area.document.texts[start + 1 : parts[0].place]
+        is_listed = any(lexicons.mentions("shop.contents", text.value[:60]) for text in heads[-4:])
+        fits = max(part.value for part in parts) < whole.value <= total
+        if fits and (is_kit or is_listed) and (is_named or whole.value == total):
+            if all(part.role == "current" for part in parts):
+                for part in parts:
+                    part.settle("part", f"one of those that {whole.amount} buys")
+                whole.settle("current", "")
+            return
+
+
+def mark_unlabelled_sales(area: Area, candidates: list[PriceCandidate]) -> None:
+    """Two bare amounts side by side are a sale whose strike-through is left to the style sheet."""
+    for first, second in pairwise(
+        [c for c in candidates if c.role == "current" and not c.is_hidden]
+    ):
+        low, high = sorted((first, second), key=lambda candidate: candidate.value)
+        between = area.document.texts[first.amount.texts[-1].index + 1 : second.place]
+        if len(between) >= PAIR_REACH or not high.value * DEEPEST_DISCOUNT < low.value < high.value:
+            continue
+        if first.amount.mark != second.amount.mark or not low.wording:
+            continue
+        words = " ".join([first.amount.after, *(t.value for t in between), second.amount.before])
+        is_bare = not re.search(r"\w", lexicons.pattern("price.word").sub("", words.lower()))
+        is_list = first.amount.texts[0].block.tag in ("option", "td")
+        is_sure = _shows_discount(area, low, high)
+        if unknown_words(low.wording) <= 1 and (is_sure or (is_bare and not is_list)):
+            high.settle("former", f"beside the lower {low.amount}", is_sure)
+
+
+def _shows_discount(area: Area, low: PriceCandidate, high: PriceCandidate) -> bool:
+    first, last = sorted((low.place, high.place))
+    nearby = area.document.texts[max(first - PAIR_REACH, 0) : last + PAIR_REACH + 2]
+    discount = 100 - low.value / high.value * 100
+    percents = [int(a or b) for text in nearby for a, b in _PERCENT.findall(text.value[:60])]
+    return any(abs(discount - percent) < 1 for percent in percents)
 
 
 def _is_promised(saving: PriceCandidate, rest: PriceCandidate, whole: PriceCandidate) -> bool:
@@ -259,7 +310,7 @@ def _mark_pieces(area: Area, candidates: list[PriceCandidate]) -> None:
             piece.settle("unit", f"one piece of the pack at {pack.amount}")
 
 
-def _compare_neighbours(candidates: list[PriceCandidate]) -> None:
+def _compare_neighbours(area: Area, candidates: list[PriceCandidate]) -> None:
     for place, candidate in enumerate(candidates):
         rivals = [
             other
@@ -278,7 +329,8 @@ def _compare_neighbours(candidates: list[PriceCandidate]) -> None:
             candidate.settle("current", candidate.reason)
         if candidate.role == "current" and not candidate.is_gross:
             for other in rivals:
-                if other.is_gross and _is_plain(other) and _is_taxed(candidate, other):
+                is_taxed = other.is_gross and _is_plain(other) and _is_taxed(candidate, other)
+                if is_taxed and not _shows_discount(area, candidate, other):
                     candidate.settle("net", f"{other.amount} is the same with tax")
 
 
@@ -295,7 +347,7 @@ def _bears_out(other: PriceCandidate, candidate: PriceCandidate) -> bool:
         return False
     if candidate.role in ("former", "list", "regular", "total"):
         return candidate.value * DEEPEST_SALE < other.value < candidate.value
-    may_be_higher = candidate.role in ("unit", "converted", "saving", "other_product")
+    may_be_higher = candidate.role in ("unit", "converted", "saving", "other_product", "bulk")
     return may_be_higher or other.value > candidate.value
 
 
