@@ -51,9 +51,13 @@ class MadeUpShop:
             items=[replace(self._item(n), price="") for n in shown],
             text=data("wording")["en"]["info_text"],
         ).body
-        menu = "".join(f'<li><a href="/range/{n}">Range {n}</a></li>' for n in range(self.menu_links))
+        menu = "".join(
+            f'<li><a href="/range/{n}">Range {n}</a></li>' for n in range(self.menu_links)
+        )
         html = html.replace("</nav>", f"<ul>{menu}</ul></nav>" if menu else "</nav>")
-        return html.replace("</head>", f'<meta name="csrf" content="{uuid.uuid4()}"></head>').encode()
+        return html.replace(
+            "</head>", f'<meta name="csrf" content="{uuid.uuid4()}"></head>'
+        ).encode()
 
     def serve(self):
         """Returns its start URL."""

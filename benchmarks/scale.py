@@ -4,7 +4,7 @@ python benchmarks/scale.py FOLDER [PAGES...]
 
 The shop is made up and served on loopback. Its pages are small, so that the cost of the frontier
 and the store shows. Each answer has a new token, and its lists show no prices, so that every page
-is fetched on both days. The smallest size is the baseline; the default sizes are 10,000 and 100,000.
+is fetched on both days. The smallest size is the baseline. The default is 10,000 and 100,000.
 The server does the same work for each page at any size, so its CPU time shows how fast the machine
 was during a crawl.
 """

@@ -65,6 +65,15 @@ def check_rules(store: Store, config: Config, *, positions: bool = True) -> list
     return alerts
 
 
+def check_new_mentions(store: Store, config: Config, run: Run) -> None:
+    """Alert on the new mentions of a crawl that is still running. Its end repeats none of them."""
+    now = clock.now()
+    news = PendingAlertCheck(id=run.id, site=run.site, start=run.started_at, end=now, run=run.id)
+    with wait_for_turn(store, "rule checking"):
+        for rule in (rule for rule in config.alerts.rules if rule.type == "new_mention"):
+            store.put(_check(store, config, rule, news, now))
+
+
 def try_rule(
     store: Store, config: Config, name: str, since: str | None = None, until: str | None = None
 ) -> Iterator[Alert]:

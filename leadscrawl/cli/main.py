@@ -49,7 +49,8 @@ def _start(
 # In the order of `--help`.
 _COMMAND_MODULES = """
     demo crawl archives serve report brief export querying models explain correct wrapper
-    keywords mentions sentiment tags matches catalogue alerts schedule pausing status stores kibana
+    keywords mentions sentiment tags matches catalogue alerts schedule feeds pausing status stores
+    kibana
 """
 for _module in _COMMAND_MODULES.split():
     import_module(f"leadscrawl.cli.commands.{_module}").register(app)

@@ -26,8 +26,8 @@ _GAP = 3  # between a table's columns
 # What a narrow screen does without, first to last, so that names and prices stay whole.
 _DISPENSABLE = (
     "url", "sku", "gtin", "brand", "shop_currency", "shop_price", "last_week", "week_change",
-    "country", "converted_to", "regular_price", "first_seen", "shops_in_stock", "gap", "below_since",
-    "week_change_percent", "shops_listing",
+    "country", "converted_to", "regular_price", "first_seen", "shops_in_stock", "gap",
+    "below_since", "week_change_percent", "shops_listing",
 )  # fmt: skip
 # A column that says only this in every row is left out of a table.
 _USUAL = {"offers": 1, "variants": 0, "sellers": 0, "stale": False, "partial": False}

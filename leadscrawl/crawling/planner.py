@@ -96,7 +96,9 @@ class Planner:
                 return self.sources
             target = None
             if lane == "pattern" or (lane == "known" and is_browsing):
-                target = self.frontier.pop("pattern", BROWSING_SCORE if is_browsing else SPARE_SCORE)
+                target = self.frontier.pop(
+                    "pattern", BROWSING_SCORE if is_browsing else SPARE_SCORE
+                )
                 if target:
                     self._promising.add(target)
                 elif self._promising:
@@ -152,7 +154,7 @@ class Planner:
 
         Of a source that the product pages contradict one list is read, so that it can mend.
         """
-        useless = {source for source in LIST_SOURCES if self._trust().rejects(source)}
+        useless: set[OfferSource] = set(filter(self._trust().rejects, LIST_SOURCES))
         useless |= {"platform"} if self._is_platform_closed else set()
         if useless == self._useless:
             return

@@ -5,8 +5,8 @@ from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime
 
 from leadscrawl import clock
-from leadscrawl.html.forms import SearchForm
 from leadscrawl.crawling.frontier import Frontier, Target
+from leadscrawl.html.forms import SearchForm
 from leadscrawl.matching.catalogue import SoughtProduct
 from leadscrawl.matching.reach import SEARCH_LIFE, search_key
 from leadscrawl.text import squash

@@ -8,14 +8,14 @@ from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from leadscrawl.crawling.brand_links import is_initial_of, last_step, says_brands
-from leadscrawl.extraction.leads import Leads
 from leadscrawl.crawling.frontier import Frontier, Lane, Target
 from leadscrawl.crawling.known import KnownProduct
-from leadscrawl.html.paging import has_page_number, list_key
 from leadscrawl.crawling.patterns import url_pattern
 from leadscrawl.crawling.searching import Searches
 from leadscrawl.crawling.wanted import Wanted
+from leadscrawl.extraction.leads import Leads
 from leadscrawl.extraction.records import Derivation
+from leadscrawl.html.paging import has_page_number, list_key
 from leadscrawl.shops.lists.platforms import is_list_address
 from leadscrawl.urls import url_key
 
@@ -69,7 +69,7 @@ class Seeker:
 
     @property
     def is_browsing(self) -> bool:
-        """Whether the shop's lists must be leafed through, since no quicker way has shown itself."""
+        """Whether the shop's lists must be leafed through, since no quicker way is known."""
         return self._is_shop and not (self._on_brand_lists or self._in_results or self._on_platform)
 
     @property
@@ -151,7 +151,7 @@ class Seeker:
         return min(news) if news and derivation.visit.kind == "category" else None
 
     def next_target(self) -> Target | None:
-        """Once the leads are used up: a search for a missing product, or a page that may show it."""
+        """After the leads: a search for a missing product, or a page that may show it."""
         ways = [self._likely_one, self.searches.next_target]
         if len(self._likely) > 2 * self.searches.requests_needed():
             ways.reverse()
@@ -326,7 +326,12 @@ class Seeker:
         """Only a shop is searched, and so only once the site has shown itself to be one."""
         forms = list(filter(None, (leads.brand_filter, self.searches.form)))
         is_allowed = self.frontier.settings.max_depth and not self.frontier.settings.include
-        if forms and is_allowed and (self._is_shop or leads.brand_filter) and not self._has_searched:
+        if (
+            forms
+            and is_allowed
+            and (self._is_shop or leads.brand_filter)
+            and not self._has_searched
+        ):
             self._has_searched = True
             for term in self.wanted.terms[: max(1, self._leads_left // (2 * len(forms)))]:
                 for url in (form.address(term) for form in forms):

@@ -7,7 +7,13 @@ from typing import Self
 from leadscrawl.keywords.sentiment.statements import LabelledStatement, Statement
 from leadscrawl.keywords.verdicts import sentences_of, summary
 from leadscrawl.records.base import record_id
-from leadscrawl.records.mentions import OPINIONS, REMARKS, Mention, MentionCorrection, MentionSentence
+from leadscrawl.records.mentions import (
+    OPINIONS,
+    REMARKS,
+    Mention,
+    MentionCorrection,
+    MentionSentence,
+)
 from leadscrawl.store.batches import scan_among
 from leadscrawl.store.interface import Store
 from leadscrawl.store.query import In

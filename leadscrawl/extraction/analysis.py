@@ -11,8 +11,6 @@ from leadscrawl.config.project import Config
 from leadscrawl.errors import InputError, LimitError
 from leadscrawl.extraction.builtin_plugins import builtin_plugins
 from leadscrawl.extraction.parts import parts_of, query_of, stored_parts
-from leadscrawl.keywords.tokens import Tokens
-from leadscrawl.records.readings import Page
 from leadscrawl.extraction.plugins import (
     Level,
     MentionView,
@@ -26,9 +24,11 @@ from leadscrawl.keywords.matching import Matcher
 from leadscrawl.keywords.mentions import Part, Place, find_places
 from leadscrawl.keywords.relevance import relevance
 from leadscrawl.keywords.sentiment.loading import LazyJudge
+from leadscrawl.keywords.tokens import Tokens
 from leadscrawl.keywords.verdicts import judged_sentences, summary
 from leadscrawl.records.base import record_id
 from leadscrawl.records.mentions import MentionSentence, PartName, Polarity
+from leadscrawl.records.readings import Page
 from leadscrawl.sites.metadata import SiteMetadata
 from leadscrawl.sites.topics import load_topics
 
@@ -87,7 +87,9 @@ class Analyser:
         self.keywords = frozenset(keyword.name for keyword in keywords)
         _refuse_shared_fields([*self._builtin, *self._added])
         self.has_mention_plugins = any(plugin.level == "mention" for plugin in self._added)
-        plugins = [(p.level, p.name, p.version, list(p.fields)) for p in self._builtin + self._added]
+        plugins = [
+            (p.level, p.name, p.version, list(p.fields)) for p in self._builtin + self._added
+        ]
         # Changes whenever the same page could be analysed differently for the same keywords.
         self.plugins_stamp = record_id(MENTION_RULES, *plugins)
         # Also changes with the keywords.

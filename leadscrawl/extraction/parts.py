@@ -62,7 +62,9 @@ def stored_parts(page: Page) -> list[Part]:
 
 def query_of(url: str, kind: PageKind | None) -> str:
     """What the address asks for. A search page only echoes that, which is no mention."""
-    return "\n".join(value for _, value in parse_qsl(urlsplit(url).query)) if kind == "other" else ""
+    return (
+        "\n".join(value for _, value in parse_qsl(urlsplit(url).query)) if kind == "other" else ""
+    )
 
 
 def paragraphs(document: Document, least: int = MIN_PARAGRAPH_LENGTH) -> Iterator[list[Text]]:

@@ -23,9 +23,10 @@ from leadscrawl.models.training import train
 from leadscrawl.models.versions import find_site, update_site
 from leadscrawl.offers.lookout import Lookout
 from leadscrawl.offers.moves import note_move
+from leadscrawl.offers.sources import Trust
 from leadscrawl.records.base import record_id
 from leadscrawl.records.facts import Capture, Run, RunGoal, RunOutcome, Snapshot
-from leadscrawl.records.readings import OfferSource, Visit
+from leadscrawl.records.readings import Visit
 from leadscrawl.records.state import Site
 from leadscrawl.store.bodies import load_capture
 from leadscrawl.store.interface import Store
@@ -81,7 +82,7 @@ class Intake:
         """Take the draft's remaining steps, and store its records."""
         derivation = records_to_keep(draft)
         with self._indexing:
-            advice = self._lookout.look(derivation.observations)
+            advice = self._lookout.look(derivation.observations, derivation.visit)
             derivation.surprising, derivation.to_confirm = advice
             index(self.store, [derivation], self.reader.analyser, live=True)
             is_new = derivation.snapshot.id not in self._unmodelled
@@ -101,9 +102,10 @@ class Intake:
             if self.reader.model:
                 self._reread()  # now, while the pages so far are still parsed
 
-    def trusts(self, source: OfferSource) -> bool:
-        """Whether the site's tiles, or its platform's answers, agree with its product pages."""
-        return self._lookout.trusts(source)
+    @property
+    def trust(self) -> Trust:
+        """How far the site's tiles and its platform's answers agree with its product pages."""
+        return self._lookout.trust
 
     def add_layout(self, snapshot: Snapshot, layout: str) -> None:
         snapshots.add_layout(self.store, snapshot, layout)

@@ -118,7 +118,7 @@ def _read(store: Store, readers: SiteReaders, visits: list[Visit], parsed: Parse
 
 
 def _search(store: Store, readers: SiteReaders, visits: list[Visit]) -> None:
-    """Replace the visits' mentions alone, parsing a page only if its record lacks what they need."""
+    """Replace the visits' mentions alone, parsing a page only if its record is too little."""
     analyser, stamp = readers.current.analyser, readers.current.stamp
     needy = [v for v in visits if v.page and (v.kind == "other" or analyser.has_mention_plugins)]
     by_id = {visit.id: visit for visit in visits}

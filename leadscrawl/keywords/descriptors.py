@@ -7,7 +7,9 @@ from leadscrawl.keywords.sentiment.statements import Statement
 from leadscrawl.keywords.sentiment.word_lists import grammar_words, has_word_lists
 
 MAX_NOUNS = 2  # words between the target and its verb, as in "Velmora hiking boots are"
-NEAR = 2  # words between a target and an adjective after it, in a language whose grammar is not listed
+NEAR = (
+    2  # words between a target and an adjective after it, in a language whose grammar is not listed
+)
 _ADJECTIVES_FOLLOW = frozenset({"es", "fr", "it", "pt"})
 _JOINED = frozenset({"", ",", "-", "'", "’"})  # what may stand between the words of one phrase
 _CHAINING = frozenset({"joining", "contrast", "strengthening", "negating", "negating_either_way"})
@@ -82,7 +84,9 @@ class Description:
         index = self._end
         if not self._has(index) or self._gap(index) or index in self._cues:
             return False
-        is_grammar = any(self._is(index, kind) for kind in ("linking", "between", "places", "owning"))
+        is_grammar = any(
+            self._is(index, kind) for kind in ("linking", "between", "places", "owning")
+        )
         return not is_grammar and self._opinions.tokens.written(index, index + 1).islower()
 
     def _after_verb(self) -> list[Cue]:
@@ -116,7 +120,9 @@ class Description:
             if cue and cue.role in DESCRIBING:
                 found += [] if self._is_part_of_word(cue) else [cue]
             elif not (cue and cue.role in _CHAINING) and (
-                chained_only or found or not (self._is(index, "between") or self._is(index, "linking"))
+                chained_only
+                or found
+                or not (self._is(index, "between") or self._is(index, "linking"))
             ):
                 break
             index = cue.end if cue else index + 1
@@ -130,7 +136,9 @@ class Description:
         return 0 <= index < len(self._words)
 
     def _is(self, index: int, kind: str) -> bool:
-        return self._has(index) and self._words[index] in grammar_words(self._opinions.language, kind)
+        return self._has(index) and self._words[index] in grammar_words(
+            self._opinions.language, kind
+        )
 
     def _gap(self, index: int) -> str:
         return self._opinions.tokens.gap(index).strip(" \u00a0®™")

@@ -16,6 +16,7 @@ from leadscrawl.kinds.patterns import url_pattern
 from leadscrawl.kinds.platforms import platform_kind
 from leadscrawl.kinds.rules import BYLINE, CAROUSEL, HINT, PROOF, SIGN, best, page_scores
 from leadscrawl.records.readings import PageKind
+from leadscrawl.shops.lists.price_lists import is_price_list
 from leadscrawl.shops.money.amounts import Amount, amounts
 from leadscrawl.urls import site_of, url_key
 from leadscrawl.wrappers.model import Match
@@ -37,8 +38,19 @@ def page_kind(
     if document.capture.status >= 400:
         return "other"  # the server's own error page
     if profile is None:
-        return best(own_scores(document))
-    return _settled_kind(document, profile, match) or best(site_scores(document, profile, match))
+        kind = best(own_scores(document))
+    else:
+        kind = _settled_kind(document, profile, match) or best(
+            site_scores(document, profile, match)
+        )
+    return "category" if kind == "product" and _is_pageless_list(document) else kind
+
+
+def _is_pageless_list(document: Document) -> bool:
+    is_named = platform_kind(document) == "product"
+    if is_named or features(document).measures.get("markup:own_product"):
+        return False
+    return is_price_list(document, page_prices(document).prices)
 
 
 @per_document

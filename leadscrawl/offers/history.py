@@ -22,7 +22,7 @@ from leadscrawl.offers.identity import Identification, Identified, identify
 from leadscrawl.offers.listing import Appearance, appearance, take_in
 from leadscrawl.offers.outcome import Outcome, change_of
 from leadscrawl.offers.sightings import Proof, Sighting, Sightings
-from leadscrawl.offers.sources import Trust, best_sightings, compare_sources
+from leadscrawl.offers.sources import Trust, best_sightings, compare_sources, forget_wrong_listing
 from leadscrawl.offers.tracking import Memory, TrackedProduct
 from leadscrawl.records.offers import Hold
 from leadscrawl.store.spilling import Spilling
@@ -88,6 +88,8 @@ class _Digestion:
         for found in identified.found.each():
             known = self.products.get(found.product)
             main = found.sightings[0].main
+            if known:
+                forget_wrong_listing(known, found.sightings[0], self.seen)
             # A tile may outlive its product's page, so only the page brings a product back.
             if not (known and known.record.misses and main.source != "page" and main.has_page):
                 yield appearance(known, found)
@@ -148,15 +150,15 @@ class _Digestion:
         evidence.priced_again += is_priced
 
     def _find_arrivals(self, identified: Identification, visited_before: VisitedBefore) -> None:
-        if not self.history.coverage.is_baseline(self.seen):
-            new = {
-                found.sightings[0].main.url: found.product
-                for found in identified.found.each()
-                if self._is_new(found) and found.sightings[0].main.has_page
-            }
-            self.evidence.arrivals = {
-                found.product for found in identified.found.each() if self._is_new(found)
-            } - set(visited_before(new))
+        is_baseline = self.history.coverage.is_baseline(self.seen)
+        arrivals, pages = set(), {}
+        for found in identified.found.each() if self.seen.newly_listed or not is_baseline else ():
+            first = found.sightings[0]
+            if self._is_new(found) and (not is_baseline or first.address in self.seen.newly_listed):
+                arrivals.add(found.product)
+                if first.main.has_page:
+                    pages[first.main.url] = found.product
+        self.evidence.arrivals = arrivals - set(visited_before(pages))
 
     def _is_new(self, found: Identified) -> bool:
         places = (p for s in found.sightings for p in (s.address, *s.redirected_from))

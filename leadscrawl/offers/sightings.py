@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
+from leadscrawl.offers.ranges import newly_listed
 from leadscrawl.offers.timeline import PlacedRun
 from leadscrawl.records.facts import Snapshot
 from leadscrawl.records.readings import Observation, OfferSource, PageKind, Visit
@@ -54,6 +55,7 @@ class Sightings:
     gone: dict[str, Proof] = field(default_factory=dict)
     failed: set[str] = field(default_factory=set)  # blocked, forbidden or unanswered
     answered: dict[str, PageKind | None] = field(default_factory=dict)
+    newly_listed: set[str] = field(default_factory=set)  # on the watched brands' own lists
 
     def found_gone(self, addresses: Sequence[str]) -> Proof | None:
         """The proof, for a product that was not seen. It may live on where a request failed."""
@@ -101,6 +103,7 @@ def read_sightings(store: Store, placed: PlacedRun) -> Sightings:
                 sighting.redirected_from.append(place)
                 sightings.products[key] = sighting
     sightings.failed -= sightings.answered.keys()  # a retry got through
+    sightings.newly_listed = newly_listed(store, placed.run, sightings.gone)
     return sightings
 
 

@@ -91,6 +91,7 @@ class Run(Record):
     every: float | None = None  # seconds between the site's scheduled crawls, at that time
     outcome: RunOutcome = "running"
     reason: Text | None = None  # why it was cut short or failed
+    reached_goal: bool | None = None  # all of the user's products were sought to the end
     country: str | None = None
     model: int | None = None
     pages: int = 0  # answers with status 200 or 304

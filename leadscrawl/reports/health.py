@@ -181,7 +181,7 @@ def _silence(run: Run, earlier: Sequence[Run]) -> Iterator[str]:
 
 
 def _warnings(store: Store, run: Run) -> Iterator[str]:
-    if run.outcome in ("cut_short", "interrupted"):
+    if run.outcome in ("cut_short", "interrupted") and not run.reached_goal:
         reason = f": {run.reason}" if run.reason else ""
         yield f"the crawl was {run.outcome.replace('_', ' ')}{reason}"
     for count, what in ((run.blocked, "were blocked"), (run.errors, "failed")):

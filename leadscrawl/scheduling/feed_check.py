@@ -10,13 +10,13 @@ from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
 
 from leadscrawl import clock
-from leadscrawl.crawling.declared_links import declared_feeds
 from leadscrawl.crawling.failures import describe
 from leadscrawl.crawling.feed_state import is_resting, take_articles, with_entries
 from leadscrawl.crawling.items import capture_of
 from leadscrawl.crawling.recorder import middleware_of, recorder_of
 from leadscrawl.crawling.url_lists import MAX_LIST_BYTES, UrlList, read_url_list
 from leadscrawl.errors import CrawlError
+from leadscrawl.extraction.leads import declared_feeds
 from leadscrawl.html.document import Document
 from leadscrawl.middlewares.robots import RobotsMiddleware
 from leadscrawl.records.feeds import WatchedFeed

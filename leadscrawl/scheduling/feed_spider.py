@@ -75,7 +75,8 @@ class FeedWatchingSpider(SiteSpider):
         intake = await recorder.intake(walk.frontier.scope.origin)
         for url in urls:
             walk.frontier.insist(url, 1, "given")
-        while time.monotonic() < deadline and await recorder.call(unanswered, intake.store, urls):
+        while urls and time.monotonic() < deadline:
             await asyncio.sleep(POLL_SECONDS)
+            urls = await recorder.call(unanswered, intake.store, urls)
         await recorder.call(check_new_mentions, intake.store, config, intake.run)
         await recorder.call(deliver, intake.store, config)

@@ -36,8 +36,8 @@ def check_feeds(store: Store, config: Config, sites: Sequence[str]) -> list["Cra
 
     `sites` are names in the project, hosts or URLs. A result without a run found nothing new.
     """
-    from leadscrawl.scheduling.runner import crawl_sites
     from leadscrawl.scheduling.feed_spider import FeedSpider
+    from leadscrawl.scheduling.runner import crawl_sites
 
     with ExitStack() as claims:
         free = []

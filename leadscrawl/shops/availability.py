@@ -25,7 +25,8 @@ _MEANINGS: dict[str, Availability] = {"out": "OutOfStock", "in": "InStock"}
 _CLAUSE_END = re.compile(r"[.!,;|。]|\s[–—]\s")
 _STATUS_CLASS = re.compile(r"\b(?:stock|avail\w*|unavailable|inventory|outofstock|instock)\b")
 _CHOICE_CLASS = re.compile(
-    r"\b(?:swatch\w*|(?<!a )(?<!font )(?<!text )sizes?|variant (?:option|picker|input)s?|pick ?up|stores?|tooltip)\b"
+    r"\b(?:swatch\w*|(?<!a )(?<!font )(?<!text )sizes?"
+    r"|variant (?:option|picker|input)s?|pick ?up|stores?|tooltip)\b"
 )
 _BADGE_CLASS = re.compile(r"\b(?:badge|template|tooltip)\b")
 

@@ -68,11 +68,12 @@ def read_identifiers(
         name: list(_stated(document, name, products, offers or everything.new[:4], bool(chosen)))
         for name in LABELLED
     }
-    found = {}
+    found: dict[str, tuple[str, Evidence]] = {}
     for name in LABELLED:
         seen = [_as_found(document, *shown[name])] if name in shown else []
         agreed = [s for s in seen if any(squash(s[0]) == squash(v) for v, _ in stated[name][:1])]
-        found |= {name: value for value in (agreed + stated[name] + seen)[:1]}
+        if values := agreed + stated[name] + seen:
+            found[name] = values[0]
     choices = _sku_choices(area, everything, shown, stated["sku"], roles)
     if not (chosen and stated["sku"]):
         found.pop("sku", None)

@@ -164,7 +164,8 @@ class SiteSpider(Spider):
             dont_filter=True,
             meta={
                 "page": target.purpose != "platform",
-                "list": target.purpose != "platform" and (target.is_list or has_page_number(target.url)),
+                "list": target.purpose != "platform"
+                and (target.is_list or has_page_number(target.url)),
                 "afresh": target.afresh,
                 "depth": target.depth,
                 "follow": self.walk.may_follow,

@@ -80,7 +80,7 @@ def _written(root: Element, marks: Marks, links: dict[Slot, str]) -> Iterator[st
     walk = etree.iterwalk(root, events=("start", "end"))
     for event, element in walk:
         is_kept = element.tag in _KEPT_TAGS and not (links and element.tag in _CLICK_TAKERS)
-        tag = element.tag if is_kept else "span"
+        tag = str(element.tag) if is_kept else "span"
         if event == "end":
             is_open = element.tag not in _DROPPED_TAGS and element.tag != "style"
             yield f"</{tag}>" if is_open and tag not in _EMPTY_TAGS else ""

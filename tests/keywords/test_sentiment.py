@@ -10,8 +10,8 @@ from leadscrawl.config.analysis import AnalysisSettings
 from leadscrawl.errors import InputError
 from leadscrawl.keywords.sentiment.arrays import read_arrays
 from leadscrawl.keywords.sentiment.builtin import Weights
-from leadscrawl.keywords.sentiment.linear import LinearModel
 from leadscrawl.keywords.sentiment.features import WordPolarities, word_features
+from leadscrawl.keywords.sentiment.linear import LinearModel
 from leadscrawl.keywords.sentiment.loading import BUILTIN_FILE, LazyJudge
 from leadscrawl.keywords.sentiment.opinions import Opinions
 from leadscrawl.keywords.sentiment.statements import Statement
@@ -178,7 +178,11 @@ def test_a_model_trained_with_the_first_release_still_answers(sentiment, slang):
 @pytest.mark.parametrize(
     ("language", "text", "words"),
     [
-        ("en", "My Acme boots are Light, warm and not very durable.", ["Light", "warm", "not very durable"]),
+        (
+            "en",
+            "My Acme boots are Light, warm and not very durable.",
+            ["Light", "warm", "not very durable"],
+        ),
         ("en", "The sturdy 12-inch Acme came with a lovely case.", ["sturdy"]),
         ("en", "Acme's service has been terrible.", ["terrible"]),
         ("en", "A new Acme study says the weather is awful.", []),

@@ -97,7 +97,8 @@ def _web(store):
 @pytest.mark.usefixtures("_web")
 class TestPaths:
     @pytest.mark.parametrize(
-        "target", [SHOE, "Puma", "Puma Suede", "www.a.example/shoe/?utm_medium=x", "http://a.example/moved"]
+        "target",
+        [SHOE, "Puma", "Puma Suede", "www.a.example/shoe/?utm_medium=x", "http://a.example/moved"],
     )
     def test_edges_lead_back_by_depth(self, project, target):
         result = project.report("paths", target=target)

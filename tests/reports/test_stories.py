@@ -36,7 +36,9 @@ def test_sites_are_suggested_from_the_articles_with_a_keyword(store):
 def catalogue(store):
     names = ["Velmora Fell Boot", "Velmora Fell Boot GTX", "Moor Jacket Men", "Tarn", "Tarn"]
     store.put(
-        CatalogueProduct(id=str(n), key=str(n), place=n, name=name, brand="Velmora", mpn=f"VM-10{n}")
+        CatalogueProduct(
+            id=str(n), key=str(n), place=n, name=name, brand="Velmora", mpn=f"VM-10{n}"
+        )
         for n, name in enumerate(names)
     )
 

@@ -90,7 +90,8 @@ def report(title: str, counts: dict[str, Counter[str]]) -> None:
         precision, recall = c["right"] / max(c["given"], 1), c["right"] / max(c["wanted"], 1)
         f1 = 2 * c["right"] / max(c["given"] + c["wanted"], 1)
         print(
-            f"  {field:14} F1 {f1:.3f}, precision {precision:.3f}, recall {recall:.3f} of {c['wanted']}"
+            f"  {field:14} F1 {f1:.3f}, precision {precision:.3f}, "
+            f"recall {recall:.3f} of {c['wanted']}"
         )
 
 

@@ -21,7 +21,8 @@ BUTTON = "<form><button>Add to basket</button></form>"
 PLAIN = (
     "<p class=price>{p}</p>", "<div class=price><span>{p}</span></div>", "<p>{p}</p>", "<p>{p}</p>",
     "<p>Price: <b>{p}</b></p>", "<p>Regular price {p}</p>", "<p>From {p}</p>", "<p>{p} ex VAT</p>",
-    "<p>{p} / m2</p>", "<p class=price>{p} + VAT</p>", "<p>{p} (the price is before tax is added)</p>",
+    "<p>{p} / m2</p>", "<p class=price>{p} + VAT</p>",
+    "<p>{p} (the price is before tax is added)</p>",
     "<p>{p} inc VAT</p>", "<p>Unit price: {p}</p>", "<p>Yours for {p}</p>",
     "<p>Oiled oak, in a plain box {p}</p>", "<p class=old-price>{p}</p>", "<p>Price: {bare}</p>",
     "<p>{p} <span>Club members save more</span></p>", "<div><p>Warranty</p><p>{p}</p></div>",
@@ -36,7 +37,8 @@ PLAIN = (
 SALES = (
     "<p><del>{hi}</del> <ins>{p}</ins></p>", "<p class=price>{p}</p><p><s>{hi}</s></p>",
     "<p>Was {hi}, now {p}. Save {rest}</p>", "<p>RRP {hi}</p><p>Our price {p}</p>",
-    "<i class=a>{hi}</i><i class=b>{p}</i>", "<div class=price>{p}</div><div class=price>{hi}</div>",
+    "<i class=a>{hi}</i><i class=b>{p}</i>",
+    "<div class=price>{p}</div><div class=price>{hi}</div>",
     "<i class=price-old>{hi}</i><i class=price-new>{p}</i>", "<p>{p}</p><p>List price: {hi}</p>",
     "<i class=price--compare>{hi}</i><i class=price--original>{p}</i>",
     "<p><s>{hi}</s></p><p>Hurry</p><p>Ends on Monday</p><p>{p}</p>",
@@ -45,7 +47,8 @@ SALES = (
 # Amounts beside a price, which markup sometimes states in its place.
 OTHERS = (
     "<p>4 payments of {small}</p>", "<p><b class=price>{small}</b> a month</p>",
-    "<p>Member price: <b class=price>{lo}</b></p>", "<p><b class=price>{lo}</b> with code SPRING</p>",
+    "<p>Member price: <b class=price>{lo}</b></p>",
+    "<p><b class=price>{lo}</b> with code SPRING</p>",
     "<p><b class=price>{lo}</b> with trade-in</p>", "<p>Buy 10 for {lo} each</p>",
     "<p>Delivery: {small}</p>", "<p>{small} / kg</p>", "<p>Used from {lo}</p>",
     "<p>Warranty <b class=price>{small}</b></p>", "<p>VAT: {small}</p>", "<p>{net} ex VAT</p>",
@@ -83,10 +86,12 @@ AFTER_PRICE = (
 HEADINGS = (
     *["<h1>{name}</h1>"] * 8, "<h2>{name}</h2>", "<h1><a href=/>{shop}</a></h1><h2>{name}</h2>",
     "<h1>{shop}</h1><h3>{name}</h3>", "<h1>Gear</h1><div class=product-name>{name}</div>",
-    "<font><b>{name}</b></font>", "<h1>{brand}</h1><h2>{name}</h2>", "<h2>{brand}</h2><h1>{name}</h1>",
+    "<font><b>{name}</b></font>", "<h1>{brand}</h1><h2>{name}</h2>",
+    "<h2>{brand}</h2><h1>{name}</h1>",
     "<h2><a href=/p/2>{name} Cover</a></h2><h2>{name}</h2>", "<h2>{name}</h2><h3>by {brand}</h3>",
     "<p>{brand}</p><h1>{name}</h1>", "<h1 hidden>{name} Gear</h1><h1>{name}</h1>",
-    "<nav><b>{name} Gear</b></nav><h2>{name}</h2>", "<div class=breadcrumb><b>{brand}</b></div><b>{name}</b>",
+    "<nav><b>{name} Gear</b></nav><h2>{name}</h2>",
+    "<div class=breadcrumb><b>{brand}</b></div><b>{name}</b>",
     "<h2>{name} : the one for long days out on the hill</h2><h3>by {brand}</h3>",
 )  # fmt: skip
 # A notice, a button, what the markup says, and what is right.
@@ -112,9 +117,11 @@ STOCK = (
 # What the page shows, what the markup states, and what is right. The address ends in 4471203.
 SKUS = (
     ("", None, None), ("<p>SKU: A-17</p>", None, "A-17"), ("", "A-17", "A-17"),
-    ("<p>Product code: 141677</p>", "1013462", "141677"), ("<p>Seller ID 1234567</p>", "A-17", "A-17"),
+    ("<p>Product code: 141677</p>", "1013462", "141677"),
+    ("<p>Seller ID 1234567</p>", "A-17", "A-17"),
     ("<p>Quick code: 1203456</p>", None, "1203456"), ("<p>447/1203</p>", None, "447/1203"),
-    ("<input type=hidden name=sku value=A-17>", None, "A-17"), ("<i class=sku>A-17</i>", None, "A-17"),
+    ("<input type=hidden name=sku value=A-17>", None, "A-17"),
+    ("<i class=sku>A-17</i>", None, "A-17"),
     ('<i data-product-id="4471203"></i>', None, "4471203"),
     ('<i data-product-id="4471203"></i>', "A-17", "A-17"),
     ("<p>SKU: A-17-M</p>", ["A-17", "A-17-M", "A-17-L"], "A-17"),

@@ -48,7 +48,11 @@ def renamed(examples, seed):
     for example in examples:
         text, span, language = example.statement
         name = chance.choice(CLAUSES["names"]["brand"])
-        before, after = (part.replace(text[slice(*span)], name) for part in (text[: span[0]], text[span[1] :]))
+        before, after = (
+            part.replace(text[slice(*span)], name) for part in (text[: span[0]], text[span[1] :])
+        )
         target = (len(before), len(before) + len(name))
-        changed.append(LabelledStatement(Statement(before + name + after, target, language), example.label))
+        changed.append(
+            LabelledStatement(Statement(before + name + after, target, language), example.label)
+        )
     return changed

@@ -37,7 +37,13 @@ def train_linear(news, web, written, words):
     weights = np.column_stack(
         [
             _fit(matrix, sided, importance, LOOSENESS, names.index("bias")),
-            _fit(matrix[sided], labels[sided] == "positive", importance[sided], LOOSENESS, names.index("bias")),
+            _fit(
+                matrix[sided],
+                labels[sided] == "positive",
+                importance[sided],
+                LOOSENESS,
+                names.index("bias"),
+            ),
         ]
     )
     of_news, of_written = SOURCE_SCALE * weights[-2:]
@@ -45,12 +51,16 @@ def train_linear(news, web, written, words):
     shift = np.array([SIDES_SHIFT, of_written[1]])
     weights[names.index("bias")] += shift
     kept = np.flatnonzero(np.abs(weights[: len(names)]).max(axis=1) >= MIN_WEIGHT)
-    return words | _topic(read, source == 0) | {
-        "features": packed([names[row] for row in kept]),
-        "weights": weights[kept].astype(np.float16),
-        "polarity_weights": weights[len(names) : -2].astype(np.float32),
-        "people_shift": of_news - shift,
-    }
+    return (
+        words
+        | _topic(read, source == 0)
+        | {
+            "features": packed([names[row] for row in kept]),
+            "weights": weights[kept].astype(np.float16),
+            "polarity_weights": weights[len(names) : -2].astype(np.float32),
+            "people_shift": of_news - shift,
+        }
+    )
 
 
 def _topic(read, is_news):

@@ -1,8 +1,10 @@
-"""Train the shipped sentiment models: python training/sentiment/train.py newsmtsc.jsonl wcxb.warc.xz
+"""Train the shipped sentiment models.
+
+    python training/sentiment/train.py newsmtsc.jsonl wcxb.warc.xz
 
 The first file is the training part of NewsMTSC (Hamborg and Donnay 2021, MIT licence), as JSON
 lines of text, target and label. One text in eight is held aside, and neither model sees it. The
-second holds the pages of WCXB (Foley 2026, CC BY 4.0). The stage `words` needs the package wordfreq.
+second holds the pages of WCXB (Foley 2026, CC BY 4.0). The stage `words` needs wordfreq.
 """
 
 import argparse

@@ -91,7 +91,12 @@ def _from_store(store: str | None) -> tuple[list["LabelledStatement"], list["Lab
     raise InputError("No verdict was corrected. See 'leadscrawl mentions correct --help'.")
 
 
-def _train(examples: list["LabelledStatement"], stored: list["LabelledStatement"], settings: "AnalysisSettings", out: Path) -> None:
+def _train(
+    examples: list["LabelledStatement"],
+    stored: list["LabelledStatement"],
+    settings: "AnalysisSettings",
+    out: Path,
+) -> None:
     from leadscrawl.keywords.sentiment.arrays import write_arrays
     from leadscrawl.keywords.sentiment.training import MIN_EXAMPLES, base_of, train
 

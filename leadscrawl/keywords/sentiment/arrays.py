@@ -32,7 +32,7 @@ def read_arrays(path: Path) -> Arrays:
 
 
 def write_arrays(path: Path, arrays: Arrays, inputs: Sequence[Path] = ()) -> None:
-    """An earlier model at the path stays whole if writing fails. `inputs` are never written over."""
+    """An earlier model at the path stays whole if writing fails. `inputs` are never replaced."""
     with output_file(path, inputs=inputs) as stream:
         np.savez_compressed(stream, **{**arrays, "format": FORMAT_VERSION})
 

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from leadscrawl.keywords.sentiment.arrays import Arrays, softmax, unpacked
-from leadscrawl.keywords.sentiment.linear import LinearModel
 from leadscrawl.keywords.sentiment.features import word_features
+from leadscrawl.keywords.sentiment.linear import LinearModel
 from leadscrawl.keywords.sentiment.opinions import Opinions
-from leadscrawl.keywords.sentiment.word_lists import has_word_lists
 from leadscrawl.keywords.sentiment.statements import POLARITIES, Judgement, Statement
+from leadscrawl.keywords.sentiment.word_lists import has_word_lists
 
 MIN_VALENCE = 0.2  # a lone word of opinion passes it from the next clause, but not past a "but"
 VALENCE_SLOPE = 3.0  # so that one word of opinion gives a score of about 0.8

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from leadscrawl.keywords.descriptors import Description
 from leadscrawl.keywords.sentiment.arrays import Arrays, unpacked
 from leadscrawl.keywords.sentiment.opinions import DESCRIBING, Opinions
-from leadscrawl.keywords.descriptors import Description
 from leadscrawl.keywords.sentiment.word_lists import grammar_words
 
 STEM_LENGTH = 6  # letters that stand for a word in any language
@@ -88,7 +88,7 @@ def _target_features(opinions: Opinions, first: int, end: int) -> dict[str, floa
 
 
 def topic_features(opinions: Opinions) -> set[str]:
-    """What tells news about people from text about brands: the words, and how the target is named."""
+    """What tells news about people from text about brands: the words, and the target's name."""
     words, written = opinions.tokens.words, opinions.tokens.written
     first, end = opinions.target or (0, 0)
     features = {word[:STEM_LENGTH] for word in words[:first] + words[end:]} | {"BIAS"}
@@ -101,12 +101,14 @@ def topic_features(opinions: Opinions) -> set[str]:
 
 
 class WordPolarities:
-    """How the neural model judges each word of one language alone, so that unseen words count too."""
+    """The neural model's verdict on each word of a language, so that unseen words count too."""
 
     def __init__(self, arrays: Arrays, language: str) -> None:
         listed = unpacked(arrays[f"words {language}"])
         self.rows = dict(zip(listed, range(len(listed)), strict=True))
-        polarity = np.append(arrays[f"polarities {language}"], 0).astype(np.float32)  # the last is for others
+        polarity = np.append(arrays[f"polarities {language}"], 0).astype(
+            np.float32
+        )  # the last is for others
         clearly = [np.maximum(side * polarity - FAINT, 0) for side in (1, -1)]
         self.vectors = np.column_stack([*clearly, polarity / 2])
 

@@ -64,7 +64,7 @@ class LinearModel:
         return total.real, total.imag
 
     def about_people(self, opinions: Opinions) -> float:
-        """How likely it is news about a person, which takes sides far oftener than that of brands."""
+        """How likely it is news about a person, which takes sides more than that of brands."""
         if opinions.target is None or opinions.language != "en":
             return 0.0
         odds = sum(self._of_people.get(name, 0.0) for name in topic_features(opinions))

@@ -48,7 +48,9 @@ class EncoderJudge:
         self._builtin_share = 0 if trained else BUILTIN_SHARE  # a user's labels have the last word
         self._tokenizer = _pretrained(transformers.AutoTokenizer, name)
         network = _pretrained(transformers.AutoModel, name, attn_implementation="eager")
-        is_default = add_updates(network, shipped, news_only=bool(trained and trained["format"] == 1))
+        is_default = add_updates(
+            network, shipped, news_only=bool(trained and trained["format"] == 1)
+        )
         self._network = network.to(_number_type())
         self._lock = threading.Lock()  # a tokenizer cannot be shared between threads
         head = trained or (shipped if is_default else None)

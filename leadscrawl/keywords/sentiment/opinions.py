@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
-from leadscrawl.keywords.sentiment.word_lists import opinion_words
 from leadscrawl.keywords.phrases import WordLists
 from leadscrawl.keywords.sentiment.statements import Statement
+from leadscrawl.keywords.sentiment.word_lists import opinion_words
 from leadscrawl.keywords.tokens import Tokens, words_of
 
 VALENCE = {"good": 1.0, "bad": -1.0, "praise": 1.0, "blame": -1.0, "plain": 0.0}

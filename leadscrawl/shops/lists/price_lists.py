@@ -27,7 +27,9 @@ def is_price_list(document: Document, prices: Sequence[Amount]) -> bool:
     tiles = [tile for tile in find_tiles(document) if tile.name and tile.amounts and not tile.url]
     first = next((price for price in prices if not _is_in_a_phrase(price)), prices[0])
     leader = next((tile for tile in tiles if first in tile.amounts), None)
-    tiles = [tile for tile in tiles if leader and _build(document, tile) == _build(document, leader)]
+    tiles = [
+        tile for tile in tiles if leader and _build(document, tile) == _build(document, leader)
+    ]
     if len(tiles) < MIN_CARDS:
         return False
     sold = [tile for tile in tiles if buy_buttons_in(document, tile.element)]

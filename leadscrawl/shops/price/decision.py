@@ -60,7 +60,8 @@ def _decide(
     decision = PriceDecision(candidates=candidates, choices=choices)
     decision.offer = next((o for o in offers.new if best and best.value in o.prices), None)
     stated = next((offer for offer in offers.new if offer.price), None)
-    if chosen and chosen.price and (not best or decision.offer and best.value not in chosen.prices):
+    is_another = chosen and best and decision.offer and best.value not in chosen.prices
+    if chosen and chosen.price and (not best or is_another):
         # The server sends the default variant's price, and a script then shows the chosen one's.
         decision.price, decision.offer = chosen.price, chosen
         evidence = chosen.evidence(document, STATED)
@@ -85,7 +86,7 @@ def _decide(
 
 
 def _is_witness(choice: PriceChoice) -> int:
-    """An amount that a shopper sees as the price comes before the markup, and that before others."""
+    """What a shopper sees as the price comes before the markup, and that before the rest."""
     if isinstance(c := choice.source, StatedOffer):
         return 1
     return 2 * ((c.may_be_price or c.role == "cash") and not c.is_hidden)

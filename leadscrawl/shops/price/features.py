@@ -105,7 +105,7 @@ def _looks(c: PriceCandidate) -> Features:
     outer = [e for e in (amount.element, *amount.element.iterancestors()) if e.tag != "body"][:4]
     names = " ".join(names_of(e) + e.get("itemprop", "") for e in outer)
     holders = wording.holders if wording else outer[:1]
-    own_names = " ".join(f"{e.tag} {names_of(e)}" for e in holders[:2])
+    own_names = " ".join(f"{e.tag!s} {names_of(e)}" for e in holders[:2])
     label = wording.before[-25:] or wording.above[-25:] if wording else ""
     words = count_words(f"{amount.before} {amount.after}")
     words = max(words, count_words(wording.before) if wording else 0)

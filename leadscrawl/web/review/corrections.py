@@ -153,7 +153,7 @@ def _preview(ask: ViewRequest, snapshot: Snapshot, field: str, text: str) -> Pan
         why = [KeyFigure("Why", wording.for_browser(str(error)))]
         return Facts(id="preview", title="That cannot be used", figures=why)
     product = reread_snapshot(store, config, snapshot).product
-    if (now := product and value_of(product, field)) == value:
+    if (now := value_of(product, field) if product else None) == value:
         same = [KeyFigure(name, _shown(field, value))]
         return Facts(id="preview", title="It is read so already", figures=same)
     changes = correcting.preview_lesson(store, config, snapshot, field, text)
