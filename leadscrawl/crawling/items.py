@@ -9,7 +9,7 @@ from scrapy.http import Response
 
 from leadscrawl import clock
 from leadscrawl.extraction.analysis import Analysis
-from leadscrawl.extraction.leads import Leads, find_leads
+from leadscrawl.extraction.leads import Leads
 from leadscrawl.extraction.reader import Draft, has_page
 from leadscrawl.extraction.reading import Reading
 from leadscrawl.extraction.records import Derivation
@@ -72,8 +72,7 @@ class PageItem:
         """Take the steps that remain, and store the records. Blocks."""
         draft = self.begin_reading(intake)
         self.derivation = intake.index(draft)
-        if self.on_done:
-            self.leads = find_leads(draft.reading, draft.answer)
+        self.leads = draft.read().leads
         return self.derivation
 
     def report(self) -> None:

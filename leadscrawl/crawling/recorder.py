@@ -3,7 +3,8 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Self, TypeVar, TypeVarTuple
@@ -16,7 +17,10 @@ from leadscrawl.config.project import Config
 from leadscrawl.crawling.items import PageItem
 from leadscrawl.decisions.settings import remember, settings_for
 from leadscrawl.errors import InputError, LeadscrawlError, StoreError
+from leadscrawl.extraction.reader import Draft
+from leadscrawl.extraction.results import PageResult
 from leadscrawl.ingest.intake import Intake
+from leadscrawl.ingest.reading_pool import reading_pool
 from leadscrawl.matching.catalogue import sought_products
 from leadscrawl.matching.reach import Reach, catalogue_reach
 from leadscrawl.records.facts import Run, RunGoal, RunOutcome
@@ -76,6 +80,31 @@ class Recorder:
                 await self.call(work, page, await self.intake(page.capture.url))
             except Exception as error:
                 self.fail(error)
+        return not self.error
+
+    async def read_at_once(self, page: PageItem, *, survey: bool = False) -> bool:
+        """Store the page and take all steps of its reading, by the cheapest way. As `work_on`.
+
+        Its address's last reading may still hold, or another process may have room for it. The
+        page then has no `reading`, so this is for pages that no user's pipeline looks at.
+        """
+        pool, away = reading_pool(), list[tuple[Draft, Future[PageResult]]]()
+
+        def begin(page: PageItem, intake: Intake) -> None:
+            draft = page.begin_reading(intake, survey=survey)
+            if intake.reuse(draft):
+                self.crawler.stats.inc_value("leadscrawl/reused")
+            elif future := pool.offer(draft):
+                away.append((draft, future))
+            else:
+                with pool.reading_here():
+                    draft.read()
+
+        await self.work_on(page, begin)
+        for draft, future in away:
+            with suppress(Exception):  # `take` deals with it
+                await asyncio.wrap_future(future)
+            await self.call(pool.take, draft, future)
         return not self.error
 
     async def finish(self, intake: Intake, outcome: RunOutcome, reason: str | None) -> Run:

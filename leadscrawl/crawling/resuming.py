@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from leadscrawl.crawling.frontier import Target
 from leadscrawl.crawling.patterns import url_pattern
 from leadscrawl.crawling.walk import Walk
-from leadscrawl.extraction.leads import find_leads
 from leadscrawl.ingest.intake import Intake
 from leadscrawl.records.addresses import KnownUrl
 from leadscrawl.records.facts import Snapshot
@@ -38,7 +37,7 @@ def _follow(intake: Intake, walk: Walk, known: KnownUrl) -> None:
     if snapshot and (capture := load_capture(store, snapshot)):
         draft = intake.draft(snapshot, capture, survey=True)
         derivation = draft.records()
-        walk.planner.follow(page, derivation, find_leads(draft.reading, draft.answer))
+        walk.planner.follow(page, derivation, draft.read().leads)
     elif walk.planner.follows_links:
         walk.frontier.add_links(store.scan(Link, [Is("url", known.url)]), page)
 

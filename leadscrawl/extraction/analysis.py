@@ -80,6 +80,7 @@ class Analyser:
     def __init__(self, config: Config, keywords: Sequence[Keyword] = ()) -> None:
         if len(keywords) > MAX_KEYWORDS:
             raise LimitError(f"More than {MAX_KEYWORDS:,} keywords are watched. Remove some.")
+        self._config = config
         self._keywords = sorted(keywords, key=lambda keyword: keyword.name)
         self._judge = judge = LazyJudge(config.analysis)
         self._builtin = builtin_plugins(load_topics(config.metadata.topics), judge, judge.version)
@@ -96,6 +97,14 @@ class Analyser:
         self.stamp = record_id(
             MENTION_RULES, *(keyword.model_dump_json() for keyword in self._keywords), *plugins
         )
+
+    def __reduce__(self) -> tuple[type["Analyser"], tuple[Config, Sequence[Keyword]]]:
+        return Analyser, (self._config, self._keywords)
+
+    @property
+    def can_be_copied(self) -> bool:
+        """Whether other processes may run it. A neural model is large, and uses all cores."""
+        return self._config.analysis.sentiment in ("builtin", "off")
 
     @cached_property
     def _matcher(self) -> Matcher:

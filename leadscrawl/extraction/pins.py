@@ -21,6 +21,9 @@ class Pins:
         self.selectors = dict(sorted(selectors.items()))
         self._paths = {field: _compile(field, line) for field, line in self.selectors.items()}
 
+    def __reduce__(self) -> tuple[type["Pins"], tuple[dict[str, str]]]:
+        return Pins, (self.selectors,)  # a compiled XPath cannot be sent to another process
+
     def read(self, document: Document, fields: tuple[str, ...]) -> dict[str, str]:
         """The text of the first match for each of the fields whose selector finds any."""
         texts = {f: _first(document, path) for f, path in self._paths.items() if f in fields}

@@ -131,6 +131,12 @@ class Draft:
     is_precedent: bool = True  # False if the result is a reused one, or others may have changed it
     _extracted: bool = False
 
+    @property
+    def can_be_sent(self) -> bool:
+        """Whether another process could read it to any gain: it is a page, and not yet parsed."""
+        is_begun = self.document is not None or self.result is not None
+        return not is_begun and has_page(self.capture) and self.reader.analyser.can_be_copied
+
     def classify(self) -> None:
         """Fill in `document`, and `reading` with its kind and template."""
         if not (self.reading or self.problem or self.result) and has_page(self.capture):

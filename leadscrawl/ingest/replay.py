@@ -14,6 +14,7 @@ from leadscrawl.graph.stories import group_stories
 from leadscrawl.ingest.indexing import index
 from leadscrawl.ingest.mention_decisions import follow_keywords
 from leadscrawl.ingest.mentions import mention_writes, pruned_mention_writes
+from leadscrawl.ingest.reading_pool import reading_pool
 from leadscrawl.ingest.reusing import precedent_of
 from leadscrawl.ingest.runs import summarise
 from leadscrawl.matching.update import update_matches
@@ -35,6 +36,7 @@ from leadscrawl.store.spilling import Spilling
 logger = logging.getLogger(__name__)
 
 _BATCH = 50  # snapshots
+_READ_TOGETHER = 16  # each keeps its tree until all are read
 _RECORDS_A_WRITE = 10_000  # a large menu or platform's answer gives thousands for one snapshot
 
 
@@ -141,17 +143,23 @@ def _derive(
     """Of the visits that have their bodies. An address is read again only where it has changed."""
     snapshots = {s.id: s for s in scan_among(store, Snapshot, "id", (v.id for v in visits))}
     precedent = None
-    for visit in visits:
-        snapshot = snapshots[visit.id]
-        document = parsed.take(snapshot)
-        if capture := document.capture if document else load_capture(store, snapshot):
-            draft = Draft(readers.of(visit), snapshot, capture, document)
-            if precedent and precedent.settle(draft):
+    for some in batched(visits, _READ_TOGETHER):
+        drafts = []
+        for visit in some:
+            snapshot = snapshots[visit.id]
+            document = parsed.take(snapshot)
+            if capture := document.capture if document else load_capture(store, snapshot):
+                drafts.append(Draft(readers.of(visit), snapshot, capture, document))
+        firsts = {draft.snapshot.url: draft for draft in reversed(drafts)}
+        firsts.pop(precedent.url if precedent else "", None)
+        reading_pool().read_all(sorted(firsts.values(), key=lambda draft: draft.can_be_sent))
+        for draft in drafts:
+            if draft.result is None and precedent and precedent.settle(draft):
                 yield draft.records()
                 continue
             precedent, derivation = precedent_of(draft), draft.records()
             if precedent and draft.reader is readers.current:
-                derivation.last_reading = precedent.record(snapshot)
+                derivation.last_reading = precedent.record(draft.snapshot)
             yield derivation
 
 

@@ -29,6 +29,7 @@ _UNREAD_HEADERS = frozenset({"date", "age", "etag", "last-modified"})  # no read
 class Precedent:
     """A page that was read, with its result as JSON."""
 
+    url: str
     key: str  # a digest of all that the reading depended on, besides the body and the day
     body_id: str
     body: bytes
@@ -69,14 +70,16 @@ def precedent_of(draft: Draft) -> Precedent | None:
         json = _adapter().dump_json(result, exclude_defaults=True)
     except ValueError:  # a page's own JSON can hold half of a character
         return None
-    return Precedent(key, snapshot.body, draft.capture.body, snapshot.fetched_at, json)
+    return Precedent(
+        snapshot.url, key, snapshot.body, draft.capture.body, snapshot.fetched_at, json
+    )
 
 
 def reuse_last_reading(store: Store, draft: Draft) -> bool:
     """Give the draft the result of its address's last reading. False if that does not hold."""
     key = _key(draft)
     last = store.get(LastReading, record_id(draft.snapshot.url)) if key else None
-    if last is None or last.key != key:
+    if not (key and last and last.key == key):
         return False
     try:
         is_same = last.body == draft.snapshot.body
@@ -84,7 +87,8 @@ def reuse_last_reading(store: Store, draft: Draft) -> bool:
         json = zstandard.decompress(last.result)
     except (zstandard.ZstdError, StoreError):  # a damaged past must not cost today's page
         return False
-    return bool(body and Precedent(last.key, last.body, body, last.fetched_at, json).settle(draft))
+    url = draft.snapshot.url
+    return bool(body and Precedent(url, key, last.body, body, last.fetched_at, json).settle(draft))
 
 
 def records_to_keep(draft: Draft) -> Derivation:

@@ -33,8 +33,8 @@ def page_kind(
     document: Document, profile: Profile | None = None, match: Match | None = None
 ) -> PageKind:
     """What the page is. `profile` is its site's, and `match` the template that fits it."""
-    if kind := obstacle(document):
-        return kind
+    if wall := obstacle(document):
+        return wall
     if document.capture.status >= 400:
         return "other"  # the server's own error page
     if profile is None:

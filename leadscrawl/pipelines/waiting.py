@@ -52,7 +52,7 @@ class WaitingMiddleware:
     ) -> AsyncIterator[Any]:
         async for output in result:
             if isinstance(output, PageItem):
-                await self.recorder.work_on(output, self._store_unless_ready)
+                await self._store_unless_ready(output)
                 if output.derivation:
                     output.report()
                     continue
@@ -69,13 +69,19 @@ class WaitingMiddleware:
             async for page in self._release(intake):
                 yield page
 
-    def _store_unless_ready(self, page: PageItem, intake: Intake) -> None:
-        is_early = self._may_wait and intake.reader.model is None
-        if is_early or not page.gives_item:
-            page.begin_reading(intake, survey=is_early)
-            if page.index(intake).page and page.gives_item and self._gives_items:
-                assert page.snapshot
-                self._waiting[intake].append(page.snapshot.id)
+    async def _store_unless_ready(self, page: PageItem) -> None:
+        models = []
+        await self.recorder.work_on(page, lambda _, intake: models.append(intake.reader.model))
+        is_early = self._may_wait and models == [None]
+        if (is_early or not page.gives_item) and await self.recorder.read_at_once(
+            page, survey=is_early
+        ):
+            await self.recorder.work_on(page, self._store)
+
+    def _store(self, page: PageItem, intake: Intake) -> None:
+        if page.index(intake).page and page.gives_item and self._gives_items:
+            assert page.snapshot
+            self._waiting[intake].append(page.snapshot.id)
 
     async def _release(self, intake: Intake) -> AsyncIterator[PageItem]:
         waiting = self._waiting[intake]

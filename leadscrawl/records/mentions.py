@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import ClassVar, Literal, TypedDict
+from typing import ClassVar, Literal
+
+from typing_extensions import TypedDict  # pydantic takes no other before Python 3.12
 
 from leadscrawl.records.base import Json, Record, Text
 from leadscrawl.records.readings import Derived
