@@ -40,6 +40,7 @@ class Searches:
         self._waiting = deque((product, _queries(product)) for _, product in due)
         self._in_vain: list[SoughtProduct] = []
         self._examples: dict[str, str] = {}  # names of the shop's products, by `url_key`
+        self._shown: set[str] = set()  # by searches for other products, and so perhaps by any
         self._hits: Counter[str] = Counter()  # by the kind of query
         self._works: bool | None = None
         self._asked: Target | None = None
@@ -63,8 +64,10 @@ class Searches:
 
     def note_product(self, url: str, name: str) -> None:
         """Take in a product that the shop has, with which the search can be tested."""
-        if len(self._examples) < MAX_EXAMPLES and self._works is None:
-            self._examples.setdefault(url_key(url), name)
+        key = url_key(url)
+        has_room = len(self._examples) < MAX_EXAMPLES and self._works is None
+        if has_room and self._shown.isdisjoint((key, _last_step(key))):
+            self._examples.setdefault(key, name)
 
     def next_target(self) -> Target | None:
         """The next search. The results of the one before have all been looked at."""
@@ -98,7 +101,9 @@ class Searches:
             self._works = not shown.isdisjoint((self._asked_for, _last_step(self._asked_for)))
             return False
         for key in [k for k in self._examples if k in shown or _last_step(k) in shown]:
-            del self._examples[key]  # it may be shown whatever is asked
+            del self._examples[key]
+        if self._works is None:
+            self._shown |= shown
         return True
 
     def note_failure(self, page: Target, *, is_missing: bool) -> None:

@@ -62,6 +62,7 @@ class Seeker:
         self._unread: set[str] = set()  # further pages of brands' lists and searches
         self._likely: list[tuple[float, str, int]] = []  # of the catalogue's brands, as a heap
         self._aisles: deque[str] = deque()  # categories that are named like its products
+        self._unpriced: deque[str] = deque()  # further pages of lists whose tiles show no price
         self._in_aisles: set[str] = set()
         self._on_trial: dict[str, tuple[Target, list[_Shown], list[str]]] = {}  # by a result
         self._leads_left = int(LEAD_SHARE * frontier.settings.max_pages)
@@ -148,6 +149,8 @@ class Seeker:
             further = [*leads.pages, *filter(has_page_number, numbered)]
             further = leads.answers if page.purpose == "platform" else further
             self._note_list(page, shown, leads.heading, further)
+        elif not derivation.observations and any(each.caption for each in shown):
+            self._unpriced.extend(leads.pages)
         return min(news) if news and derivation.visit.kind == "category" else None
 
     def next_target(self) -> Target | None:
@@ -157,6 +160,7 @@ class Seeker:
             ways.reverse()
         settled = len(self.searches.found) + len(self.searches.exhausted)
         ways += [self._aisle] * (self.is_browsing and settled < len(self.wanted.products))
+        ways += [self._unpriced_list] * self.is_browsing
         return next(filter(None, (way() for way in ways)), None)
 
     def wants_whole_list(self) -> bool:
@@ -302,6 +306,13 @@ class Seeker:
     def _aisle(self) -> Target | None:
         while self._aisles:
             if target := self._take(self._aisles.popleft(), 1, "lead"):
+                return target
+        return None
+
+    def _unpriced_list(self) -> Target | None:
+        """No price leads the crawl on to these, so it must leaf through them on purpose."""
+        while self._unpriced and self._spend_lead():
+            if target := self._take(self._unpriced.popleft(), 1, "list"):
                 return target
         return None
 

@@ -80,7 +80,7 @@ class Analyser:
     def __init__(self, config: Config, keywords: Sequence[Keyword] = ()) -> None:
         if len(keywords) > MAX_KEYWORDS:
             raise LimitError(f"More than {MAX_KEYWORDS:,} keywords are watched. Remove some.")
-        self._config = config
+        self._config = Config.model_construct(analysis=config.analysis, metadata=config.metadata)
         self._keywords = sorted(keywords, key=lambda keyword: keyword.name)
         self._judge = judge = LazyJudge(config.analysis)
         self._builtin = builtin_plugins(load_topics(config.metadata.topics), judge, judge.version)

@@ -1,5 +1,6 @@
 """Everything that was learned about one site."""
 
+from collections.abc import Callable
 from typing import Any
 
 from pydantic import ValidationError
@@ -29,6 +30,9 @@ class SiteModel(Learned):
 
     def as_json(self) -> dict[str, Any]:
         return self.model_dump(mode="json")
+
+    def __reduce__(self) -> tuple[Callable[[object], "SiteModel"], tuple[object]]:
+        return SiteModel.from_json, (self.model_dump(mode="json"),)  # without what its parts have compiled
 
     @classmethod
     def from_json(cls, data: object) -> "SiteModel":

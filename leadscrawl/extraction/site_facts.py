@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from types import MappingProxyType
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -17,7 +16,7 @@ class SiteFacts(NamedTuple):
     currency: str | None = None
     include: tuple[str, ...] = ()  # the crawl's patterns, which also hold for the products of lists
     exclude: tuple[str, ...] = ()
-    corrections: Mapping[str, Sequence[Correction]] = MappingProxyType({})  # by `url_key`
+    corrections: Mapping[str, Sequence[Correction]] = {}  # by `url_key`; never changed
 
     def wanted(self, entries: list[ListEntry]) -> list[ListEntry]:
         """The entries whose pages a crawl may fetch."""

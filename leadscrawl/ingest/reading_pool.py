@@ -5,6 +5,7 @@ The workers never touch the store. Whatever they fail to read is read here inste
 
 import gc
 import logging
+import os
 import pickle
 import signal
 import time
@@ -36,18 +37,18 @@ class ReadingPool:
     def __init__(self, workers: int) -> None:
         self._workers = workers
         self._executor: loky.ProcessPoolExecutor | None = None
-        self._ready: Future[None] | None = None
+        self._ready: Future[int] | None = None
         self._reading: set[Future[PageResult]] = set()
         self._sent: tuple[Reader, bytes] | None = None
         self._busy, self._since, self._failures = 0.0, time.monotonic(), 0
 
-    def start(self) -> Future[None] | None:
-        """The result is there once a worker can read. None if there are to be no workers."""
+    def start(self) -> Future[int] | None:
+        """Gives a worker's process id once it can read. None if there are to be no workers."""
         if self._executor is None and self._workers and self._failures < MAX_FAILURES:
             self._executor = loky.ProcessPoolExecutor(
                 self._workers, timeout=IDLE_SECONDS, initializer=_start_worker
             )
-            self._ready = self._executor.submit(_start_worker)
+            self._ready = self._executor.submit(os.getpid)
         return self._ready
 
     @contextmanager

@@ -16,6 +16,7 @@ from leadscrawl.kinds.patterns import url_pattern
 from leadscrawl.kinds.platforms import platform_kind
 from leadscrawl.kinds.rules import BYLINE, CAROUSEL, HINT, PROOF, SIGN, best, page_scores
 from leadscrawl.records.readings import PageKind
+from leadscrawl.shops.lists.finding import find_tiles
 from leadscrawl.shops.lists.price_lists import is_price_list
 from leadscrawl.shops.money.amounts import Amount, amounts
 from leadscrawl.urls import site_of, url_key
@@ -43,14 +44,18 @@ def page_kind(
         kind = _settled_kind(document, profile, match) or best(
             site_scores(document, profile, match)
         )
-    return "category" if kind == "product" and _is_pageless_list(document) else kind
+    return "category" if kind == "product" and _lists_products(document) else kind
 
 
-def _is_pageless_list(document: Document) -> bool:
-    is_named = platform_kind(document) == "product"
-    if is_named or features(document).measures.get("markup:own_product"):
+def _lists_products(document: Document) -> bool:
+    """Whether it is a search with one result, or the list of a shop without product pages."""
+    measures, own = features(document).measures, page_prices(document)
+    if platform_kind(document) == "product" or measures.get("markup:own_product"):
         return False
-    return is_price_list(document, page_prices(document).prices)
+    if measures.get("address:search") and own.prices:
+        linked = [price for tile in find_tiles(document) if tile.url for price in tile.amounts]
+        return all(price in linked for price in own.prices)
+    return is_price_list(document, own.prices)
 
 
 @per_document

@@ -39,7 +39,9 @@ _LOCALE = re.compile(
 _PRODUCT_ID = re.compile(
     r"(?:^|&)(?:pid|sku|(?:id_)?product(?:s?_?id)?|goods_?(?:id|no))=\w*\d", re.I
 )
-_SEARCH = re.compile(r"(?:^|&)(?:s|q|query|search|keywords?)=")
+_SEARCH = re.compile(
+    r"(?:^|&)(?:[skq]|query|\w*(?:search|such)\w*|keywords?|term|text|fraza)=", re.I
+)
 ADDRESS_WORDS = ("product", "category", "listing", "article", "other")
 
 

@@ -94,7 +94,8 @@ def wrong_source(evidence: RunEvidence) -> Iterator[Doubt]:
 def unconfirmed(evidence: RunEvidence) -> Iterator[Doubt]:
     """A change that only a tile or a platform's answer shows, of a product that has a page."""
     for each in evidence.differing.each():
-        if each.seen.source != "page" and each.seen.has_page:
+        source = each.seen.source
+        if source != "page" and each.seen.has_page and not evidence.trust.stands_alone(source):
             if each.ratio:
                 yield each.doubt(each.seen.price)
             if each.stock_differs:

@@ -9,6 +9,7 @@ from contextlib import closing
 from dataclasses import replace
 
 from leadscrawl import clock
+from leadscrawl.alerts.brief_mail import mail_due_briefs
 from leadscrawl.alerts.outbox import DigestHold, deliver
 from leadscrawl.config.project import Config, load_config
 from leadscrawl.decisions.paused import inactive_sites
@@ -75,6 +76,8 @@ class Dispatcher:
                     self._take_on_due_sites(early=False)
                     feeds.sites = watched_sites(self.store, self.config)
                     deliver(self.store, self.config)
+                    for line in () if self._starts else mail_due_briefs(self.store, self.config):
+                        self.report(line)
                 for attempt in self._follow():
                     crawled = True
                     self.report(f"{attempt.id}: {attempt.error or 'crawled'}")

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 
 from leadscrawl import clock
-from leadscrawl.alerts.evaluation import check_rules
-from leadscrawl.alerts.outbox import deliver
+from leadscrawl.alerts.after_crawls import after_crawls
+from leadscrawl.alerts.brief_mail import mail_due_briefs
 from leadscrawl.config.project import Config
 from leadscrawl.decisions.paused import inactive_sites
 from leadscrawl.graph.ranking import rank
@@ -55,8 +55,5 @@ def upkeep(store: Store, config: Config) -> Iterator[str]:
             yield f"Ranked {ranked:,} pages."
         if pruned := prune_bodies(store, config):
             yield f"Pruned {pruned:,} old page bodies."
-    if alerts := check_rules(store, config):
-        yield f"{len(alerts)} new alerts."
-    for outcome in deliver(store, config):
-        if outcome.sent or outcome.waiting:
-            yield f"{outcome.receiver}: {outcome.sent} alerts sent, {outcome.waiting} waiting"
+    yield from after_crawls(store, config)
+    yield from mail_due_briefs(store, config)

@@ -11,7 +11,8 @@ from functools import partial
 from scrapy.crawler import AsyncCrawlerProcess, Crawler
 from scrapy.settings import Settings
 
-from leadscrawl.alerts.outbox import DigestHold, deliver
+from leadscrawl.alerts.after_crawls import after_crawls
+from leadscrawl.alerts.outbox import DigestHold
 from leadscrawl.config.project import Config
 from leadscrawl.crawling.arguments import by_site, crawl_settings_for
 from leadscrawl.crawling.recorder import recorder_of
@@ -21,6 +22,8 @@ from leadscrawl.scheduling.progress import show_progress
 from leadscrawl.spiders.site import SiteSpider
 from leadscrawl.store import open_store
 from leadscrawl.urls import start_url
+
+logger = logging.getLogger(__name__)
 
 SITES_AT_ONCE = 8  # they share one core, which reads about this many polite sites' pages
 # Switched off, but Scrapy would still import them, and with them two HTTP libraries.
@@ -87,8 +90,8 @@ def crawl_sites(
 
 @contextmanager
 def _one_digest(config: Config, sites: int) -> Iterator[None]:
-    """Receivers of digests hear once of all the sites, rather than as each crawl ends."""
-    if sites < 2 or not config.alerts.receivers:
+    """Receivers of digests hear once of all the sites, and positions are worked out once."""
+    if sites < 2:
         yield
         return
     with open_store(config.store) as store:
@@ -98,7 +101,8 @@ def _one_digest(config: Config, sites: int) -> Iterator[None]:
             yield
         finally:
             digests.release()
-        deliver(store, config)
+        for line in after_crawls(store, config):
+            logger.debug("%s", line)
 
 
 def result_of(crawler: Crawler, task: asyncio.Task[None]) -> CrawlResult:

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from functools import partial
+from io import BytesIO
 from secrets import token_urlsafe
 from tempfile import TemporaryFile
 from urllib.parse import parse_qs, quote, unquote, urlsplit
@@ -32,6 +33,8 @@ from leadscrawl.config.project import Config
 from leadscrawl.decisions.settings import governing
 from leadscrawl.errors import BusyError, InputError, LeadscrawlError, StoreError
 from leadscrawl.records.base import plain
+from leadscrawl.reports.brief import write_brief_workbook
+from leadscrawl.reports.brief_page import brief_page
 from leadscrawl.reports.filters import choice
 from leadscrawl.reports.formats import FORMATS, write
 from leadscrawl.store.interface import Store
@@ -42,6 +45,7 @@ from leadscrawl.web.panels import NO_MATCH, Table, View
 from leadscrawl.web.review import corrections
 from leadscrawl.web.routes import ACTIONS, OVERVIEW, ROUTES, Route, home_route
 from leadscrawl.web.view_request import NotFoundError, ViewRequest, link
+from leadscrawl.web.views import brief_setup
 from leadscrawl.web.workspace import Workspace
 
 API = "/api"
@@ -86,6 +90,7 @@ def create_app(
         if not route.changes:
             app.add_url_rule(API + route.path, API + route.path, partial(dashboard.data, route))
     app.add_url_rule("/stored/<name>", "stored", dashboard.stored_page)
+    app.add_url_rule(f"{brief_setup.DOWNLOAD}.<any(xlsx, html):ending>", "brief", dashboard.brief)
     app.add_url_rule("/do/<action>", "do", dashboard.act, methods=["POST"])
     app.register_error_handler(LeadscrawlError, dashboard.failure)
     app.register_error_handler(HTTPException, dashboard.failure)
@@ -149,6 +154,15 @@ class _Dashboard:
             return _download(view, ask)
         panels = {panel.id: panel.data() for panel in _loaded(view, ask).panels}
         return jsonify(plain({"title": view.title, "panels": panels}))
+
+    def brief(self, ending: str) -> Response:
+        brief, file = brief_setup.current_brief(self._ask()), BytesIO()
+        if ending == "xlsx":
+            write_brief_workbook(brief, file)
+        else:
+            file.write(brief_page(brief).encode())
+        file.seek(0)
+        return send_file(file, as_attachment=True, download_name=f"{brief.file_name}.{ending}")
 
     def stored_page(self, name: str) -> Response:
         ask = self._ask()

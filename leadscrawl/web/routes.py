@@ -11,6 +11,7 @@ from leadscrawl.web.review import corrections, holds, matches, mentions
 from leadscrawl.web.view_request import ViewRequest
 from leadscrawl.web.views import (
     alerts,
+    brief_setup,
     catalogue_setup,
     changes,
     crawling,
@@ -96,6 +97,7 @@ ROUTES = (
     ),
     CRAWLING,
     Route(rule_setup.PATH, rule_setup.rule_list, "Set up", "Rules", changes=True),
+    Route(brief_setup.PATH, brief_setup.brief_page, "Set up", "Brief", changes=True),
     Route(f"{site_setup.PATH}/<name>", site_setup.site_settings, "Set up", changes=True),
 )
 # Each is posted to /do/NAME. Only those that start with "upload-" may be sent a file.
@@ -118,6 +120,8 @@ ACTIONS: dict[str, Callable[[ViewRequest, Posted], Done]] = {
     "try-rule": rule_setup.try_posted_rule,
     "save-rule": rule_setup.save_rule,
     "remove-rule": rule_setup.remove_rule,
+    "save-brief": brief_setup.save_brief_schedule,
+    "mail-brief": brief_setup.mail_brief_now,
     "decide-match": matches.decide,
     "undo-match": matches.undo,
     "preview-correction": corrections.preview,

@@ -1,13 +1,8 @@
-import email
-import email.policy
 import hmac
 import json
 import logging
-import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler
-from socketserver import StreamRequestHandler, TCPServer
 
 import pytest
 from apprise.plugins.discord import NotifyDiscord
@@ -17,6 +12,7 @@ from leadscrawl.alerts.evaluation import check_rules
 from leadscrawl.alerts.outbox import DigestHold, deliver, discard
 from leadscrawl.clock import SHIFT_VARIABLE
 from leadscrawl.config.project import Config
+from tests.alerts.mailbox import Mailbox, serving
 from tests.command_line import leadscrawl
 from tests.offers.shops import Shop
 
@@ -38,30 +34,6 @@ class Hook(BaseHTTPRequestHandler):
 
     def log_message(self, *_):
         pass
-
-
-class Mailbox(StreamRequestHandler):
-    def handle(self):
-        self.wfile.write(b"220 ready\r\n")
-        for line in self.rfile:
-            if line.upper().startswith(b"DATA"):
-                self.wfile.write(b"354 go on\r\n")
-                data = b"".join(iter(self.rfile.readline, b".\r\n"))
-                self.server.received.append(
-                    email.message_from_bytes(data, policy=email.policy.default)
-                )
-            self.wfile.write(b"221 bye\r\n" if line.upper().startswith(b"QUIT") else b"250 ok\r\n")
-
-
-@contextmanager
-def serving(handler):
-    with TCPServer(("127.0.0.1", 0), handler) as server:
-        server.received, server.statuses = [], []
-        server.refuses, server.refusal = lambda body: False, 400
-        server.place = f"127.0.0.1:{server.server_address[1]}"
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        yield server
-        server.shutdown()
 
 
 @pytest.fixture

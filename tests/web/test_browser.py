@@ -16,6 +16,7 @@ PAGES = [
     *("/reception/words", "/reception/snippets", "/paths?target=Puma", "/paths/ranks", "/changes"),
     *("/alerts", "/sites", "/sites/b.example", "/products/suede", "/search?q=suede"),
     *("/review", "/review/decisions", "/setup/sites", "/setup/sites/a.example", "/setup/rules"),
+    *("/setup/catalogue", "/setup/brief"),
 ]
 
 

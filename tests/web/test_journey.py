@@ -9,9 +9,11 @@ import pytest
 from playwright.sync_api import expect
 
 from leadscrawl.records.facts import Run
+from leadscrawl.reports.evidence import newest_snapshot
 from leadscrawl.store import open_store
 from leadscrawl.store.leases import held_leases
-from tests.crawling.web import shop
+from tests.crawling.web import links, shop
+from tests.crawling.web import page as html_page
 
 CRAWL_MILLISECONDS = 300_000  # for a few pages, on a busy machine
 
@@ -33,12 +35,60 @@ def served(folder, *options):
         assert server.returncode == 0
 
 
+def item(name, price, more):
+    return (
+        f"<html lang=en><title>Acme {name}</title><a href=/cart>Basket</a><h1>Acme {name}</h1>"
+        f"<p class=price>{price}</p>{more}<button>Add to basket</button><p>Brand: Acme</p>"
+    )
+
+
 def click(page, name, role="button"):
     with page.expect_navigation():
         page.get_by_role(role, name=name, exact=True).click()
 
 
-def test_from_an_empty_folder_to_the_results(page, web, tmp_path):
+def test_from_an_empty_folder_through_review_to_the_position(page, web, tmp_path):
+    club = "<p>Club: <b>£35.50</b></p>"
+    items = ("Tarn Flask 750 ml", "Ridge Walking Boot Pro", "Moor Lantern")
+    pages = {f"/p/{n}": item(name, f"£{40 + n}.50", club) for n, name in enumerate(items)}
+    site = web.site("hill", {"/": html_page(links(*pages))} | pages)
+    catalogue = (
+        "SKU;Name;Brand;RRP (GBP)\n1;Tarn Flask 750 ml;Acme;60\n2;Ridge Walking Boot;Acme;50"
+    )
+    row = page.locator("#position tbody tr")
+    with served(tmp_path, "--allow-private") as address:
+        page.goto(address)
+        page.get_by_label("Addresses").fill(site.url)
+        click(page, "Add these sites")
+        click(page, "3 Catalogue", "link")
+        file = {"name": "mine.csv", "mimeType": "text/csv", "buffer": catalogue.encode()}
+        page.locator("input[type=file]").first.set_input_files(file)
+        click(page, "Upload")
+        click(page, "Use this catalogue")
+        click(page, "4 Crawl", "link")
+        click(page, "Start crawling")
+        expect(page.locator("h1")).to_have_text("Position", timeout=CRAWL_MILLISECONDS)
+        expect(row.filter(has_text="Tarn Flask")).to_contain_text("40.50")
+        expect(row.filter(has_text="Ridge")).not_to_contain_text("41.50")
+
+        page.goto(f"{address}review")
+        click(page, "Same product")
+        with open_store(tmp_path / "leadscrawl.db") as store:
+            snapshot = newest_snapshot(store, f"{site.url.rstrip('/')}/p/0")
+        page.goto(f"{address}evidence/{snapshot.id}?correct=price")
+        with page.expect_navigation():
+            page.frame_locator("iframe").get_by_text("£35.50").click()
+        click(page, "Apply to this product")
+
+    with served(tmp_path) as address:
+        page.goto(address)
+        expect(row.filter(has_text="Tarn Flask")).to_contain_text("35.50")
+        expect(row.filter(has_text="Ridge")).to_contain_text("41.50")
+        page.goto(f"{address}review/decisions")
+        expect(page.locator("#decisions tbody tr")).to_have_count(2)
+
+
+def test_crawls_are_started_followed_and_stopped(page, web, tmp_path):
     site = web.site("tarn", shop(3))
     with served(tmp_path, "--allow-private") as address:
         page.goto(address)

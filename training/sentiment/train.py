@@ -4,7 +4,7 @@
 
 The first file is the training part of NewsMTSC (Hamborg and Donnay 2021, MIT licence), as JSON
 lines of text, target and label. One text in eight is held aside, and neither model sees it. The
-second holds the pages of WCXB (Foley 2026, CC BY 4.0). The stage `words` needs wordfreq.
+second holds the pages of WCXB (Foley 2026, CC BY 4.0). The stage `brands` needs wordfreq.
 """
 
 import argparse
@@ -20,11 +20,12 @@ from leadscrawl.keywords.sentiment.arrays import read_arrays, write_arrays
 from leadscrawl.keywords.sentiment.loading import BUILTIN_FILE, NEURAL_FILE
 from leadscrawl.keywords.sentiment.sentences import read_examples
 
-STAGES = ("news", "brands", "words", "linear")  # each builds on the one before
+STAGES = ("news", "brands", "linear")  # each builds on the one before
 OPINIONS = 2500
 REHEARSED = 3500  # news sentences in the last pass on news, among the opinions
 BRAND_RATES = (1.5e-3, 1e-3, 5e-4, 0)  # at the start and end of each pass on brands
 NEWS_A_PASS, OPINIONS_A_PASS = 600, 200  # among the brands, so that those are not forgotten
+WRITTEN_WEIGHT, OPINION_WEIGHT = 0.5, 0.3  # for the built-in model; a real sentence counts 1
 JOINED = 0.2  # of the written sentences, that are tied to one about another brand
 
 
@@ -44,20 +45,25 @@ def train_on_news(news):
     return adapted.arrays()
 
 
-def passes_on_brands(news, web, earlier):
-    """Yields the model after each pass."""
+def train_on_brands(news, web, earlier):
     adapted = adapted_encoder(earlier)
     for seed in range(len(BRAND_RATES) - 1):
         examples = random.Random(seed).sample(news, NEWS_A_PASS) + opinions(OPINIONS_A_PASS, seed)
         examples += brand_sentences(seed, JOINED) + (web if seed == 1 else renamed(web, seed))
         adapted.fit(examples, *BRAND_RATES[seed : seed + 2], seed=seed)
-        yield adapted
+    return adapted
 
 
-def judged_words():
+def judged_words(adapted):
     from words import word_polarities
 
-    return {name: array for each in languages() for name, array in word_polarities(each).items()}
+    return {n: a for each in languages() for n, a in word_polarities(adapted, each).items()}
+
+
+def train_builtin(news, web, words):
+    written = [(each, WRITTEN_WEIGHT) for seed in (0, 1) for each in brand_sentences(seed, JOINED)]
+    written += [(each, OPINION_WEIGHT) for each in opinions(OPINIONS)]
+    return train_linear([(each, 1) for each in news], [(each, 1) for each in web], written, words)
 
 
 def main():
@@ -74,18 +80,17 @@ def main():
     stages = STAGES[STAGES.index(arguments.start) :]
     news = [each for each in read_examples(arguments.newsmtsc, "en") if not each.held_out]
     web = web_sentences([*sentences_in(arguments.wcxb), *(each.statement.text for each in news)])
+    web = [each for each in web if not each.held_out]
     if "news" in stages:
         write_arrays(NEURAL_FILE, train_on_news(news))
     if "brands" in stages:
-        taught = [each for each in web if not each.held_out]
-        *_, adapted = passes_on_brands(news, taught, read_arrays(NEURAL_FILE))
+        adapted = train_on_brands(news, web, read_arrays(NEURAL_FILE))
         write_arrays(NEURAL_FILE, adapted.arrays())
-    if "words" in stages:
-        words = judged_words()
+        words = judged_words(adapted)
     else:
         shipped = read_arrays(BUILTIN_FILE).items()
         words = {name: a for name, a in shipped if name.startswith(("words ", "polarities "))}
-    write_arrays(BUILTIN_FILE, train_linear(news, web, words))
+    write_arrays(BUILTIN_FILE, train_builtin(news, web, words))
 
 
 if __name__ == "__main__":

@@ -177,7 +177,8 @@ class _Finder:
             tile for child in self._priced_children(box) for tile in self._lone(child, taken, tiles)
         ]
         start, end = self.document.span(box)
-        if found or box in taken or end - start > MAX_LONE_TEXTS:
+        is_page = end - start > MAX_LONE_TEXTS or next(box.iter("h1"), None) is not None
+        if found or box in taken or is_page:
             return found
         about = self._subject(box)
         is_alone = len({self._target(a) for a in box.iter("a") if _has_picture(a)} - {None}) <= 1

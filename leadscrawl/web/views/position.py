@@ -27,6 +27,7 @@ from leadscrawl.web.panels import (
 )
 from leadscrawl.web.review import holds, matches
 from leadscrawl.web.view_request import ViewRequest
+from leadscrawl.web.views import brief_setup
 
 PATH = "/position"
 SET_UP = "/setup/catalogue"
@@ -96,6 +97,7 @@ def by_product(ask: ViewRequest) -> View:
     return View(
         title="Position",
         about=about,
+        action=ViewLink("Download the brief", f"{brief_setup.DOWNLOAD}.xlsx"),
         panels=[Tiles(id="figures", figures=list(_figures(ask, list(found)))), table],
         warnings=[*holds.warnings(ask), *matches.warnings(ask), *_rate_warnings(ask, found)],
     )
