@@ -5,12 +5,13 @@ INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.lock
 STORE ?= $(if $(SITES),leadscrawl.db,demo.db)
 
 DEMO_PROJECT := --project leadscrawl/demo/project.toml
+ELASTICSEARCH := http://127.0.0.1:9200
 OPENSEARCH_ENV ?= .tools/opensearch
 
 # Containers often set it, and then each of the tests' many processes compiles what it imports.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test lint install lock opensearch neural
+.PHONY: run test lint install lock opensearch neural kibana
 
 run: install
 ifdef SITES
@@ -42,6 +43,14 @@ opensearch:
 
 neural: $(VENV)/.dev
 	$(INSTALL) --no-compile --editable '.[neural]' 'torch==2.13.0'
+
+# Needs Docker. Starts Elasticsearch and Kibana, loads the demo, and checks each panel's query.
+kibana: $(VENV)/.dev
+	PROJECT_FOLDER='$(CURDIR)' PROJECT_USER=0 docker compose -f deploy/compose.yaml \
+		up --detach --wait elasticsearch kibana
+	$(BIN)/leadscrawl demo --store $(ELASTICSEARCH)
+	$(BIN)/leadscrawl kibana install http://127.0.0.1:5601 --store $(ELASTICSEARCH)
+	SEARCH_SERVER_URL=$(ELASTICSEARCH) $(BIN)/pytest tests/kibana/test_kibana_figures.py
 
 lock:
 	uv pip compile pyproject.toml --universal --python-version 3.11 --no-annotate --no-header \

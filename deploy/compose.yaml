@@ -1,5 +1,5 @@
 # Elasticsearch, Kibana, Redis, a worker and its schedule, for a trial on one machine.
-# An example that has not been run by this project's tests. docs/elasticsearch.md says how to start it.
+# It has never been run. docs/elasticsearch.md says how to start it.
 # Every compose command takes PROJECT_FOLDER and PROJECT_USER from the file .env beside this one.
 # Nothing here asks for a password, so the ports are open on loopback only.
 name: leadscrawl
@@ -49,6 +49,10 @@ services:
     environment:
       ELASTICSEARCH_HOSTS: http://elasticsearch:9200
     ports: ["127.0.0.1:5601:5601"]
+    healthcheck:
+      test: curl --fail --silent localhost:5601/api/status
+      interval: 5s
+      retries: 60
     depends_on:
       elasticsearch:
         condition: service_healthy

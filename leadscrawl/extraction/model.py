@@ -32,7 +32,9 @@ class SiteModel(Learned):
         return self.model_dump(mode="json")
 
     def __reduce__(self) -> tuple[Callable[[object], "SiteModel"], tuple[object]]:
-        return SiteModel.from_json, (self.model_dump(mode="json"),)  # without what its parts have compiled
+        return SiteModel.from_json, (
+            self.model_dump(mode="json"),
+        )  # without what its parts have compiled
 
     @classmethod
     def from_json(cls, data: object) -> "SiteModel":

@@ -13,6 +13,9 @@ from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 from scrapy_playwright.page import PageMethod
 
 from leadscrawl.crawling.failures import RenderError, StoppedError
+from leadscrawl.errors import LimitError
+from leadscrawl.html.document import Document
+from leadscrawl.kinds.deciding import page_kind
 from leadscrawl.records.facts import Capture
 from leadscrawl.rendering.browser import LAUNCH_FLAGS
 from leadscrawl.rendering.browser_traffic import Assets, Traffic
@@ -27,6 +30,7 @@ PAGES_PER_BROWSER = 200  # after which what it has leaked is given back
 IDLE_SECONDS = 30  # a crawl that only took boxes should not hold a browser's memory for hours
 QUIET_SECONDS = 0.5  # without a request or a change, after which a page counts as complete
 SETTLE_SECONDS = 5  # for a page that never stops changing
+MAX_SCROLLS = 10  # of an endless list; each costs the site a request or two
 _LAUNCH_SECONDS = 60
 _CLOSE_SECONDS = 5
 _TICK = 0.05
@@ -176,6 +180,9 @@ def _request(page: Page, traffic: Traffic, rendering: Rendering) -> Request:
         if traffic.scripts:
             await _settle(page, traffic)
             rendering.html = await page.content()
+            if await asyncio.to_thread(_is_list, rendering.html, traffic.capture.url):
+                await _scroll(page, traffic)
+                rendering.html = await page.content()
         else:
             await page.evaluate(_APPLY_DEFERRED_STYLES)
         layout = await page.evaluate(LAYOUT_SCRIPT)
@@ -199,3 +206,22 @@ async def _settle(page: Page, traffic: Traffic) -> None:
         if traffic.pending or now != state:
             state, changed = now, monotonic()
         waited += 0 if traffic.pending else _TICK
+
+
+def _is_list(html: str, url: str) -> bool:
+    """Only a shop's list is scrolled: below a product or a story come other ones."""
+    try:
+        return page_kind(Document.from_html(html, url)) == "category"
+    except LimitError:
+        return False
+
+
+async def _scroll(page: Page, traffic: Traffic) -> None:
+    """To the end of the page, for as long as that brings more."""
+    for _ in range(MAX_SCROLLS):
+        size = await page.evaluate(_CONTENT_SIZE)
+        await page.evaluate("scrollTo(0, document.documentElement.scrollHeight)")
+        await _settle(page, traffic)
+        if await page.evaluate(_CONTENT_SIZE) == size:
+            break
+    await page.evaluate("scrollTo(0, 0)")

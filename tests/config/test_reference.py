@@ -11,7 +11,7 @@ from leadscrawl.config.project import Config
 
 ROOT = Path(__file__).parents[2]
 TEXT = (ROOT / "docs/settings.md").read_text(encoding="utf-8")
-SCRAPY_SETTINGS = {"LEADSCRAWL_ITEMS", "LEADSCRAWL_SUMMARY"}
+SCRAPY_SETTINGS = {"LEADSCRAWL_ITEMS", "LEADSCRAWL_SUMMARY", "LEADSCRAWL_ITEM_PROCESSOR"}
 
 
 def documented():
@@ -40,8 +40,10 @@ def keys(section, table=""):
 
 def test_the_settings_are_exactly_those_of_the_project_file():
     tables = documented()
-    tables["sites"] |= tables["crawl"] | dict.fromkeys(["every", "hours", "timezone"])
-    assert {(table, name) for table in tables for name in tables[table]} == set(keys(Config))
+    tables["sites"] |= tables["crawl"] | dict.fromkeys(["every", "feed_every", "hours", "timezone"])
+    # tests/alerts/test_rules.py checks that docs/alerts.md has the rest.
+    real = {key for key in keys(Config) if not key[0].startswith("alerts.")}
+    assert {(table, name) for table in tables for name in tables[table]} == real
 
 
 def test_the_defaults_are_true():

@@ -12,8 +12,10 @@ import pytest
 from leadscrawl.errors import InputError
 from leadscrawl.middlewares.rendering import NEEDLESS_RENDERINGS
 from leadscrawl.records.facts import Capture, Snapshot
+from leadscrawl.records.readings import Observation
 from leadscrawl.records.state import Site
 from leadscrawl.rendering.browser import CHROMIUM_VARIABLE, find_chromium
+from leadscrawl.rendering.chromium import MAX_SCROLLS
 from leadscrawl.rendering.comparing import gains, page_content
 from leadscrawl.store import open_store
 from leadscrawl.store.bodies import load_capture
@@ -264,3 +266,15 @@ def test_a_bot_wall_is_never_handed_to_the_browser():
         "Just a moment...",
     )
     assert (sample(wall).hollow, sample(wall).thin) == (False, False)
+
+
+def test_an_endless_list_is_scrolled_within_a_limit(web, tmp_path, chromium):
+    endless = """let n = 0; const main = document.querySelector("main");
+      const more = () => main.insertAdjacentHTML("beforeend", [1, 2, 3, 4].map(() =>
+        `<div class=tile style="height: 600px"><a href=/products/${++n}><img src=${n}.jpg>
+        <h3>Kettle ${n}</h3></a><span class=price>£${20 + n}.00</span></div>`).join(""));
+      more(); addEventListener("scroll", () => scrollY && more())"""
+    site = web.site("endless", {"/collections/all": scripted(endless)})
+    start = SimpleNamespace(url=f"{site.url}collections/all")
+    crawled = crawl(tmp_path, [start], "--render", "always", "--max-pages", 1)
+    assert len(crawled.records(Observation, site)) == 4 * (1 + MAX_SCROLLS)
