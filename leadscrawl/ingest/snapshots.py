@@ -1,11 +1,13 @@
 """Keep captures as snapshots, queued for reading."""
 
 from dataclasses import replace
+from datetime import datetime
 
 from leadscrawl import clock
+from leadscrawl.errors import StoreError
 from leadscrawl.extraction.records import bare_visit
 from leadscrawl.records.base import Record, record_id
-from leadscrawl.records.facts import Capture, Snapshot
+from leadscrawl.records.facts import Body, Capture, Snapshot
 from leadscrawl.store.bodies import as_capture, known_url, load_capture, pack, pack_after
 from leadscrawl.store.interface import Store
 from leadscrawl.urls import clean_url
@@ -24,9 +26,7 @@ def keep(store: Store, capture: Capture, site: str, run: str) -> tuple[Snapshot,
     url = clean_url(capture.url)
     requested = capture.requested_url and clean_url(capture.requested_url)
     fetched_at = clock.utc(capture.fetched_at or clock.now())
-    earlier = _newest_content(store, url)
-    previous = earlier.body if earlier else None
-    body = pack_after(store, capture.body, fetched_at, previous) if capture.body else None
+    body = _packed(store, url, capture.body, fetched_at) if capture.body else None
     layout = pack(capture.layout.encode()) if capture.layout else None
     snapshot = Snapshot(
         id=snapshot_id(replace(capture, fetched_at=fetched_at)),
@@ -44,7 +44,7 @@ def keep(store: Store, capture: Capture, site: str, run: str) -> tuple[Snapshot,
         problem=capture.problem,
     )
     if capture.status == 304:
-        snapshot = _confirming(snapshot, earlier)
+        snapshot = _confirming(snapshot, _newest_content(store, url))
     records: list[Record] = [*filter(None, (body, layout)), snapshot, bare_visit(snapshot)]
     store.put(records)
     loaded = load_capture(store, snapshot) if capture.status == 304 else None
@@ -61,6 +61,15 @@ def add_layout(store: Store, snapshot: Snapshot, layout: str) -> None:
     """Keep the bounding boxes that were taken of a stored page."""
     body = pack(layout.encode())
     store.put([body, replace(snapshot, layout=body.id)])
+
+
+def _packed(store: Store, url: str, data: bytes, fetched_at: datetime) -> Body:
+    try:
+        with store.without_waiting():
+            earlier = _newest_content(store, url)
+            return pack_after(store, data, fetched_at, earlier.body if earlier else None)
+    except StoreError:  # whole, it can wait on disk for a server that is away
+        return pack(data, fetched_at)
 
 
 def _newest_content(store: Store, url: str) -> Snapshot | None:

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from typing import Self, TypeVar
 
 from leadscrawl.errors import StoreError
@@ -30,6 +31,10 @@ class Store(ABC):
 
     @abstractmethod
     def get(self, kind: type[R], id: str) -> R | None: ...
+
+    def without_waiting(self) -> AbstractContextManager[None]:
+        """In this block and thread, a read raises StoreError at once if the server is away."""
+        return nullcontext()
 
     @abstractmethod
     def create(self, record: Record) -> bool:

@@ -253,3 +253,7 @@ def test_paging_by_a_time_or_number_that_some_records_lack(store):
     store.put(pages)
     for order in ("published", "-published", "sentiment", "-sentiment"):
         assert ids(store.scan(Page, order=[order])) == ids(pages)
+
+
+def test_an_empty_id_is_not_found(either_store):
+    assert either_store.get(Offer, "") is None

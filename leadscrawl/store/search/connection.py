@@ -2,7 +2,9 @@
 
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any, TypeVar
 
 from elastic_transport import HttpHeaders, TlsError, TransportError, Urllib3HttpNode
@@ -24,6 +26,7 @@ T = TypeVar("T")
 
 PASSING_STATUSES = frozenset({429, 502, 503, 504})
 REQUEST_SECONDS = 120
+_IS_HASTY = ContextVar("is_hasty", default=False)
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.1, 5.0
 _OPENSEARCH = "opensearch+"
 _OPENSEARCH_MEND = f"For OpenSearch, start the URL with {_OPENSEARCH}."
@@ -72,10 +75,19 @@ class Connection:
         for name in ("elastic_transport", "urllib3.connectionpool"):
             logging.getLogger(name).setLevel(logging.ERROR)
 
+    @contextmanager
+    def without_waiting(self) -> Iterator[None]:
+        """Calls in this block and thread are tried only once."""
+        before = _IS_HASTY.set(True)
+        try:
+            yield
+        finally:
+            _IS_HASTY.reset(before)
+
     def call(self, request: Callable[[Elasticsearch], T], patience: float | None = None) -> T:
         """Try again while the server is away. Once that has failed, only try once."""
         if patience is None:
-            patience = 0 if self._gave_up else self.patience
+            patience = 0 if self._gave_up or _IS_HASTY.get() else self.patience
         deadline, pause, warned = time.monotonic() + patience, _FIRST_PAUSE, False
         while True:
             try:

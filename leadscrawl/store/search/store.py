@@ -1,7 +1,7 @@
 """The store interface over a search server."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -58,6 +58,9 @@ class SearchStore(Store):
 
     def get(self, kind: type[R], id: str) -> R | None:
         return next(self.scan(kind, [Is("id", id)]), None)
+
+    def without_waiting(self) -> AbstractContextManager[None]:
+        return self._connection.without_waiting()
 
     def create(self, record: Record) -> bool:
         return self._write_if(record, op_type="create")
@@ -191,7 +194,8 @@ class SearchStore(Store):
                 raise AwayError(f"The store {self.location} cannot be read ({error['type']}).")
             return [hit for hit in found if hit["found"]]
 
-        for batch in batched(ids, _PAGE_HITS_OF_LARGE.get(kind, PAGE_HITS)):
+        # The server takes an empty id for a fault of its own.
+        for batch in batched(filter(None, ids), _PAGE_HITS_OF_LARGE.get(kind, PAGE_HITS)):
             yield from self._call(partial(request, batch))
 
     def _hits(
