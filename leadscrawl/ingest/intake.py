@@ -31,7 +31,7 @@ from leadscrawl.records.state import Site
 from leadscrawl.store.bodies import load_capture
 from leadscrawl.store.interface import Store
 from leadscrawl.store.leases import SiteLease
-from leadscrawl.store.query import In, Is, Metric
+from leadscrawl.store.query import In, Is, Metric, Not
 from leadscrawl.urls import site_of
 
 RESUME_WITHIN = timedelta(hours=12)  # later, the prices of a cut-off run are no longer today's
@@ -171,9 +171,11 @@ class Intake:
             reason = "it was stopped, and not resumed in time"
             self.store.put([replace(run, outcome="cut_short", reason=reason, finished_at=stopped)])
         highest = {"number": Metric("max", "number")}
-        (crawled,) = self.store.aggregate(Run, [Is("site", self.site)], (), highest)
+        id = record_id(self.site, now)
+        others = [Is("site", self.site), Not(Is("id", id))]
+        (crawled,) = self.store.aggregate(Run, others, (), highest)
         run = Run(
-            id=record_id(self.site, now),
+            id=id,
             site=self.site,
             started_at=now,
             goal=goal,

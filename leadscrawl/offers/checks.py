@@ -54,6 +54,8 @@ def repriced_elsewhere(evidence: RunEvidence) -> Iterator[Doubt]:
     if _is_widespread(moved, evidence):
         for each in (*moved, *evidence.first_prices()):
             yield each.doubt(each.seen.price, "price", "availability")
+        for each in evidence.first_prices():
+            yield Doubt(each.product, each.product, "", ("arrival",))
 
 
 def other_currency(evidence: RunEvidence) -> Iterator[Doubt]:

@@ -27,7 +27,8 @@ from leadscrawl.offers.tracking import Memory, TrackedProduct
 from leadscrawl.records.offers import Hold
 from leadscrawl.store.spilling import Spilling
 
-_ELSEWHERE = ("other_country", "currency")  # checks that doubt whether a product is this shop's
+# The checks that doubt whether a product is this shop's.
+_ELSEWHERE = ("other_country", "currency", "redirect")
 
 # Given new products by their URLs, those whose pages an earlier run took for something else.
 VisitedBefore = Callable[[Mapping[str, str]], Collection[str]]
@@ -196,7 +197,7 @@ class _Digestion:
             claim = self.book.claim(id, "arrival", None, id, each.seen[0].snapshot)
             if claim is None or self.book.is_believed(claim):
                 return True
-            memories[0].is_unannounced = claim.check == "currency"
+            memories[0].is_unannounced = claim.check in ("currency", "redirect")
         elif each.product.was_believed and any(memory.is_unannounced for memory in memories):
             for memory in memories:
                 memory.is_unannounced = False

@@ -193,9 +193,10 @@ class _Dashboard:
         route = known.get(request.endpoint or "") if status == 400 else None
         # With the file's own settings, since reading the store's may be what failed.
         ask = self._ask(config=self._config)
+        is_for_terminal = isinstance(error, LeadscrawlError) and status < 500
         details = {
             "status": status,
-            "message": wording.for_browser(message or "") if status < 500 else message,
+            "message": wording.for_browser(message or "") if is_for_terminal else message,
         }
         return render_template("error.html", route=route, ask=ask, **details), status
 

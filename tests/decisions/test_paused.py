@@ -10,6 +10,7 @@ from leadscrawl.decisions.paused import inactive_sites
 from leadscrawl.errors import StoreError
 from leadscrawl.ingest.site_deletion import delete_site
 from leadscrawl.ingest.snapshots import keep
+from leadscrawl.matching.update import update_matches
 from leadscrawl.records import TABLES
 from leadscrawl.records.base import columns
 from leadscrawl.records.facts import Body, Capture, Run, Snapshot
@@ -83,6 +84,7 @@ def test_deleting_a_site_leaves_no_trace_of_it_and_all_of_the_others(tmp_path, m
         twin, _ = keep(
             store, Capture(url="https://twin.example/", body=own.body), "twin.example", "r"
         )
+        update_matches(store, SHOP)  # the upgraded store's index is made anew when it is first used
         kinds = [kind for kind in TABLES if "site" in columns(kind)]
         others = [store.count(kind, [Not(Is("site", SHOP))]) for kind in kinds]
         with monkeypatch.context() as patch:

@@ -42,7 +42,7 @@ def test_each_command_has_a_row_with_its_options():
     rows = {
         found[1].strip(): quoted(found[2])
         for line in lines
-        if (found := re.match(r"\| `([a-z][a-z ]*)[^`]*` \|([^|]*)\|", line))
+        if (found := re.match(r"\| `([a-z][a-z -]*)[^`]*` \|([^|]*)\|", line))
     }
     real = dict(commands())
     assert rows.keys() == real.keys()

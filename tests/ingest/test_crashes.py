@@ -5,6 +5,7 @@ import shutil
 import signal
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
 import pytest
 
@@ -55,6 +56,9 @@ JOBS = {
 
 class Doomed(SqliteStore):
     writes, fatal = 0, None
+
+    def __init__(self, path):
+        super().__init__(Path(path), str(path))
 
     def _transaction(self):
         if self.writes == self.fatal:

@@ -45,12 +45,9 @@ class Judgement(NamedTuple):
 
     @classmethod
     def of(cls, probabilities: Sequence[float]) -> "Judgement":
-        """From probabilities in the order of `POLARITIES`.
-
-        First whether the sentence holds an opinion or news at all, and only then which.
-        """
+        """From probabilities in the order of `POLARITIES`."""
         negative, neutral, positive = probabilities
-        best = 1 if neutral >= negative + positive else 0 if negative >= positive else 2
+        best = 1 if neutral >= max(negative, positive) else 0 if negative >= positive else 2
         return cls(POLARITIES[best], round(float(positive - negative), 3) + 0.0)
 
 

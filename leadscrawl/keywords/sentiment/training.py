@@ -65,11 +65,11 @@ def sparse_matrix(rows: Sequence[Mapping[str, float]]) -> tuple[list[str], Any]:
 
 
 def fit(matrix: Any, examples: Sequence[LabelledStatement], looseness: float) -> tuple[Any, Any]:
-    """Weights and biases for all three polarities."""
+    """Weights and biases for all three polarities. Rare labels count as much as common ones."""
     from sklearn.linear_model import LogisticRegression
 
     labels = [POLARITIES.index(example.label) for example in examples]
-    model = LogisticRegression(C=looseness, max_iter=1000)
+    model = LogisticRegression(C=looseness, class_weight="balanced", max_iter=1000)
     model.fit(matrix, labels)
     weights = np.zeros((matrix.shape[1], len(POLARITIES)), dtype=np.float32)
     bias = np.full(len(POLARITIES), NEVER, dtype=np.float32)

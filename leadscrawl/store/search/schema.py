@@ -67,7 +67,8 @@ def to_document(record: Record) -> dict[str, Any]:
         texts: list[str | None] = []
         for name in record.searchable:
             value = getattr(record, name)
-            texts += [each.get("text") for each in value] if isinstance(value, list) else [value]
+            parts = [each.get("text") for each in value] if isinstance(value, list) else [value]
+            texts += [part for part in parts if isinstance(part, str)]
         document[TERMS_FIELD] = terms(*texts)
     return document
 
