@@ -33,6 +33,11 @@ PLAIN = (
     "<label><input type=radio checked>Large <i class=price>{p}</i></label>",
     "<p><i class=price>{p}</i> each</p><p>{dozen} a box of 14</p>",
     "<p>Current bid: {p}</p><p>Your limit</p><p>{hi}</p>",
+    "<p>Current bid: <i class=price>{p}</i></p><p>Your highest</p><p>{hi}</p>",
+    "<div><h3>Other sellers</h3><p><b class=price>{p}</b> Sold by Peak</p></div>",
+    "<label><input type=radio checked>Subscribe and save <i class=price>{lo}</i></label>"
+    "<label><input type=radio>Just this once <i class=price>{p}</i></label>",
+    "<p>{third} in 3 instalments</p><p>{p}</p>",
 )  # fmt: skip
 SALES = (
     "<p><del>{hi}</del> <ins>{p}</ins></p>", "<p class=price>{p}</p><p><s>{hi}</s></p>",
@@ -180,7 +185,7 @@ def _prices(pick: random.Random, price: Decimal) -> tuple[str, Decimal | None, d
     """The amounts of a page, the price in its markup, and what is right."""
     factors = {"p": "1", "hi": "1.31", "top": "1.6", "lo": "0.71", "small": "0.11", "net": "0.8333"}
     values = {key: round(price * Decimal(factor), 2) for key, factor in factors.items()}
-    values |= {"rest": values["hi"] - price, "dozen": price * 11}
+    values |= {"rest": values["hi"] - price, "dozen": price * 11, "third": round(price / 3, 2)}
     shown = {key: f"£{value:,.2f}" for key, value in values.items()}
     shown |= {"bare": f"{price:.2f}", "bare_hi": values["hi"]}
     right = {"price": price, "regular_price": None}

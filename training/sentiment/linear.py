@@ -14,7 +14,7 @@ SOURCE_SCALE = 3.0  # of the columns that name a sentence's source, so that they
 BRAND_PRIOR = 6  # when in doubt, a sentence is about a brand
 # Added to the log-odds of taking a side. The labelled web pages are manuals and shops more than
 # news and blogs, and take sides less often.
-SIDES_SHIFT = 0.5
+SIDES_SHIFT = 1.1
 MIN_WEIGHT = 0.02  # dropping smaller ones changes hardly any answer, and shrinks the file
 
 

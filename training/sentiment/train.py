@@ -25,7 +25,8 @@ OPINIONS = 2500
 REHEARSED = 3500  # news sentences in the last pass on news, among the opinions
 BRAND_RATES = (1.5e-3, 1e-3, 5e-4, 0)  # at the start and end of each pass on brands
 NEWS_A_PASS, OPINIONS_A_PASS = 600, 200  # among the brands, so that those are not forgotten
-WRITTEN_WEIGHT, OPINION_WEIGHT = 0.5, 0.3  # for the built-in model; a real sentence counts 1
+# How much a sentence of each source counts for the built-in model.
+NEWS_WEIGHT, WEB_WEIGHT, WRITTEN_WEIGHT, OPINION_WEIGHT = 0.6, 1.5, 0.8, 0.15
 JOINED = 0.2  # of the written sentences, that are tied to one about another brand
 
 
@@ -63,7 +64,8 @@ def judged_words(adapted):
 def train_builtin(news, web, words):
     written = [(each, WRITTEN_WEIGHT) for seed in (0, 1) for each in brand_sentences(seed, JOINED)]
     written += [(each, OPINION_WEIGHT) for each in opinions(OPINIONS)]
-    return train_linear([(each, 1) for each in news], [(each, 1) for each in web], written, words)
+    real = [(each, NEWS_WEIGHT) for each in news], [(each, WEB_WEIGHT) for each in web]
+    return train_linear(*real, written, words)
 
 
 def main():

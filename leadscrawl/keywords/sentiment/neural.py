@@ -30,9 +30,8 @@ LANGUAGES = frozenset({
 BATCH = 24
 BRANDS = "brands."  # begins the names of the second set of updates
 BUILTIN_SHARE = 0.4  # its rules keep two brands in one sentence apart better than the encoder
-CLAUSE_WEIGHT = (
-    0.3  # of the greatest, from which a word is shown to a classifier that knows no targets
-)
+NEUTRAL_SHIFT = 0.4  # both lean to neutral, and adding them up would count that twice
+CLAUSE_WEIGHT = 0.3  # of the greatest, from which a classifier without targets is shown a word
 
 # By the number of a classifier's labels, where they are only numbered or count stars.
 _SCALES = {2: (0, 2), 3: (0, 1, 2), 5: (0, 0, 1, 2, 2)}
@@ -45,7 +44,7 @@ class EncoderJudge:
         self, name: str, shipped: Arrays, builtin: BuiltinJudge, trained: Arrays | None = None
     ) -> None:
         self._name, self._builtin = name, builtin
-        self._builtin_share = 0 if trained else BUILTIN_SHARE  # a user's labels have the last word
+        self._is_blended = not trained  # a user's labels have the last word
         self._tokenizer = _pretrained(transformers.AutoTokenizer, name)
         network = _pretrained(transformers.AutoModel, name, attn_implementation="eager")
         is_default = add_updates(
@@ -73,7 +72,9 @@ class EncoderJudge:
         if not known:
             return [None] * len(statements)
         logits = self.vectors(known) @ weights + bias
-        logits += self._builtin_share * np.array([self._builtin.logits(each) for each in known])
+        if self._is_blended:
+            logits += BUILTIN_SHARE * np.array([self._builtin.logits(each) for each in known])
+            logits[:, POLARITIES.index("neutral")] -= NEUTRAL_SHIFT
         answers = dict(zip(known, map(Judgement.of, softmax(logits)), strict=True))
         return [answers.get(statement) for statement in statements]
 

@@ -57,6 +57,7 @@ def price_choices(
             "losing_field": not in_field and not unpriced.isdisjoint(c.amount.texts),
         }
         features = {**_place(area, c), **_looks(c), **page.among_others(c), **page.by_markup(c)}
+        features["option"] = features["option"] and not features["sole"]  # beside a subscription
         choices.append(Choice(c.value, features | site, c))
     if page.offer:
         choices.append(Choice(page.offer.price, page.of_markup(page.offer), page.offer))
