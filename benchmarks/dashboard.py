@@ -8,10 +8,10 @@ import sqlite3
 import sys
 import time
 from contextlib import closing
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from pathlib import Path
 
-from reports import COUNT_TO, DAYS, TIME, fill
+from reports import COUNT_TO, DAYS, TIME, TODAY, fill
 
 from leadscrawl.clock import SHIFT_VARIABLE
 from leadscrawl.config.project import Config
@@ -23,7 +23,6 @@ from leadscrawl.store import open_store
 from leadscrawl.store.terms import terms
 from leadscrawl.web.app import create_app
 
-TODAY = datetime(2025, 3, 1, 12, tzinfo=UTC) + timedelta(days=DAYS - 1)
 TRIES = 3  # the median counts
 
 # Each product has three links, and each mention a page.
@@ -44,6 +43,10 @@ _MORE = f"""
     SELECT DISTINCT keyword, json_object('name', keyword) FROM mentions;
 """
 VIEWS = [
+    "/position",
+    "/position/shops",
+    "/position/coverage",
+    "/review",
     "/overview",
     "/overview?days=30",
     "/prices",

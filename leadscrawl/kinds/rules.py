@@ -24,6 +24,7 @@ CAROUSEL = 5  # tiles that a product page commonly shows
 MOST, NEARLY_ALL = 0.6, 0.85
 FAMILIAR = 0.35  # of a page's words; English pages have about twice that
 SHORT_NAME = 3  # words of a tag, category or author
+_SIGNS_OF_TRADE = ("button:own", "offer:prices", "offer:tiles", "markup:product")
 
 Measures = Mapping[str, float]  # what a page lacks reads as 0
 
@@ -72,10 +73,12 @@ def _is_only_tiles(m: Measures) -> bool:
 
 
 def _is_notice(m: Measures) -> bool:
-    """A heading and a line or two, which only its address would make a product's page."""
-    signs = ("commerce:bag", "platform:product", "markup:og_product")
-    is_brief = m["headline:found"] and m["text:length"] < NOTICE_LENGTH and not m["tag:img"]
-    return bool(is_brief) and not (_has_trade(m) or any(m[name] for name in signs))
+    """A line or two, which only its address would make a product's page."""
+    if m["text:length"] >= NOTICE_LENGTH or m["platform:product"] or m["markup:og_product"]:
+        return False
+    if m["headline:found"]:
+        return not (_has_trade(m) or m["commerce:bag"] or m["tag:img"])
+    return bool(m["text:length"]) and not any(m[name] for name in _SIGNS_OF_TRADE)
 
 
 def _has_own_price(m: Measures) -> bool:
@@ -106,8 +109,7 @@ def _is_unfamiliar(m: Measures) -> bool:
 
 
 def _has_trade(m: Measures) -> bool:
-    signs = ("button:own", "offer:prices", "offer:tiles", "markup:product")
-    return _is_sales_page(m) or any(m[name] for name in signs)
+    return _is_sales_page(m) or any(m[name] for name in _SIGNS_OF_TRADE)
 
 
 def _is_sales_page(m: Measures) -> bool:

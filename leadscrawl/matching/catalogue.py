@@ -24,15 +24,12 @@ from leadscrawl.matching.catalogue_file import (
     read_catalogue,
 )
 from leadscrawl.matching.catalogue_matches import find_matches
-from leadscrawl.matching.entries import comparable, entry_of
 from leadscrawl.matching.grouping import pair_id
-from leadscrawl.matching.matcher import Shortlist, judge
 from leadscrawl.matching.mentioned_products import name_products
 from leadscrawl.matching.model import shipped_model
-from leadscrawl.matching.rates import Rates, load_rates, own_rates
+from leadscrawl.matching.rates import Rates, load_rates
 from leadscrawl.matching.traits import condition_of
 from leadscrawl.matching.update import JOB
-from leadscrawl.matching.words import Rarity
 from leadscrawl.records.base import Record, record_id
 from leadscrawl.records.catalogue import (
     CatalogueImport,
@@ -314,28 +311,3 @@ def _carried_over(
         }
     moved = (replace(verdict, one=heirs.get(verdict.one, verdict.one)) for verdict in verdicts)
     return [replace(verdict, id=pair_id(verdict.one, verdict.other)) for verdict in moved]
-
-
-class FileCatalogue:
-    """The project's file against single listings, for the rule that has no store to hand."""
-
-    def __init__(self, settings: CompareSettings) -> None:
-        from leadscrawl.matching.catalogue_index import CatalogueIndex
-
-        name = str(settings.catalogue)
-        reading = read_catalogue(name, read_bytes(_path(name)), settings)
-        self._catalogue = Catalogue(reading, (), Rates(*own_rates(settings)), settings)
-        self._index = CatalogueIndex(reading.products)
-
-    def reference_price(self, listed: ListedProduct) -> Decimal | None:
-        listing = comparable(entry_of(listed, {}), Rarity())
-        places = self._index.search([listed], ()).candidates
-        shortlists = [Shortlist(self._index.comparables[place], [listing], ()) for place in places]
-        sure = {pair.one.id for pair in judge(shortlists, shipped_model()) if pair.certain}
-        row = next((row for row in self._catalogue.products if row.id in sure), None)
-        return self._catalogue.reference(row, listed.currency, listed.country) if row else None
-
-
-def load_catalogue(settings: CompareSettings) -> FileCatalogue | None:
-    """None if the settings name no file."""
-    return FileCatalogue(settings) if settings.catalogue else None

@@ -53,11 +53,6 @@ def offer_order(offer: CurrentOffer) -> tuple[object, ...]:
     return not offer.main, offer.seller or "", offer.price or 0, offer.variant or "", offer.id
 
 
-def products_at(scope: Scope, products: Iterable[ListedProduct]) -> Iterator[ListedProduct]:
-    """Those that were listed at the scope's end, with the values that they had then."""
-    return (product for product in as_they_stood(scope, products) if not product.gone)
-
-
 def as_they_stood(scope: Scope, records: Iterable[S]) -> Iterator[S]:
     """Each with its price, stock, doubt and `gone` as of the scope's end, in the order given.
 

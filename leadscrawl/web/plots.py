@@ -89,13 +89,19 @@ def timeline(
     known = {period for one in series for period in one.points}
     if not known:
         return None
-    known.update(covering)
-    periods = [max(known)]
-    first = min(known)
-    while periods[-1] > first and len(periods) < MAX_PERIODS:
-        periods.append(period_start(periods[-1] - timedelta(seconds=1), unit))
+    shown = {*known, *covering}
+    periods, first = _periods_back(max(shown), min(shown), unit), min(shown)
+    if max(known) < periods[-1]:  # all of it is so old that the chart would be empty
+        periods = _periods_back(max(known), first, unit)
     about = {"unit": unit, "format": format, "currency": currency, "cut": periods[-1] > first}
     return _plot(kind, series, periods[::-1]) | about
+
+
+def _periods_back(last: datetime, first: datetime, unit: Unit) -> list[datetime]:
+    periods = [last]
+    while periods[-1] > first and len(periods) < MAX_PERIODS:
+        periods.append(period_start(periods[-1] - timedelta(seconds=1), unit))
+    return periods
 
 
 def bars(series: Sequence[Series], most: int | None = None) -> Plot | None:

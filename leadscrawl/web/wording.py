@@ -153,7 +153,7 @@ _TERMS |= {"InStock": "In stock", "OutOfStock": "Out of stock", "ok": "Healthy"}
 _TERMS |= {"rrp price": "Recommended price", "map price": "Minimum price"}
 _TERMS |= {"price price": "Your price", "availability": "Stock"}
 # A command in quotes, or an option.
-_TERMINAL = re.compile(r"'(?:leadscrawl|catalogue|rates) \w|(?<![\w-])--[a-z]")
+_TERMINAL = re.compile(r"'(?:leadscrawl|catalogue|rates) \w|(?<![\w“-])--[a-z]")
 
 
 def amount(value: Decimal | None, currency: str | None) -> str:

@@ -174,3 +174,21 @@ def test_the_shipped_model_needs_no_scikit_learn():
         "'sklearn' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "product False\n"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "<p>We are counting our stock. See you tomorrow!</p>",
+        "<header><a href=/cart>Basket (0)</a></header><img src=logo.png><p>Back soon.</p>",
+    ],
+)
+def test_a_notice_without_a_heading_is_no_product(body):
+    html = f"<title>Tarn Outfitters</title>{body}"
+    assert page_kind(Document.from_html(html, "https://a.example/p/fell-boot")) != "product"
+
+
+def test_a_search_with_one_result_is_no_product():
+    tile = "<div><img src=1.jpg><a href=/p/1>Fell Boot</a><span class=price>£40.50</span></div>"
+    html = f"<title>Results</title><a href=/cart>Basket</a><h1>Results</h1>{tile}"
+    assert page_kind(Document.from_html(html, "https://a.example/find?q=501234")) == "category"

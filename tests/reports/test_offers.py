@@ -15,7 +15,7 @@ from leadscrawl.records.offers import CurrentOffer, ListedProduct
 from leadscrawl.reports.filters import Filters
 from leadscrawl.reports.listing import change_counts
 from leadscrawl.reports.scope import Scope
-from leadscrawl.reports.standing import believed_price, offers_at, products_at
+from leadscrawl.reports.standing import as_they_stood, believed_price, offers_at
 from tests.reports.records import change, column, day, product, runs, with_offers
 
 BOOT = {
@@ -121,7 +121,7 @@ def test_a_product_is_listed_on_the_days_between_its_events(store, project):
     store.put(with_offers("cap", "Cap", {(None, None): {1: "9", 8: "7"}}))
     store.put([change("cap", "disappeared", 3), change("cap", "reappeared", 8)])
     listed = [store.get(ListedProduct, "cap")]
-    prices = [[one.price for one in products_at(at(store, n), listed)] for n in (0, 2, 5, 8)]
+    prices = [[one.price for one in as_they_stood(at(store, n), listed)] for n in (0, 2, 5, 8)]
     assert prices == [[], [9], [], [7]]
     assert [store.count(ListedProduct, at(store, n).listed()) for n in (2, 5, 8)] == [2, 1, 2]
     assert offers_at(at(store, 5), ["cap"]) == {}

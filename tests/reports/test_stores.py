@@ -51,7 +51,7 @@ def answers(project):
                 0.1,
                 descriptors=["light", "fast"],
                 story="s",
-                product="Suede",
+                snippet="The Puma Boot is light.",
                 kind="article",
             ),
             withdrawn,

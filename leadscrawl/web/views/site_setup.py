@@ -250,6 +250,6 @@ def _address(ask: ViewRequest, typed: str) -> str:
     if is_private and not ask.work.allow_private:
         raise InputError(
             f"{host} is a private address. The dashboard's owner can allow those by starting it "
-            "with --allow-private."
+            "with the option “--allow-private”."
         )
     return url if "@" in typed else typed  # a password is never stored
