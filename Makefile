@@ -19,8 +19,8 @@ ifdef SITES
 		status=$$?; $(BIN)/leadscrawl report prices --store '$(STORE)' && exit $$status
 else
 	$(BIN)/leadscrawl demo --store '$(STORE)'
-	$(BIN)/leadscrawl report prices --keyword 'Ridge 2' --store '$(STORE)'
 	$(BIN)/leadscrawl report changes --store '$(STORE)'
+	$(BIN)/leadscrawl report position --store '$(STORE)'
 endif
 	@echo "To see it in a browser, run: $(BIN)/leadscrawl $(if $(SITES),,$(DEMO_PROJECT) )serve --store $(STORE)"
 

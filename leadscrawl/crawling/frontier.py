@@ -66,7 +66,7 @@ class Frontier:
         self._judged: dict[str, Target | None] = {}  # by URL, since most links are on every page
         self._lanes: defaultdict[Lane, deque[Target]] = defaultdict(deque)
         self._patterns: PatternQueue[Target] = PatternQueue()
-        self._queued: Counter[str] = Counter()
+        self._queued: Counter[tuple[str, bool]] = Counter()  # by pattern, and whether it is "last"
         self._finds: set[str] = set()
         self._overflowed = False
 
@@ -192,7 +192,8 @@ class Frontier:
         if lane in ("own_list", "own", "list", "known"):
             return True
         is_chosen = _RANK[lane or "pattern"] < _RANK["fresh"]
-        has_place = is_chosen or self._queued[target.pattern] <= self.settings.max_pages
+        queued = self._queued[target.pattern, (lane or self._lane_of(target)) == "last"]
+        has_place = is_chosen or queued <= self.settings.max_pages
         return has_place and target.depth <= self.settings.max_depth
 
     def _lane_of(self, target: Target) -> Lane:
@@ -208,7 +209,8 @@ class Frontier:
         if target.lane and _RANK[lane] >= _RANK[target.lane] and not again:
             return
         self.waiting += target.lane is None or target.aside
-        self._queued[target.pattern] += target.lane is None
+        is_new = target.lane is None and _RANK[lane] >= _RANK["fresh"]
+        self._queued[target.pattern, lane == "last"] += is_new
         target.lane, target.aside = lane, False
         if lane == "pattern":
             self._patterns.push(target.pattern, target)

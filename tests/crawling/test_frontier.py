@@ -171,3 +171,10 @@ def test_whatever_is_pushed_is_popped_exactly_once(steps):
         else:
             getattr(queue, step)(name, score)
     assert sorted(n for n in [*popped, *iter(queue.pop, None)] if n is not None) == pushed
+
+
+def test_known_and_dead_addresses_leave_room_for_new_ones_of_their_pattern():
+    frontier = frontier_with(max_pages=3)
+    for number in range(10):
+        frontier.add(f"{HOME}/p/known-{number}", 1, "known" if number % 2 else "last")
+    assert frontier.add(f"{HOME}/p/new-0", 1).lane == "pattern"

@@ -135,3 +135,22 @@ def test_an_amount_after_price_on_request_is_not_the_price(line, price):
 )
 def test_a_free_product_does_not_take_the_price_of_its_extra(line, price):
     assert read(f"{line}<p>Cushion</p>{PRICE}").price == price
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        f"<p>For</p><p>{priced('$64.00')}</p><p>Pegs</p><p>$9.00</p>",
+        f"<p class=normal>{priced('$64.00')}</p><p>{priced('$6.40')} / 1 Paar</p>",
+        f"<p>(<b class=amount itemprop=reviewCount content=86>86</b>)</p>{priced('$64.00')}",
+        f"<ul><li><input type=checkbox>Assembly {priced('$19.00')}</ul>{priced('$64.00')}",
+    ],
+    ids=["for", "a unit in no lexicon", "a count", "an extra"],
+)
+def test_other_numbers_leave_the_price_alone(body):
+    assert read(body).price == 64
+
+
+def test_an_amount_far_below_the_markups_is_doubt_and_no_sale():
+    body = f"<s>$499.00</s>{'<p>Oak</p>' * 6}{priced('$60.00')}"
+    assert read(body, head=json_ld(offer("499.00"))).price in (None, 499)

@@ -37,7 +37,8 @@ PLAIN = (
     "<div><h3>Other sellers</h3><p><b class=price>{p}</b> Sold by Peak</p></div>",
     "<label><input type=radio checked>Subscribe and save <i class=price>{lo}</i></label>"
     "<label><input type=radio>Just this once <i class=price>{p}</i></label>",
-    "<p>{third} in 3 instalments</p><p>{p}</p>",
+    "<p>{third} in 3 instalments</p><p>{p}</p>", "<p>{third} in three goes</p><p>{p}</p>",
+    "<p>{third} over 3 moons</p><p>{p}</p>",
 )  # fmt: skip
 SALES = (
     "<p><del>{hi}</del> <ins>{p}</ins></p>", "<p class=price>{p}</p><p><s>{hi}</s></p>",
@@ -162,7 +163,10 @@ def written_page(seed: int) -> tuple[str, str, dict[str, list[str]]]:
     )
     if heading == HEADINGS[0] and pick.random() < 0.15:
         title = pick.choice([SHOP, f"Gear for the hills | {SHOP}"])
-    offer = {"price": stated and f"{stated:.2f}", "availability": stock}
+    offer = [
+        {"price": each and f"{each:.2f}", "availability": stock}
+        for each in (stated if isinstance(stated, list) else [stated])
+    ]
     item = {"@type": "Product", "name": name, "brand": BRAND, "offers": offer, "sku": stated_code}
     if isinstance(stated_code, list):
         item |= {"sku": sku, "hasVariant": [{"sku": s, "offers": offer} for s in stated_code[1:]]}
@@ -181,7 +185,7 @@ def written_page(seed: int) -> tuple[str, str, dict[str, list[str]]]:
     return "https://tarn.example/p/4471203", html, values if is_named else {"name": []}
 
 
-def _prices(pick: random.Random, price: Decimal) -> tuple[str, Decimal | None, dict]:
+def _prices(pick: random.Random, price: Decimal) -> tuple[str, Decimal | list | None, dict]:
     """The amounts of a page, the price in its markup, and what is right."""
     factors = {"p": "1", "hi": "1.31", "top": "1.6", "lo": "0.71", "small": "0.11", "net": "0.8333"}
     values = {key: round(price * Decimal(factor), 2) for key, factor in factors.items()}
@@ -189,9 +193,13 @@ def _prices(pick: random.Random, price: Decimal) -> tuple[str, Decimal | None, d
     shown = {key: f"£{value:,.2f}" for key, value in values.items()}
     shown |= {"bare": f"{price:.2f}", "bare_hi": values["hi"]}
     right = {"price": price, "regular_price": None}
-    kind = pick.choices(("priced", "unpriced", "scripted", "misleading", "two"), (64, 18, 5, 5, 8))[
-        0
-    ]
+    kinds = {"priced": 62, "unpriced": 18, "scripted": 5, "misleading": 6, "two": 8, "plans": 1}
+    (kind,) = pick.choices(list(kinds), list(kinds.values()))
+    if kind == "plans":  # far below the name, and all of them in the markup
+        plan = "<div aria-checked={}><p>Plan</p><b class=price>{}</b></div>"
+        plans = (plan.format(str(key == "p").lower(), shown[key]) for key in ("small", "lo", "p"))
+        stated = [values["small"], values["lo"], price]
+        return "<p>Oak</p>" * pick.choice([3, 50]) + "".join(plans), stated, {"price": price}
     if kind == "two":  # the markup tells the price from an amount that looks like one too
         other = pick.choice(("<p class=price>{lo}</p>", "<p>{top}</p>", "<s>{hi}</s> <b>{lo}</b>"))
         parts = pick.sample([other, pick.choice(PLAIN[:5])], 2)
@@ -212,6 +220,11 @@ def _prices(pick: random.Random, price: Decimal) -> tuple[str, Decimal | None, d
         whole, cents = f"{price:.2f}".split(".")
         parts = [f"<p class=price>£{whole}{cents}</p>", f"<p>£{whole}</p><p>{cents}</p>"]
         parts += [f"<p class=price>{shown['small']}</p>", f"<p>Price: {shown['dozen']}</p>"]
+        if (
+            pick.random() < 0.25
+        ):  # a script fills in the sale's price, and an extra is all that shows
+            extra = f"<p><s>{shown['p']}</s></p>{'<p>Oak</p>' * 5}{parts[2]}"
+            return extra, price, {"price": None}
         if pick.random() < 0.15:  # markup is far off too, though less often
             return (
                 pick.choice(PLAIN[:5]).format(**shown),

@@ -19,7 +19,7 @@ from leadscrawl.shops.money.amounts import PRICE_WORD
 from leadscrawl.shops.money.marks import marks
 from leadscrawl.shops.money.numbers import stated_values
 from leadscrawl.shops.price.labels import count_words, unknown_words
-from leadscrawl.shops.price.roles import NEIGHBOURHOOD, PriceCandidate
+from leadscrawl.shops.price.roles import NEIGHBOURHOOD, PAIR_REACH, PriceCandidate
 from leadscrawl.shops.ranker import Choice, Features
 from leadscrawl.text import fold
 
@@ -201,12 +201,18 @@ class _PageAmounts:
         roles = {"current" if c.may_be_price else c.role for c in self.same} - {"other_product"}
         return bool(roles) and roles.isdisjoint(("current", "cash"))
 
+    def _is_beside_same(self, c: PriceCandidate) -> bool:
+        return any(abs(same.place - c.place) <= PAIR_REACH for same in self.same)
+
     def _conflict(self, c: PriceCandidate, offer: StatedOffer) -> str:
         """Why the markup may state another price than this amount."""
         stated = offer.prices[0]
         meanings = marks().meanings.get(c.amount.mark or "")
         is_converted = meanings and offer.currency and offer.currency not in meanings
-        if self._is_disowned() or (not self.same and (is_converted or stated == c.value * 100)):
+        # That the page calls the markup's price a former one explains a sale, and no tenth of it.
+        is_far_below = c.value * LARGE_FACTOR < stated
+        is_disowned = self._is_disowned() and not (is_far_below and not self._is_beside_same(c))
+        if is_disowned or (not self.same and (is_converted or stated == c.value * 100)):
             return "explained"
         whole, _, cents = str(stated).partition(".")
         end = c.amount.texts[-1].index + 1

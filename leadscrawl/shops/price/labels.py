@@ -95,12 +95,7 @@ def label_of(wording: Wording) -> RoleLabel | None:
         label = _leading(wording, lead) or _sign(wording) or label
     if label and label.role == "shipping" and says("free", f"{lead} {wording.after}"):
         return RoleLabel("threshold", label.words, label.is_firm)
-    # The Danish "før" folds to the "for" that ends an English phrase.
-    if (
-        label is None
-        and not lead.endswith(" for")
-        and (regular := says("regular", _since_current(lead)))
-    ):
+    if label is None and (regular := says("regular", _since_current(lead))):
         return RoleLabel("regular", regular, False)
     return label
 
@@ -249,7 +244,8 @@ def pattern(name: Literal["rate", "measure", "piece", "bulk"]) -> re.Pattern[str
     per, measure = either("per"), either("measure")
     if name == "rate":
         return re.compile(
-            rf"(?:/|{per}) ?(?:(?P<period>{either('period')})|(?:\d[\d.,]* ?)?{measure})"
+            rf"(?:/|{per}) ?(?:(?P<period>{either('period')})|(?:\d[\d.,]* ?)?{measure}"
+            r"|1 [^\W\d]+)"
         )
     if name == "piece":
         return re.compile(rf"(?:/|{per})? ?{either('each')}")

@@ -16,6 +16,7 @@ from leadscrawl.shops.area import Area
 from leadscrawl.shops.money.amounts import Amount
 from leadscrawl.shops.price.labels import (
     Role,
+    RoleLabel,
     includes_tax,
     is_per_piece,
     label_of,
@@ -34,6 +35,7 @@ TAX_FACTORS = (Decimal("1.02"), Decimal("1.28"))  # the world's rates of VAT lie
 CENT = Decimal("0.01")  # by which the price of a piece may be rounded
 PAIR_REACH = 3  # text nodes between an unlabelled former price and the price
 DEEPEST_DISCOUNT = Decimal("0.2")  # of two unlabelled amounts, the least that one is of the other
+MAX_EXTRA_TEXTS = 6  # of the row that offers one extra
 MAX_PARTS = 12  # of a kit
 DEEPEST_SALE = Decimal("0.05")  # the least share of its former price that a price may be
 
@@ -155,7 +157,11 @@ def _read_role(area: Area, candidate: PriceCandidate, wording: Wording) -> None:
         candidate.settle(former, "struck through")
     elif any(looks_struck(e) or is_struck_by_sheet(area.document, e) for e in wording.holders[:3]):
         candidate.settle(former, "styled as struck through", is_firm=former == "list")
-    elif label := label_of(wording):
+    elif _is_another_property(amount):
+        candidate.settle("other_product", "marked up as something else")
+    elif _is_beside_a_checkbox(area, amount):
+        candidate.settle("add_on", "an extra to tick")
+    elif (label := label_of(wording)) and not _is_english_for(area, amount, label):
         candidate.settle(label.role, f"labelled '{label.words.strip()}'", label.is_firm)
     elif styled := _CLASS.search(names):
         role = next(role for role in _CLASSES if role == styled.lastgroup)
@@ -166,6 +172,27 @@ def _read_role(area: Area, candidate: PriceCandidate, wording: Wording) -> None:
         candidate.settle("other_product", "after a link to another page, with nothing to buy here")
     elif amount.before and amount.after and area.is_in_review(amount.element):
         candidate.settle("other_product", "in a customer's review")
+
+
+def _is_another_property(amount: Amount) -> bool:
+    """Such as a count of reviews, in an element whose class says "amount"."""
+    stated = amount.element.get("itemprop", "price").lower()
+    return amount.mark is None and "price" not in stated
+
+
+def _is_beside_a_checkbox(area: Area, amount: Amount) -> bool:
+    """Variants exclude each other. What can be ticked besides is a service or an accessory."""
+    row = next(amount.element.iterancestors("li", "label"), None)
+    if row is None or len(texts := area.document.texts_in(row)) > MAX_EXTRA_TEXTS:
+        return False
+    return area.anchor not in texts and bool(row.xpath(".//input[@type='checkbox'][not(@checked)]"))
+
+
+def _is_english_for(area: Area, amount: Amount, label: RoleLabel) -> bool:
+    """The Danish "før", which means "was", folds to the same letters."""
+    place = amount.texts[0].index
+    before = area.document.texts[max(place - PAIR_REACH, 0) : place + 1]
+    return label.words == "for" and not any("før" in text.value.lower() for text in before)
 
 
 def _mark_twins(candidates: list[PriceCandidate]) -> None:
