@@ -27,7 +27,7 @@ _GAP = 3  # between a table's columns
 _DISPENSABLE = (
     "url", "sku", "gtin", "brand", "shop_currency", "shop_price", "last_week", "week_change",
     "country", "converted_to", "regular_price", "first_seen", "shops_in_stock", "gap",
-    "below_since", "week_change_percent", "shops_listing",
+    "below_since", "week_change_percent", "shops_listing", "price_seen_at", "shops_below", "key",
 )  # fmt: skip
 # A column that says only this in every row is left out of a table.
 _USUAL = {"offers": 1, "variants": 0, "sellers": 0, "stale": False, "partial": False}
@@ -209,7 +209,8 @@ def _worth_showing(names: list[str], rows: list[dict[str, Any]]) -> list[str]:
     texts = {n: [*_heading(n).split(), *(cell_text(row[n]) for row in rows)] for n in shown}
     widths = {name: max(map(len, texts[name])) + _GAP for name in shown}
     room = shutil.get_terminal_size().columns
-    for name in _DISPENSABLE:
+    own = [name for name in shown if not name.isidentifier() or not name.islower()]
+    for name in (*_DISPENSABLE[:4], *own, *_DISPENSABLE[4:]):  # `own` are the catalogue's columns
         if sum(widths.values()) > room:
             widths.pop(name, None)
     if left_out := [name for name in shown if name not in widths and name != "url"]:

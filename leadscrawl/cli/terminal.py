@@ -14,6 +14,7 @@ from decimal import Decimal
 from leadscrawl.errors import LeadscrawlError
 from leadscrawl.text import printable
 
+_NEVER_FOLDED = 10  # characters of a column, such as a code or a date
 _PIPED_WIDTH = 400  # so that a row stays on one line, for grep
 _WRITE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF, errno.EPIPE)
 
@@ -79,16 +80,21 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
     from rich.table import Table
     from rich.text import Text
 
-    listed = list(rows)
+    listed, is_screen = list(rows), sys.stdout.isatty()
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for place, header in enumerate(headers):
         numeric = any(type(row[place]) in (int, float, Decimal) for row in listed)
+        cells = [*header.split(), *(cell_text(row[place]) for row in listed)]
+        width = max(map(len, cells), default=0)
         table.add_column(
-            Text(printable(header)), justify="right" if numeric else "left", overflow="fold"
+            Text(printable(header)),
+            justify="right" if numeric else "left",
+            overflow="fold",
+            width=width if is_screen and (numeric or width <= _NEVER_FOLDED) else None,
         )
     for row in listed:
         table.add_row(*(Text(cell_text(value)) for value in row))
-    Console(width=None if sys.stdout.isatty() else _PIPED_WIDTH).print(table)
+    Console(width=None if is_screen else _PIPED_WIDTH).print(table)
 
 
 def cell_text(value: object) -> str:

@@ -55,7 +55,8 @@ def _lists_products(document: Document) -> bool:
     if measures.get("address:search") and own.prices:
         linked = [price for tile in find_tiles(document) if tile.url for price in tile.amounts]
         return all(price in linked for price in own.prices)
-    return is_price_list(document, own.prices)
+    signs = ("markup:og_product", "address:product_id", "cue:details", "cue:related")
+    return not any(map(measures.get, signs)) and is_price_list(document, own.prices)
 
 
 @per_document

@@ -192,3 +192,14 @@ def test_a_search_with_one_result_is_no_product():
     tile = "<div><img src=1.jpg><a href=/p/1>Fell Boot</a><span class=price>£40.50</span></div>"
     html = f"<title>Results</title><a href=/cart>Basket</a><h1>Results</h1>{tile}"
     assert page_kind(Document.from_html(html, "https://a.example/find?q=501234")) == "category"
+
+
+def test_accessories_without_links_make_no_list_of_a_products_page():
+    extras = "".join(
+        f"<div><img src={n}.jpg><h3>Strap {n}</h3><b>£{n}.50</b><button>Add to basket</button></div>"
+        for n in range(3, 6)
+    )
+    story = "<p>It is light, has a firm grip, and is made for long days on the hill.</p>" * 6
+    own = "<p class=price>£140.50</p><form><button>Add to basket</button></form>"
+    html = f"<title>Fell Boot</title><h1>Fell Boot</h1><div>{extras}</div>{own}{story}"
+    assert page_kind(Document.from_html(html, "https://a.example/p/fell-boot")) == "product"

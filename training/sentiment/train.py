@@ -26,7 +26,7 @@ REHEARSED = 3500  # news sentences in the last pass on news, among the opinions
 BRAND_RATES = (1.5e-3, 1e-3, 5e-4, 0)  # at the start and end of each pass on brands
 NEWS_A_PASS, OPINIONS_A_PASS = 600, 200  # among the brands, so that those are not forgotten
 # How much a sentence of each source counts for the built-in model.
-NEWS_WEIGHT, WEB_WEIGHT, WRITTEN_WEIGHT, OPINION_WEIGHT = 0.6, 1.5, 0.8, 0.15
+NEWS_WEIGHT, WEB_WEIGHT, WRITTEN_WEIGHT, OPINION_WEIGHT = 0.8, 1.5, 0.8, 0.15
 JOINED = 0.2  # of the written sentences, that are tied to one about another brand
 
 

@@ -11,6 +11,7 @@ from leadscrawl.records.mentions import Polarity
 
 POLARITIES: tuple[Polarity, ...] = ("negative", "neutral", "positive")
 REACH = 400  # characters either side of a target; what is further off is not about it
+MIXED = 0.1  # a sentence that is as likely praise as blame is told as neither
 LEANING = 0.2  # a mean score nearer to 0 than this is told as neutral
 
 
@@ -47,7 +48,14 @@ class Judgement(NamedTuple):
     def of(cls, probabilities: Sequence[float]) -> "Judgement":
         """From probabilities in the order of `POLARITIES`."""
         negative, neutral, positive = probabilities
-        best = 1 if neutral >= max(negative, positive) else 0 if negative >= positive else 2
+        is_mixed = abs(positive - negative) < MIXED
+        best = (
+            1
+            if is_mixed or neutral >= max(negative, positive)
+            else 0
+            if negative >= positive
+            else 2
+        )
         return cls(POLARITIES[best], round(float(positive - negative), 3) + 0.0)
 
 

@@ -13,6 +13,7 @@ from leadscrawl.shops.money.amounts import Amount
 from leadscrawl.text import words
 
 MIN_CARDS = 2  # with a picture and a title or a button each
+MIN_SHARE = 0.4  # of the page; beside a product's accessories there is the product
 MIN_ROWS = 4  # without; fewer are as likely one product's packs
 
 
@@ -30,7 +31,7 @@ def is_price_list(document: Document, prices: Sequence[Amount]) -> bool:
     tiles = [
         tile for tile in tiles if leader and _build(document, tile) == _build(document, leader)
     ]
-    if len(tiles) < MIN_CARDS:
+    if len(tiles) < MIN_CARDS or _share_of_content(document, tiles) < MIN_SHARE:
         return False
     sold = [tile for tile in tiles if buy_buttons_in(document, tile.element)]
     cards = [tile for tile in tiles if tile.is_titled or tile in sold]
@@ -38,6 +39,12 @@ def is_price_list(document: Document, prices: Sequence[Amount]) -> bool:
     if len(pictures) >= max(MIN_CARDS, len(tiles) / 2):
         return not _are_variants(document, tiles) or all(tile.is_titled for tile in tiles)
     return len(sold) >= MIN_ROWS and not _are_variants(document, tiles)
+
+
+def _share_of_content(document: Document, tiles: list[Tile]) -> float:
+    """Of the characters outside menus."""
+    listed = sum(len(text.value) for tile in tiles for text in document.texts_in(tile.element))
+    return listed / (sum(len(t.value) for t in document.texts if not t.navigation) or 1)
 
 
 def _is_in_a_phrase(price: Amount) -> bool:
