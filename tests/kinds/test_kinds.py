@@ -196,7 +196,7 @@ def test_a_search_with_one_result_is_no_product():
 
 def test_accessories_without_links_make_no_list_of_a_products_page():
     extras = "".join(
-        f"<div><img src={n}.jpg><h3>Strap {n}</h3><b>£{n}.50</b><button>Add to basket</button></div>"
+        f"<div><img src={n}.jpg><h3>Strap {n}</h3><b>£{n}.50</b><button>Add to bag</button></div>"
         for n in range(3, 6)
     )
     story = "<p>It is light, has a firm grip, and is made for long days on the hill.</p>" * 6

@@ -121,7 +121,7 @@ def test_a_price_too_far_to_trust_on_one_page_is_trusted_over_many():
         rows = "".join(f"<tr><td>Part {n}</td><td>{n + number} cm</td></tr>" for n in range(30))
         return Document.from_html(
             f"<title>Stool {number}</title><h1>Stool {number}</h1><table>{rows}</table>"
-            f"<center><b>${20 + number}.50</b></center>"
+            f"<center>Take it home: <b>${20 + number}.50</b></center>"
         )
 
     pages = [*map(plain, range(10))]
