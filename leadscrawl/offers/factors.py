@@ -37,6 +37,8 @@ NEGLIGIBLE = 0.02  # prices that follow an exchange rate really move by this muc
 ROUNDED_SALE = 0.006  # how far the rounding of its prices takes a sale from its round percentage
 MIN_DISTINCT_PRICES = 3  # one price moving to one other shows no factor
 OUT_OF_SCALE = 5.0  # no shop asks five times, or a fifth of, yesterday's price for everything
+USUAL_ENDINGS = (0, 0.49, 0.5, 0.9, 0.95, 0.99, 1)
+MIN_ENDINGS = 6  # fewer prices may end so by chance, under one of the many rates
 _EXACT_SHARE = 0.8
 _CENT = 0.011
 
@@ -57,7 +59,7 @@ class CommonFactor:
         is_exact = -80 <= percent < 16 and self._is_exactly(1 + percent / 100)
         is_near = any(map(self._is_rounded_from, (*sales, *rises)))
         return (
-            abs(self.factor - 1) < NEGLIGIBLE
+            (abs(self.factor - 1) < NEGLIGIBLE and not self._takes_off_tax)
             or len({round(new - old, 2) for old, new in self.moves}) == 1
             or len({old for old, _ in self.moves}) < MIN_DISTINCT_PRICES
             or is_exact
@@ -71,7 +73,17 @@ class CommonFactor:
 
     @property
     def _takes_off_tax(self) -> bool:
-        return any(self._is_exactly(1 / (1 + rate / 100)) for rate in TAX_RATES)
+        factors = [1 + rate / 100 for rate in TAX_RATES]
+        if any(self._is_exactly(1 / factor) for factor in factors):
+            return True
+        # A sale may begin or end on the same day. Then only the cents show what was taken off.
+        is_odd = len(self.moves) >= MIN_ENDINGS and self._share_ending_usually(1) < 1 / 2
+        return is_odd and any(self._share_ending_usually(f) >= _EXACT_SHARE for f in factors)
+
+    def _share_ending_usually(self, factor: float) -> float:
+        cents = (new * factor % 1 for _, new in self.moves)
+        usual = sum(any(abs(c - ending) < _CENT for ending in USUAL_ENDINGS) for c in cents)
+        return usual / len(self.moves)
 
     def _is_rounded_from(self, factor: float) -> bool:
         """Shops round a sale's prices to their usual ending, which moves a cheap one far."""

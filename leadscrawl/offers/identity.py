@@ -64,6 +64,8 @@ class _Identifier:
             owner, _ = self.owners.get(sighting.address, (None, False))
             known = self.products[owner] if owner else None
             reused = known is not None and self._is_another(known, sighting)
+            if reused and sighting.is_empty:
+                continue
             product = self._at_home(sighting, None if reused else known) or self._moved(sighting)
             is_evident = known is None or (reused and _has_new_codes(known, sighting))
             self._assign(sighting, product or self._new_id(sighting), not is_evident)

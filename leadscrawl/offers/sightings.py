@@ -42,6 +42,13 @@ class Sighting:
         return self.offers[0]
 
     @property
+    def is_empty(self) -> bool:
+        """Whether it has only a name, which a notice in a product's place has too."""
+        main = self.main
+        told = (main.price, main.stated_price, main.availability, main.sku, main.gtin, main.mpn)
+        return len(self.offers) == 1 and not any(told)
+
+    @property
     def address(self) -> str:
         return address_of(self.main)
 

@@ -42,6 +42,7 @@ def _crawl(store, shop, asked):
         for _ in range(2):
             snapshot, capture = intake.keep(shop.answer(path))
             draft = intake.draft(snapshot, capture, survey=intake.reader.model is None)
+            intake.reuse(draft)
             if not intake.index(draft).surprising:
                 break
         if path != "/":

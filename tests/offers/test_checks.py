@@ -182,3 +182,22 @@ def test_a_price_is_stale_after_three_of_its_sites_intervals(shop):
     assert shop.store.get(CurrentOffer, shop.product("p0")).stale_at == day(3)
     shop.crawl(7)
     assert shop.store.get(CurrentOffer, shop.product("p0")).stale_at == day(7) + timedelta(weeks=3)
+
+
+def test_net_prices_are_held_though_a_sale_begins_with_them(shop):
+    sale = {
+        p: page | {"price": f"{int(float(page['price']) * 0.85)}.99"}
+        for p, page in shop.each().items()
+    }
+    net = {p: page | {"price": f"{float(page['price']) / 1.2:.2f}"} for p, page in sale.items()}
+    for number, today in enumerate((net, net, sale), 1):
+        shop.crawl(number, today)
+    told = {(c.time, str(c.price)) for c in shop.store.scan(Change)}
+    assert told == {(day(3), page["price"]) for page in sale.values()}
+
+
+def test_a_notice_in_each_products_place_is_no_product(shop):
+    shop.crawl(1, shop.each(name="Back soon", price=None, availability=None))
+    shop.crawl(2)
+    shop.crawl(3)
+    assert (shop.changes(), shop.store.count(ListedProduct)) == ([], SIZE)
