@@ -61,6 +61,7 @@ class Seeker:
         self._platform_left: set[str] = set()
         self._unread: set[str] = set()  # further pages of brands' lists and searches
         self._likely: list[tuple[float, str, int]] = []  # of the catalogue's brands, as a heap
+        self._results: deque[tuple[str, int]] = deque()  # whose pages are read despite their tiles
         self._aisles: deque[str] = deque()  # categories that are named like its products
         self._unpriced: deque[str] = deque()  # further pages of lists whose tiles show no price
         self._in_aisles: set[str] = set()
@@ -161,7 +162,7 @@ class Seeker:
         settled = len(self.searches.found) + len(self.searches.exhausted)
         ways += [self._aisle] * (self.is_browsing and settled < len(self.wanted.products))
         ways += [self._unpriced_list] * self.is_browsing
-        return next(filter(None, (way() for way in ways)), None)
+        return next(filter(None, (way() for way in (self._result, *ways))), None)
 
     def wants_whole_list(self) -> bool:
         """Whether the next page of the platform's list is a lead, which then takes its share."""
@@ -189,8 +190,7 @@ class Seeker:
         """Of a search for one product. Only its page may show the code by which it was found."""
         if not any(self.wanted.products_in(each.name, each.codes) for each in shown):
             by_likeness = sorted(shown, key=lambda each: -self.wanted.likeness(each.name))
-            for each in by_likeness[:RESULTS_TRIED]:
-                self.frontier.add(each.url, depth, "sought")
+            self._results.extend((each.url, depth) for each in by_likeness[:RESULTS_TRIED])
 
     def _note_list(
         self, page: Target, shown: list[_Shown], heading: str, further: list[str]
@@ -295,6 +295,12 @@ class Seeker:
     def _want(self, url: str, depth: int) -> None:
         self.watched.add(url_key(url))
         self.frontier.add(url, depth, "sought")
+
+    def _result(self) -> Target | None:
+        while self._results:
+            if target := self._take(*self._results.popleft(), "sought"):
+                return target
+        return None
 
     def _likely_one(self) -> Target | None:
         while self._likely and len(self.searches.found) < len(self.wanted.products):
