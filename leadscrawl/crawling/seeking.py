@@ -66,6 +66,8 @@ class Seeker:
         self._unpriced: deque[str] = deque()  # further pages of lists whose tiles show no price
         self._in_aisles: set[str] = set()
         self._on_trial: dict[str, tuple[Target, list[_Shown], list[str]]] = {}  # by a result
+        # Lists that are nobody's so far: a brand's second page may be read before its first.
+        self._unclaimed: dict[str, tuple[Target, list[_Shown], list[str]]] = {}
         self._leads_left = int(LEAD_SHARE * frontier.settings.max_pages)
         self._is_shop = self._has_searched = False
 
@@ -209,6 +211,8 @@ class Seeker:
             self._take_brand_list(page, brand, shown, further)
         elif keys and len(named | (keys & self.watched)) >= MOSTLY * len(keys):
             self._take_brand_list(page, "", shown, further)
+        else:
+            self._unclaimed[key] = page, shown, further
 
     def _note_brand_results(
         self, page: Target, brand: str, shown: list[_Shown], named: set[str], further: list[str]
@@ -241,6 +245,8 @@ class Seeker:
             pages.setdefault(url_key(url), brand)
             if self._lead(url, page.depth):
                 self._unread.add(url_key(url))
+            elif early := self._unclaimed.pop(url_key(url), None):
+                self._note_list(early[0], early[1], "", early[2])
 
     def _follow_link(self, link: _Shown, depth: int, page: Target | None = None) -> None:
         url, brands, parts = link.url, self.wanted.brands, urlsplit(link.url)

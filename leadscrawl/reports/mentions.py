@@ -200,7 +200,7 @@ def _joined(by_polarity: list[Row]) -> Row:
 def _beside(scope: Scope, by: str) -> dict[str, Row]:
     """The stories, copies and commonest words of each keyword, or of each product."""
     beside: dict[str, Row] = defaultdict(lambda: {"stories": 0, "copies": 0, "words": []})
-    for row in sorted_rows(_described(scope, by), ["-mentions"]):
+    for row in sorted_rows(_described(scope, by), ["-mentions", "word"]):
         if len(commonest := beside[row[by]]["words"]) < TOP_WORDS:
             commonest.append(row["word"])
     articles = [*scope.where(Mention), Not(Is("story", None))]

@@ -1,5 +1,6 @@
 """Finding a brand, or a catalogue, in shops of 400 products with far fewer requests."""
 
+import time
 from types import SimpleNamespace
 from urllib.parse import urlencode
 
@@ -71,6 +72,15 @@ class BrandFilter(Unnamed):
         return page if path == "/" else super().answer(path, query)
 
 
+class SlowFirstPage(BrandFilter):
+    """On the second day, the brand's second page is answered before its first."""
+
+    def answer(self, path, query):
+        if query == {"f": "7"}:
+            time.sleep(1)
+        return super().answer(path, query)
+
+
 class PolishSearch(Unnamed, WithSearch):
     """After a shop finder, and with results that do not name the brand."""
 
@@ -111,7 +121,7 @@ class LargeWooCommerce(WooCommerce):
 
 
 BY_KEYWORD = (
-    *(WithBrandPages, GermanBrandPages, BrandMenu, BrandFilter),
+    *(WithBrandPages, GermanBrandPages, BrandMenu, BrandFilter, SlowFirstPage),
     *(WithSearch, PolishSearch, ForbiddenSearch, OnlyLists, Shopify, LargeWooCommerce),
 )
 

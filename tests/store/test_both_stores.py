@@ -18,7 +18,8 @@ def records(url):
 def test_crawling_into_either_store_gives_the_same_apart_from_clock_times(demo, search_url):
     demo.crawl(search_url)
     expected = answers(demo.path, "Velmora", timeless=True)
-    assert [name for name, rows in expected.items() if not rows] == []
+    empty = [name for name, rows in expected.items() if not rows]
+    assert empty == ["report versions None"]  # no article of the demo is ever edited
     for name, rows in answers(search_url, "Velmora", timeless=True).items():
         assert rows == expected[name], name
 
