@@ -1,3 +1,3 @@
 """Watch a brand and its prices on the web."""
 
-__version__ = "0.2.0.dev0"
+__version__ = "0.2.0"

@@ -24,8 +24,9 @@ logger = logging.getLogger(__name__)
 
 MAX_WORKERS = 3  # one writer keeps up with no more
 PAGES_A_WORKER = 3  # one to read, and two so that it never waits for the next
-# A worker takes a second to start and 150 MB, which a crawl at a polite pace has no use for.
-BUSY_SECONDS = 1.0  # of reading here, before workers are started
+# A worker costs 190 MB and seconds to warm up, which a short or a polite crawl never gains back.
+MIN_PAGES = 400  # read here, before workers are started
+BUSY_SECONDS = 1.0  # of reading here, likewise
 BUSY_SHARE = 0.25  # of the time, in which those seconds were spent
 IDLE_SECONDS = 20  # after which a worker ends, also if its parent was killed
 MAX_FAILURES = 3
@@ -40,7 +41,8 @@ class ReadingPool:
         self._ready: Future[int] | None = None
         self._reading: set[Future[PageResult]] = set()
         self._sent: tuple[Reader, bytes] | None = None
-        self._busy, self._since, self._failures = 0.0, time.monotonic(), 0
+        self._busy, self._since = 0.0, time.monotonic()
+        self._pages = self._failures = 0
 
     def start(self) -> Future[int] | None:
         """Gives a worker's process id once it can read. None if there are to be no workers."""
@@ -53,12 +55,14 @@ class ReadingPool:
 
     @contextmanager
     def reading_here(self) -> Iterator[None]:
-        """Count the time of the block as spent on reading that a worker could have done."""
+        """Count the block as the reading of one page, which a worker could have done."""
         began = time.thread_time()
         yield
         self._busy += time.thread_time() - began
+        self._pages += 1
         if self._busy >= BUSY_SECONDS:
-            if self._busy >= BUSY_SHARE * (time.monotonic() - self._since):
+            is_busy = self._busy >= BUSY_SHARE * (time.monotonic() - self._since)
+            if is_busy and self._pages >= MIN_PAGES:
                 self.start()
             self._busy, self._since = 0.0, time.monotonic()
 

@@ -13,7 +13,7 @@ T = TypeVar("T")
 
 # A parsed page takes about three times its bytes, and 600 bytes more for each tag.
 SAMPLE_BYTES = 24 * 2**20
-SAMPLE_TAGS = 250_000  # opening and closing; 120 ordinary shop pages have half as many
+SAMPLE_TAGS = 160_000  # opening and closing; 120 ordinary shop pages have some 125,000
 MIN_LONG_PAGES = 30  # however many bytes they have
 MIN_CROWDED_PAGES = 10  # however many tags
 
