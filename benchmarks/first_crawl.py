@@ -24,7 +24,7 @@ WANTED = 0.97
 
 def place(url: str) -> str:
     parts = urlsplit(url)
-    return unquote(f"{parts.path}?{parts.query}")
+    return unquote(f"{parts.path.removesuffix('index.html')}?{parts.query}")
 
 
 def right_values(evaluation: Path, shop: str) -> dict[str, dict[str, list[str]]]:

@@ -12,6 +12,7 @@ from leadscrawl.records.facts import Run
 from leadscrawl.records.offers import Change, ListedProduct
 from leadscrawl.store.interface import Store
 from leadscrawl.store.query import Between, Is
+from leadscrawl.urls import site_of_key
 
 LATELY = timedelta(days=14)  # offers run for a week or two, and their end is the next change
 
@@ -47,9 +48,10 @@ def _products(store: Store, site: str, now: datetime) -> Iterator[KnownProduct]:
     changed = {change.product for change in recent if change.change != "appeared"}
     for listed in store.scan(ListedProduct, [Is("site", site)]):
         key = tile_key(listed.url if listed.has_page else None, listed.name)
+        others = (site_of_key(key) + place for place in listed.addresses if listed.has_page)
         yield KnownProduct(
             url=listed.url,
-            keys=(key,) if listed.canonical in (None, key) else (key, listed.canonical or ""),
+            keys=tuple(dict.fromkeys((key, *others))),
             name=" ".join(filter(None, (listed.brand, listed.name))),
             codes=tuple(filter(None, (listed.gtin, listed.mpn, listed.sku))),
             last_seen=listed.last_seen,

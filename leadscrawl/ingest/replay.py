@@ -20,6 +20,7 @@ from leadscrawl.ingest.runs import summarise
 from leadscrawl.matching.update import update_matches
 from leadscrawl.models.parsed_pages import ParsedPages
 from leadscrawl.models.readers import SiteReaders
+from leadscrawl.models.sampling import SampleSize
 from leadscrawl.models.versions import find_site, update_site
 from leadscrawl.offers.moves import hosts_of
 from leadscrawl.offers.update import update_changes
@@ -37,6 +38,7 @@ logger = logging.getLogger(__name__)
 
 _BATCH = 50  # snapshots
 _READ_TOGETHER = 16  # each keeps its tree until all are read
+_TAGS_TOGETHER = 25_000
 _RECORDS_A_WRITE = 10_000  # a large menu or platform's answer gives thousands for one snapshot
 
 
@@ -141,15 +143,8 @@ def _derive(
     store: Store, readers: SiteReaders, visits: list[Visit], parsed: ParsedPages
 ) -> Iterator[Derivation]:
     """Of the visits that have their bodies. An address is read again only where it has changed."""
-    snapshots = {s.id: s for s in scan_among(store, Snapshot, "id", (v.id for v in visits))}
     precedent = None
-    for some in batched(visits, _READ_TOGETHER):
-        drafts = []
-        for visit in some:
-            snapshot = snapshots[visit.id]
-            document = parsed.take(snapshot)
-            if capture := document.capture if document else load_capture(store, snapshot):
-                drafts.append(Draft(readers.of(visit), snapshot, capture, document))
+    for drafts in _drafts(store, readers, visits, parsed):
         firsts = {draft.snapshot.url: draft for draft in reversed(drafts)}
         firsts.pop(precedent.url if precedent else "", None)
         reading_pool().read_all(sorted(firsts.values(), key=lambda draft: draft.can_be_sent))
@@ -161,6 +156,25 @@ def _derive(
             if precedent and draft.reader is readers.current:
                 derivation.last_reading = precedent.record(draft.snapshot)
             yield derivation
+
+
+def _drafts(
+    store: Store, readers: SiteReaders, visits: list[Visit], parsed: ParsedPages
+) -> Iterator[list[Draft]]:
+    """A few at a time, since they stay parsed until all of them are read."""
+    snapshots = {s.id: s for s in scan_among(store, Snapshot, "id", (v.id for v in visits))}
+    drafts: list[Draft] = []
+    size = SampleSize()
+    for visit in visits:
+        snapshot = snapshots[visit.id]
+        document = parsed.take(snapshot)
+        if capture := document.capture if document else load_capture(store, snapshot):
+            drafts.append(Draft(readers.of(visit), snapshot, capture, document))
+            size.add(capture.body)
+        if size.pages >= _READ_TOGETHER or size.tags >= _TAGS_TOGETHER:
+            yield drafts
+            drafts, size = [], SampleSize()
+    yield drafts
 
 
 def _in_writes(derivations: Iterable[Derivation]) -> Iterator[list[Derivation]]:

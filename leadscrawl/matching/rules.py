@@ -178,7 +178,14 @@ def _other_kind(a: Comparable, b: Comparable) -> str | None:
     numbers = [[word for word in words if word[0].isdigit()] for words in left]
     if all(numbers) and not _share_a_long_code(a, b):
         return f"one has the number {numbers[0][0]}, and the other {numbers[1][0]}"
+    for counts, counted, weighed in ((numbers[0], a, b), (numbers[1], b, a)):
+        if counts and not coded and _is_weighed(weighed) and not _is_weighed(counted):
+            return f"one has the number {counts[0]}, where the other states a weight"
     return _other_pack(a, b)
+
+
+def _is_weighed(product: Comparable) -> bool:
+    return any(dimension == "mg" for dimension, _ in product.traits.specifics.measures)
 
 
 def _share_a_long_code(a: Comparable, b: Comparable) -> bool:

@@ -36,7 +36,8 @@ _UNITS = {
 _NUMBER = r"\d{1,6}(?:[.,]\d{1,3})?"
 _ALONE = rf"(?<![\d.,])(?<!{LETTER})"
 _UNIT = rf"({'|'.join(sorted(_UNITS, key=len, reverse=True))})(?!{LETTER}|\d)"
-_MEASURE = re.compile(rf"{_ALONE}({_NUMBER})[ -]?{_UNIT}")
+_AFTER_A_WORD = rf"(?<={LETTER}{{5}})(?=\d{{2,4}}(?:g|ml)\b)"  # "Rooibos75g", but no code's end
+_MEASURE = re.compile(rf"(?:{_ALONE}|{_AFTER_A_WORD})({_NUMBER})[ -]?{_UNIT}")
 _MULTIPACK = re.compile(
     rf"{_ALONE}(\d{{1,3}}) ?[x×] ?(?={_NUMBER} ?(?:[mc]?l|k?g)\b)|^(\d\d?) ?[x×] "
 )

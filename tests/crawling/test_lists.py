@@ -64,6 +64,23 @@ class PagesWithoutPrices(Retailer):
         return super().product(item).replace(self.money(item.price), "")
 
 
+class CategoryPaths(Retailer):
+    """Its tiles lead to another address of each product than its sitemap does."""
+
+    def address(self, item):
+        return f"/gear/{item.number}"
+
+    def product(self, item):
+        own = f"<link rel=canonical href=/p/{item.number}></head>"
+        return super().product(item).replace("</head>", own)
+
+    def answer(self, path, query):
+        if path == "/sitemap.xml":
+            urls = "".join(f"<url><loc>/p/{item.number}</loc></url>" for item in self.all)
+            return Answer(f"<urlset>{urls}</urlset>", headers={"Content-Type": "text/xml"})
+        return super().answer(path.replace("/p/", "/gear/"), query)
+
+
 class Cards(Retailer):
     """It has no product pages."""
 
@@ -166,3 +183,11 @@ def test_a_page_that_corrects_its_tile_is_no_change(web, tmp_path):
     assert prices[shop.name(wrong)] == str(wrong.price - 5)
     second = crawl(tmp_path, [site], **{SHIFT_VARIABLE: "86400"})
     assert (second.prices(site), second.records(Change, site)) == (shop.prices(), [])
+
+
+def test_a_list_stands_for_a_product_under_any_of_its_addresses(web, tmp_path):
+    shop = CategoryPaths(48, mine=0, per_page=12)
+    site = web.site("category-paths", {"*": shop})
+    crawl(tmp_path, [site])
+    second = crawl(tmp_path, [site], "--max-pages", 10, **{SHIFT_VARIABLE: "86400"})
+    assert f"{len(shop.all)} products" in second.stderr
