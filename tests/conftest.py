@@ -4,6 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, settings
+from hypothesis.internal.conjecture import providers
 
 from leadscrawl.demo.history import crawl_days, first_day
 from leadscrawl.demo.server import DemoWeb
@@ -25,6 +26,9 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
 )
 settings.load_profile("seeded")
+# Hypothesis also draws on the constants of whichever modules are imported so far, so that a seeded
+# test's examples would depend on the tests before it.
+providers._get_local_constants = lambda: providers._local_constants
 
 LONGEST = ("test_demo.py", "test_running.py", "test_both_stores.py", "test_rendering.py")
 

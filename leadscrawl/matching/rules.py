@@ -92,8 +92,10 @@ def doubt_of_names(a: Comparable, b: Comparable) -> str | None:
     coded = any(not code.isdigit() for code in shared_codes(a, b))
     if brand is False and not coded:
         return "their brands differ"
-    if not brand and not coded and _is_generic(a, b):
+    if not brand and not coded and (_is_generic(a, b) or _is_generic(b, a)):
         return "the name is generic, and no brand confirms it"
+    if not (a.words.keys() & b.words.keys() or same_name(a, b) or shared_codes(a, b)):
+        return "no word is spelt alike in both"
     if _other_parts(a, b):
         return "their part numbers differ"
     for x, y in sibling_codes(a, b):

@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from leadscrawl.matching.features import Comparable
@@ -146,6 +146,8 @@ def test_a_suggestion_gives_its_reason_in_words():
 
 
 @settings(max_examples=100, deadline=None, derandomize=True, database=None)
+@example("0", '00-0"')
+@example("", "000.1黑")
 @given(*[st.text('01٣²½,.x+- gl"pack黑', max_size=20) | st.text(max_size=20)] * 2)
 def test_any_text_can_be_compared(one, other):
     found = verdict(item(one, other, gtin=one, mpn=other), item(other, one))
