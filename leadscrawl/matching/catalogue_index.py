@@ -21,6 +21,7 @@ from leadscrawl.text import squash
 from leadscrawl.urls import url_key
 
 MIN_COSINE = 0.25  # of the words of a row and a listing that are worth a closer look
+FAINT = 0.45  # below this cosine, not if they state different brands
 NEAR_BEST = 0.6  # and the share of the cosine of the row's best listing in that market
 MAX_LISTINGS = 4  # for one row in one market
 MAX_SIBLINGS = 3
@@ -38,6 +39,7 @@ class NearListings:
 
     rarity: Rarity = field(default_factory=Rarity)
     candidates: dict[int, set[str]] = field(default_factory=lambda: defaultdict(set))
+    faint: set[tuple[int, str]] = field(default_factory=set)  # found by a few words alone
     addressed: set[tuple[int, str]] = field(default_factory=set)  # by the row's own URLs
 
 
@@ -98,9 +100,24 @@ class CatalogueIndex:
                 kept = [_best(np.concatenate(kept), MAX_LISTINGS, NEAR_BEST)]
         for offer in variants:
             self._by_codes(offer, offer.product, near)
-        for row, _, listing, _ in _best(np.concatenate(kept), MAX_LISTINGS, NEAR_BEST).tolist():
-            near.candidates[int(row)].add(ids[int(listing)])
+        best = _best(np.concatenate(kept), MAX_LISTINGS, NEAR_BEST)
+        for row, _, listing, cosine in best.tolist():
+            candidates, id = near.candidates[int(row)], ids[int(listing)]
+            if cosine < FAINT and id not in candidates:
+                near.faint.add((int(row), id))
+            candidates.add(id)
         return near
+
+    def is_other_brand(self, place: int, listed: ListedProduct) -> bool:
+        """Whether both state a brand, and neither names the other's."""
+        row = self.rows[place]
+        return all(
+            brand and squash(brand) not in squash(text)
+            for brand, text in (
+                (row.brand, f"{listed.brand} {listed.name}"),
+                (listed.brand, f"{row.brand} {row.name}"),
+            )
+        )
 
     def _by_codes(self, coded: ListedProduct | CurrentOffer, id: str, near: NearListings) -> None:
         for code in _codes(coded):

@@ -145,6 +145,9 @@ def _in_shop(
         # A page that lacks the row's size is its page, and still does not sell it.
         if (row.id, id) not in refused and listings.for_row(row, id):
             found.append(listings.match(row, id, "address", "its address is in your catalogue"))
+    for place, id in near.faint:
+        if id in listings.products and index.is_other_brand(place, listings.products[id]):
+            near.candidates[place].remove(id)
     shortlists = []
     for place, candidates in sorted(near.candidates.items()):
         row = index.comparables[place]

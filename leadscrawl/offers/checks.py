@@ -122,6 +122,12 @@ def other_scale(evidence: RunEvidence) -> Iterator[Doubt]:
             yield each.doubt(f"{common.factor:.2g}")
 
 
+def exchange_rate(evidence: RunEvidence) -> Iterator[Doubt]:
+    """Many prices are converted, but keep their mark: one country's dollars for another's."""
+    if (common := _conversion(evidence)) and common.is_exchange_rate:
+        yield from odd_factor(evidence)
+
+
 def odd_factor(evidence: RunEvidence) -> Iterator[Doubt]:
     """Many prices move by one factor that no sale has. The others may hide a real change in it."""
     if _conversion(evidence):
@@ -193,6 +199,7 @@ CHECKS = (
     Check("placeholder", "suddenly show one price", placeholder, LONG_WEEKEND),
     Check("scale", "lost their tax or decimal point", other_scale, WEEK, is_change=False),
     Check("unconfirmed", "changed in a list only", unconfirmed, None, collapses=False),
+    Check("converted", "moved as by an exchange rate", exchange_rate, LONG_WEEKEND),
     Check("factor", "moved by one odd factor", odd_factor, SECOND_LOOK),
     Check("decimal", "moved their decimal point", decimal_slip, LONG_WEEKEND, is_change=False),
     Check("jump", "moved more than fivefold", price_jump, SECOND_LOOK),

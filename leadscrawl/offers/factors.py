@@ -37,6 +37,7 @@ NEGLIGIBLE = 0.02  # prices that follow an exchange rate really move by this muc
 ROUNDED_SALE = 0.006  # how far the rounding of its prices takes a sale from its round percentage
 MIN_DISTINCT_PRICES = 3  # one price moving to one other shows no factor
 OUT_OF_SCALE = 5.0  # no shop asks five times, or a fifth of, yesterday's price for everything
+OTHER_DOLLAR = 1.3  # currencies that share a mark are further apart, and shop-wide rises are less
 USUAL_ENDINGS = (0, 0.49, 0.5, 0.9, 0.95, 0.99, 1)
 MIN_ENDINGS = 6  # fewer prices may end so by chance, under one of the many rates
 _EXACT_SHARE = 0.8
@@ -70,6 +71,12 @@ class CommonFactor:
     def is_other_scale(self) -> bool:
         """Whether these are hardly prices that a shopper pays: without tax, or in cents."""
         return is_out_of_scale(self.factor) or self._takes_off_tax
+
+    @property
+    def is_exchange_rate(self) -> bool:
+        """Whether it is a large one that left cents which a shop would not choose."""
+        is_far = not 1 / OTHER_DOLLAR < self.factor < OTHER_DOLLAR
+        return is_far and self._share_ending_usually(1) < 1 / 2
 
     @property
     def _takes_off_tax(self) -> bool:
