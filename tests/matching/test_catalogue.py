@@ -16,7 +16,7 @@ from leadscrawl.matching.catalogue import (
 from leadscrawl.matching.suggestions import suggestions
 from leadscrawl.matching.verdict_sheets import read_verdicts
 from leadscrawl.matching.verdicts import decide, undo, verdicts
-from leadscrawl.records.catalogue import CatalogueProduct
+from leadscrawl.records.catalogue import CatalogueMatch, CatalogueProduct
 from tests.command_line import leadscrawl
 from tests.matching.listings import EAN, OTHER_EAN, THIRD_EAN, found, item, own, read, stock
 
@@ -211,3 +211,10 @@ def test_a_listing_is_judged_by_its_markets_price(
     config = project(tmp_path, text, currency="EUR", rates={"USD": "1.2"}, reference=kind)
     catalogue = open_catalogue(store, config)
     assert catalogue.reference(catalogue.products[0], currency, country) == expected
+
+
+def test_another_brands_product_is_suggested_only_if_much_of_its_name_agrees(store):
+    own(store, "name,brand\nRidge Gorge Walking Boot,Acme")
+    stock(store, "a", item("Ridge Gorge Walking Boot", "Hill Stores"))
+    stock(store, "b", item("Ridge Gorge Tent with Porch, Poles, Pegs and Bag", "Zenith"))
+    assert [match.site for match in store.scan(CatalogueMatch)] == ["a"]

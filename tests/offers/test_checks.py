@@ -42,6 +42,7 @@ ODD_DAYS = {
     "currency": lambda shop: times(shop, 1.27, currency="USD"),
     "tax": lambda shop: times(shop, 1 / 1.25, tax="excluded"),
     "scale": lambda shop: times(shop, 1 / 1.19),
+    "converted": lambda shop: times(shop, 1.372),
     "placeholder": lambda shop: shop.each(price="99"),
     "older_copy": lambda shop: times(shop, 1.1, age=4 * 86_400),
     "other_country": lambda shop: abroad(shop, "FR"),
