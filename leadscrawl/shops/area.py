@@ -20,6 +20,7 @@ MAX_BUTTONS = 100
 # Distances in text nodes at which nearness has fallen to a half.
 NAME_REACH = 20
 BUTTON_REACH = 12
+BOX_REACH = 60  # the farthest that a buy box begins, after ratings, pictures and a data sheet
 WRONG_SIDE = 2.5  # prices follow the name and precede the button; the other way counts as farther
 
 IN_SELLERS = "in the list of sellers"
@@ -188,7 +189,7 @@ class Area:
         if is_tile or element in self._around_known or self._is_buy_box(element):
             return True  # a part of a tile is as foreign as the tile
         start = self.document.span(element)[0]
-        follows_name = self.anchor is not None and 0 < start - self.anchor.index <= NAME_REACH
+        follows_name = self.anchor is not None and 0 < start - self.anchor.index <= BOX_REACH
         texts = self.document.texts_in(element)[:MAX_BADGES]
         is_named = self.anchor is not None and any(self.anchor.value in t.value for t in texts)
         has_twin = any(

@@ -58,3 +58,9 @@ def test_a_lone_tile_is_another_product_unless_there_is_a_buy_button():
 def test_another_seller_s_stock_is_not_the_product_s():
     row = "<table><tr><td>Seller</td><td>New</td><td>2 days</td><td>Out of stock</td></tr></table>"
     assert read(f"<p>$80.00</p>{row}", button="").availability is None
+
+
+def test_a_buy_box_with_a_tiles_class_may_stand_below_a_data_sheet():
+    sheet = "".join(f"<li>Fact {letter}" for letter in "abcdefghijklmnopqrstuvwxyz")
+    box = '<div class="product-card"><img src="/seal.png"><b class="price">$80.00</b></div>'
+    assert text(read(f"<ul>{sheet}</ul>{box}").price) == "80.00"
