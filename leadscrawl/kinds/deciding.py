@@ -6,7 +6,7 @@ from collections import Counter
 from leadscrawl.html.document import Document, Text, per_document
 from leadscrawl.kinds.classifier import Scores, shipped_classifier
 from leadscrawl.kinds.clusters import nearest_cluster
-from leadscrawl.kinds.declared_kind import address_claims
+from leadscrawl.kinds.declared_kind import address_claims, markup_claims
 from leadscrawl.kinds.features import features
 from leadscrawl.kinds.model import Cluster, Profile, Tally
 from leadscrawl.kinds.obstacles import obstacle
@@ -49,9 +49,9 @@ def page_kind(
 
 def _lists_products(document: Document) -> bool:
     """Whether it is a search with one result, or the list of a shop without product pages."""
-    measures, own = features(document).measures, page_prices(document)
-    if platform_kind(document) == "product" or measures.get("markup:own_product"):
+    if platform_kind(document) == "product" or markup_claims(document).get("own_product"):
         return False
+    measures, own = features(document).measures, page_prices(document)
     if measures.get("address:search") and own.prices:
         linked = [price for tile in find_tiles(document) if tile.url for price in tile.amounts]
         return all(price in linked for price in own.prices)
