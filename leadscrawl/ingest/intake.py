@@ -172,6 +172,8 @@ class Intake:
             self.store.put([replace(run, outcome="cut_short", reason=reason, finished_at=stopped)])
         highest = {"number": Metric("max", "number")}
         id = record_id(self.site, now)
+        if self.store.get(Run, id):  # a clock that stands still reopens a run that was digested
+            self.update_site(unsettled=True)
         others = [Is("site", self.site), Not(Is("id", id))]
         (crawled,) = self.store.aggregate(Run, others, (), highest)
         run = Run(

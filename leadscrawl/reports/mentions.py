@@ -48,7 +48,8 @@ _BESIDE: Columns = {"stories": "integer", "copies": "integer", "words": "keyword
 def mean_sentiment(rows: Sequence[Row]) -> float | None:
     """Mentions in a language that the model cannot judge are left out, not taken as neutral."""
     scored = sum(row["scored"] for row in rows)
-    return round(sum(row["score"] or 0.0 for row in rows) / scored, 4) if scored else None
+    total = round(sum(row["score"] or 0.0 for row in rows), 4)  # each store sums in its own order
+    return round(total / scored, 4) if scored else None
 
 
 def mentions(scope: Scope, options: Options) -> Result:

@@ -33,7 +33,7 @@ def _page(number, price, box, markup):
     head = f'<script type="application/ld+json">{stated}</script>' if markup else ""
     html = (
         f"<!doctype html><html lang=en><meta charset=utf-8><title>{name} | Tarn</title>{head}"
-        f"<meta name=csrf content={next(_tokens)}><header><a href=/cart>Basket</a></header>"
+        f"<meta name=csrf content=k{next(_tokens):07}><header><a href=/cart>Basket</a></header>"
         f"<main><h1>{name}</h1><img src=/img/{number}.jpg>{box(price)}"
         "<form method=post action=/cart/add><button>Add to basket</button></form>"
         f"<dl><dt>SKU<dd>TO-{1000 + number}</dl></main></html>"

@@ -121,8 +121,10 @@ def test_a_product_is_listed_on_the_days_between_its_events(store, project):
     store.put(with_offers("cap", "Cap", {(None, None): {1: "9", 8: "7"}}))
     store.put([change("cap", "disappeared", 3), change("cap", "reappeared", 8)])
     listed = [store.get(ListedProduct, "cap")]
-    prices = [[one.price for one in as_they_stood(at(store, n), listed)] for n in (0, 2, 5, 8)]
-    assert prices == [[], [9], [], [7]]
+    states = [
+        [(p.price, p.gone) for p in as_they_stood(at(store, n), listed)] for n in (0, 2, 5, 8)
+    ]
+    assert states == [[], [(9, False)], [(9, True)], [(7, False)]]
     assert [store.count(ListedProduct, at(store, n).listed()) for n in (2, 5, 8)] == [2, 1, 2]
     assert offers_at(at(store, 5), ["cap"]) == {}
     then = project.report("assortment", by="product", until=day(6), sort="-price")
