@@ -47,8 +47,9 @@ def crawl_days(
     for web.day in range(days):
         shift = timedelta(days=web.day - (DAYS - 1))
         started = datetime.now(UTC) + shift
-        short = [site for site in sites if happens(site, web.day, "cut_short")]
-        whole = [site for site in sites if site not in short]
+        due = [site for site in sites if not happens(site, web.day, "not_crawled")]
+        short = [site for site in due if happens(site, web.day, "cut_short")]
+        whole = [site for site in due if site not in short]
         log = _crawl(web, whole, store_url, shift)
         log += _crawl(web, short, store_url, shift, f"--max-pages={CUT_SHORT_PAGES}")
         runs = list(store.scan(Run, [Between("started_at", started)], order=["site"]))

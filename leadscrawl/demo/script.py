@@ -8,7 +8,7 @@ DAYS = 8
 
 Act = Literal[
     "price", "sold_out", "restocked", "listed", "delisted", "moved",  # to one product
-    "redesign", "bot_wall", "outage", "cut_short", "net_prices",  # to a whole shop
+    "redesign", "bot_wall", "outage", "cut_short", "net_prices", "not_crawled",  # to a whole shop
 ]  # fmt: skip
 
 
@@ -47,6 +47,8 @@ SCRIPT = (
     Event(6, "almfreund", "price", "velmora-ridge-2", Decimal("104.00")),
     Event(6, "lauflager", "price", "velmora-ridge-2", Decimal("97.50")),
     Event(7, "tarnside", "listed", "brumby-peak-wick"),
+    # This shop needs a browser, and takes longer than all the others together.
+    *(Event(day, "pasfleuri", "not_crawled") for day in (1, 3, 5, 6)),
 )
 
 

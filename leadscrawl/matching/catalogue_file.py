@@ -222,8 +222,13 @@ def _without_totals(table: Table, columns: dict[str, Column]) -> Sequence[Line]:
     """A row of totals has no text but its label, whereas Total may be a brand."""
     totals = {squash(word) for word in lexicons.phrases("table_rows.total")}
     telling = [h for h, column in columns.items() if column.role in (*NAMING, "brand")]
-    texts = ({squash(line.text(h)) for h in telling} - {""} for line in table.lines)
-    return [line for line, own in zip(table.lines, texts, strict=True) if not own <= totals]
+
+    def is_total(line: Line) -> bool:
+        texts = {squash(line.text(heading)) for heading in telling} - {""}
+        words = {text for text in texts if not text.isdecimal()}  # barcodes get summed too
+        return texts <= totals or bool(words and words <= totals and line is table.lines[-1])
+
+    return [line for line in table.lines if not is_total(line)]
 
 
 def _add(products: dict[str, CatalogueProduct], new: CatalogueProduct) -> None:
@@ -250,7 +255,8 @@ def _add(products: dict[str, CatalogueProduct], new: CatalogueProduct) -> None:
 
 def _gtin(written: str | None) -> str | None:
     """With the leading zeros that spreadsheets drop. None if it is none."""
-    digits = re.sub(r"[\s'-]|[.,]0+$", "", written or "")
+    is_grouped = re.fullmatch(r"\d{1,3}([.,]\d{3}){2,}", written or "")  # as a number would be
+    digits = re.sub(r"[.,]" if is_grouped else r"[\s'-]|[.,]0+$", "", written or "")
     if not re.fullmatch("[0-9]{7,14}", digits):
         return None
     return digits.zfill(8 if len(digits) <= 8 else 12)

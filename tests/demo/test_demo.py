@@ -51,7 +51,8 @@ def test_every_stored_price_is_the_true_one_and_no_day_is_missing(demo):
     doubted = {(short(o.site), day_of[o.run]) for o in store.scan(Offer) if o.price is None}
     assert doubted == {("almfreund", 1)}
     unseen = {(shop, day) for shop, day, _ in true.keys() - stored.keys()}
-    assert unseen == {("gipfelkorb", 2), ("almfreund", 3), ("lauflager", 4)}
+    not_crawled = {("pasfleuri", day) for day in (1, 3, 5, 6)}
+    assert unseen == {("gipfelkorb", 2), ("almfreund", 3), ("lauflager", 4), *not_crawled}
     assert store.count(Snapshot, [Is("status", 304)]) > store.count(Snapshot, [Is("status", 200)])
 
 

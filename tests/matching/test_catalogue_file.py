@@ -219,3 +219,8 @@ def test_any_text_is_read_or_refused_in_words(lines):
         assert read("\n".join(["name,rrp", *lines])).products
     except InputError as error:
         assert "mine.csv" in str(error)  # noqa: PT017
+
+
+def test_barcodes_that_a_spreadsheet_took_for_amounts():
+    text = "Name;EAN;Price\nKettle;4.006.381.333.931;5 €\nTotal;4006381333931;5 €"
+    assert [(row.name, row.gtin) for row in read(text).products] == [("Kettle", "4006381333931")]
