@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
+from itertools import takewhile
 
 from leadscrawl.memo import Memo
 
@@ -77,3 +79,9 @@ def _spaced_run(run: str) -> str:
 
 
 _SPACED_RUNS = Memo(_spaced_run)
+
+
+def common_start(sequences: Sequence[Sequence[str]]) -> list[str]:
+    """The characters, or words, with which all of them begin."""
+    columns = zip(*sequences, strict=False)
+    return [column[0] for column in takewhile(lambda column: len(set(column)) == 1, columns)]

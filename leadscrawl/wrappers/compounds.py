@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import groupby
-from os.path import commonprefix
 
 from leadscrawl.html.document import Text, join
+from leadscrawl.text import common_start
 from leadscrawl.wrappers.field_ids import label_id
 from leadscrawl.wrappers.model import Field
 from leadscrawl.wrappers.phrases import (
@@ -64,7 +64,7 @@ def _before_each_colon(value: str) -> list[tuple[list[str], bool]]:
 
 def _shared_end(wordings: list[list[str]]) -> str:
     """Where only a space parts a value from the next label, the label is what never changes."""
-    shared = list(commonprefix([wording[::-1] for wording in wordings]))[::-1]  # noqa: RUF071
+    shared = common_start([wording[::-1] for wording in wordings])[::-1]
     capital = next((place for place, word in enumerate(shared) if word[0].isupper()), 0)
     return " ".join(shared[capital:])  # "kg Colour" starts with the unit of the value before
 

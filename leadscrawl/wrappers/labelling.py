@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from os.path import commonprefix
 
 from leadscrawl.html.document import Text, join
+from leadscrawl.text import common_start
 from leadscrawl.wrappers.compounds import inner_labels
 from leadscrawl.wrappers.geometry import best_first, distance
 from leadscrawl.wrappers.invariants import PlacedPage, Unit, row_led_by
@@ -226,7 +226,7 @@ def _before_colons(values: list[str]) -> list[str]:
 
 def _common_start(values: list[str]) -> list[str]:
     """Words that every value starts with and that read as a label: "SKU A-12", "Tier 3"."""
-    start = commonprefix(values).rpartition(" ")[0]  # noqa: RUF071 (texts, not paths)
+    start = "".join(common_start(values)).rpartition(" ")[0]
     while start and len(set(values)) > 1:
         rests = [value[len(start) + 1 :].lstrip("#") for value in values]
         numeric = all(shape_of(rest) in ("number", "money", "date", "phone") for rest in rests)

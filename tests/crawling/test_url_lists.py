@@ -97,8 +97,8 @@ def test_entities_are_not_expanded(tmp_path):
     secret = tmp_path / "secret"
     secret.write_text("hidden")
     declared = f'<!DOCTYPE urlset [<!ENTITY s SYSTEM "{secret.as_uri()}">]>'
-    listed = f"{declared}<urlset><url><loc>/tea&s;</loc></url></urlset>"
-    assert urls(listed.encode()) == [f"{TEA}&s"]
+    listed = f"{declared}<urlset><url><loc>/tea&s;x</loc></url></urlset>"
+    assert urls(listed.encode()) == [f"{TEA}&s;x"]
 
 
 def test_entries_past_the_limit_are_left_out_and_owned_up_to():
