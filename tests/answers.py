@@ -5,6 +5,7 @@ from collections import defaultdict
 
 from leadscrawl import api
 from leadscrawl.records.base import plain
+from leadscrawl.records.catalogue import CatalogueProduct
 from leadscrawl.reports.exports import EXPORTS
 
 # Besides the times themselves, these ids are made from the moment of a fetch.
@@ -15,9 +16,10 @@ def answers(store, target, *, timeless=False):
     """`target` is a word for the reports that need one. `timeless` is for two crawls of one web."""
     with api.connect(store) as project:
         results = {f"export {what}": project.export(what).loaded() for what in EXPORTS}
+        has_catalogue = project.store.first(CatalogueProduct) is not None
         for name, report in api.REPORTS.items():
             for by in report.by or [None]:
-                if name != "compare":  # it needs a catalogue
+                if name != "compare" and (name != "position" or has_catalogue):
                     period = "all" if timeless else None
                     found = project.report(name, by=by, period=period, target=target)
                     results[f"report {name} {by}"] = found
